@@ -1,0 +1,68 @@
+package dev.jisel.ir;
+
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A function. Its body stays text until {@link #readBody} is called, so that workers can parse in parallel. */
+public final class Function extends GlobalValue {
+    private final Header header;
+    private final FunctionType functionType;
+    private final CallAttributes attributes;
+    private final Set<String> addressTakenBlocks = new LinkedHashSet<>();
+    private @Nullable Supplier<FunctionBody> bodyReader;
+    private @Nullable Constant personality;
+
+    public Function(Header header, FunctionType functionType, CallAttributes attributes) {
+        this.header = header;
+        this.functionType = functionType;
+        this.attributes = attributes;
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    public FunctionType functionType() {
+        return functionType;
+    }
+
+    public CallAttributes attributes() {
+        return attributes;
+    }
+
+    public @Nullable Constant personality() {
+        return personality;
+    }
+
+    public void setPersonality(Constant personality) {
+        this.personality = personality;
+    }
+
+    /** The names of the blocks that a {@code blockaddress} anywhere in the module refers to. */
+    public Set<String> addressTakenBlocks() {
+        return addressTakenBlocks;
+    }
+
+    public void setBodyReader(Supplier<FunctionBody> bodyReader) {
+        this.bodyReader = bodyReader;
+    }
+
+    /**
+     * Parses and verifies the body. Each call does so anew and nothing is kept, so a module takes little more memory
+     * than its text. Any thread may call this.
+     *
+     * @throws InputError if the body is malformed
+     */
+    public FunctionBody readBody() {
+        return Objects.requireNonNull(bodyReader, "a declaration has no body").get();
+    }
+
+    @Override
+    public boolean isDeclaration() {
+        return bodyReader == null || header.linkage() == Linkage.AVAILABLE_EXTERNALLY;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.jisel.ir;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A second name for an address, or an {@code ifunc}, whose target is its resolver. */
+public final class GlobalAlias extends GlobalValue {
+    private final Header header;
+    private final Type valueType;
+    private final boolean ifunc;
+    private @Nullable Constant target;
+
+    public GlobalAlias(Header header, Type valueType, boolean ifunc) {
+        this.header = header;
+        this.valueType = valueType;
+        this.ifunc = ifunc;
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    public Type valueType() {
+        return valueType;
+    }
+
+    public boolean isIfunc() {
+        return ifunc;
+    }
+
+    public Constant target() {
+        return Objects.requireNonNull(target);
+    }
+
+    public void setTarget(Constant target) {
+        this.target = target;
+    }
+
+    @Override
+    public boolean isDeclaration() {
+        return false;
+    }
+}

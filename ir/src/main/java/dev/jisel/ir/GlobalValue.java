@@ -1,0 +1,73 @@
+package dev.jisel.ir;
+
+import org.jspecify.annotations.Nullable;
+
+/** A variable, function or alias. As a value it is its own address. */
+public abstract sealed class GlobalValue implements Constant permits GlobalVariable, Function, GlobalAlias {
+    /** How the linker treats a symbol. A plain declaration is {@code EXTERNAL}. */
+    public enum Linkage {
+        EXTERNAL,
+        EXTERN_WEAK,
+        AVAILABLE_EXTERNALLY,
+        LINKONCE,
+        LINKONCE_ODR,
+        WEAK,
+        WEAK_ODR,
+        COMMON,
+        APPENDING,
+        INTERNAL,
+        PRIVATE;
+
+        public boolean isLocal() {
+            return this == INTERNAL || this == PRIVATE;
+        }
+    }
+
+    /** ELF visibility. */
+    public enum Visibility {
+        DEFAULT,
+        HIDDEN,
+        PROTECTED
+    }
+
+    /** The thread-local storage model that the module asks for. */
+    public enum ThreadLocalModel {
+        NONE,
+        GENERAL_DYNAMIC,
+        LOCAL_DYNAMIC,
+        INITIAL_EXEC,
+        LOCAL_EXEC
+    }
+
+    /** A group of sections of which the linker keeps one copy, unless {@code deduplicate} is false. */
+    public record Comdat(String name, boolean deduplicate) {}
+
+    /** What variables, functions and aliases have in common. An alignment of 0 means that none is given. */
+    public record Header(
+            String name,
+            int position,
+            Linkage linkage,
+            Visibility visibility,
+            boolean dsoLocal,
+            boolean unnamedAddress,
+            ThreadLocalModel threadLocal,
+            PointerType type,
+            @Nullable String section,
+            @Nullable Comdat comdat,
+            long alignment) {}
+
+    public abstract Header header();
+
+    /** Whether this module gives no definition to emit; true for {@code available_externally} too. */
+    public abstract boolean isDeclaration();
+
+    /** The name without its {@code @}; see {@link Names}. */
+    public final String name() {
+        return header().name();
+    }
+
+    @Override
+    public final PointerType type() {
+        return header().type();
+    }
+}

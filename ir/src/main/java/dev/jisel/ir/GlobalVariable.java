@@ -1,0 +1,43 @@
+package dev.jisel.ir;
+
+import org.jspecify.annotations.Nullable;
+
+/** A global variable or constant. */
+public final class GlobalVariable extends GlobalValue {
+    private final Header header;
+    private final Type valueType;
+    private final boolean constant;
+    private @Nullable Constant initializer;
+
+    public GlobalVariable(Header header, Type valueType, boolean constant) {
+        this.header = header;
+        this.valueType = valueType;
+        this.constant = constant;
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    public Type valueType() {
+        return valueType;
+    }
+
+    public boolean isConstant() {
+        return constant;
+    }
+
+    public @Nullable Constant initializer() {
+        return initializer;
+    }
+
+    public void setInitializer(Constant initializer) {
+        this.initializer = initializer;
+    }
+
+    @Override
+    public boolean isDeclaration() {
+        return initializer == null || header.linkage() == Linkage.AVAILABLE_EXTERNALLY;
+    }
+}

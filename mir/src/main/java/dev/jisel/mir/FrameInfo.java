@@ -1,0 +1,58 @@
+package dev.jisel.mir;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The stack objects of a function, and the facts that decide the shape of its frame. */
+public final class FrameInfo {
+    /** A fact about a frame. */
+    public enum Flag {
+        /** The stack pointer moves by amounts that are known only at run time. */
+        DYNAMIC,
+        /** The function must keep a frame pointer. */
+        FRAME_POINTER,
+        /** The function must keep a frame pointer if it makes calls. */
+        FRAME_POINTER_IF_CALLS,
+        /** Nothing may be kept below the stack pointer. */
+        NO_RED_ZONE,
+        /** A callee such as {@code setjmp} may return again, so no slot may serve two values. */
+        RETURNS_TWICE
+    }
+
+    private final List<StackObject> objects = new ArrayList<>();
+    private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    private int callAlignment = 1;
+
+    public List<StackObject> objects() {
+        return objects;
+    }
+
+    public StackObject add(StackObject.Kind kind, long size, int alignment, long offset) {
+        StackObject object = new StackObject(objects.size(), kind, size, alignment, offset);
+        objects.add(object);
+        return object;
+    }
+
+    public StackObject addLocal(long size, int alignment) {
+        return add(StackObject.Kind.LOCAL, size, alignment, 0);
+    }
+
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
+    }
+
+    public void set(Flag flag) {
+        flags.add(flag);
+    }
+
+    /** The alignment that calls need of the stack pointer. A dynamic allocation must keep it. */
+    public int callAlignment() {
+        return callAlignment;
+    }
+
+    public void requireCallAlignment(int alignment) {
+        callAlignment = Math.max(callAlignment, alignment);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.jisel.mir;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The row that describes an instruction: its operands, their constraints and its effects. A target subclasses it to add
+ * the assembly text and the encoding.
+ */
+public class InstrDesc {
+    /** What an instruction does besides computing its results. */
+    public enum Trait {
+        LOADS,
+        STORES,
+        /** Must be kept, and kept in order with memory accesses, even if its results are unused. */
+        SIDE_EFFECTS,
+        /** Clobbers every register that is not callee-saved. */
+        CALL,
+        /** Stands at the end of a block, where only other terminators may follow it. */
+        TERMINATOR,
+        /** Control never reaches the next instruction. */
+        BARRIER,
+        /** Leaves the function, by a return or a tail call; the epilogue goes in front of it. */
+        RETURN,
+        /** Its first two uses can be exchanged. */
+        COMMUTATIVE,
+        /** Reads no register, so that repeating it anywhere is as good as keeping its result. */
+        REMATERIALIZABLE,
+        READS_FLAGS,
+        WRITES_FLAGS,
+        /** Has any number of results, in place of those of the row. */
+        VARIADIC_DEFS,
+        /** Any number of further uses follow those of the row. */
+        VARIADIC_USES;
+
+        long bit() {
+            return 1L << ordinal();
+        }
+    }
+
+    private static final OperandInfo EXTRA_DEF = OperandInfo.of(OperandInfo.Kind.DEF);
+    private static final OperandInfo EXTRA_USE = OperandInfo.of(OperandInfo.Kind.USE);
+
+    private final String name;
+    private final @Nullable Opcode opcode;
+    private final OperandInfo[] operands;
+    private final int defCount;
+    private final long traits;
+    private final long clobberedUnits;
+    private final boolean constrained;
+
+    /** Describes a target instruction, which overwrites {@code clobbers} besides its results. */
+    public InstrDesc(String name, List<OperandInfo> operands, Set<Trait> traits, List<PhysReg> clobbers) {
+        this(name, null, operands, traits, PhysReg.unitsOf(clobbers));
+    }
+
+    InstrDesc(
+            String name, @Nullable Opcode opcode, List<OperandInfo> operands, Set<Trait> traits, long clobberedUnits) {
+        this.name = name;
+        this.opcode = opcode;
+        this.operands = operands.toArray(new OperandInfo[0]);
+        this.clobberedUnits = clobberedUnits;
+        int defs = 0;
+        boolean fixed = false;
+        for (OperandInfo operand : operands) {
+            defs += operand.kind() == OperandInfo.Kind.DEF ? 1 : 0;
+            fixed |= operand.fixed() != null;
+        }
+        long bits = 0;
+        for (Trait trait : traits) {
+            bits |= trait.bit();
+        }
+        this.defCount = defs;
+        this.constrained = fixed;
+        this.traits = bits;
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    /** The shared opcode, or {@link Opcode#TARGET} for an instruction of a target. */
+    public final Opcode opcode() {
+        return opcode == null ? Opcode.TARGET : opcode;
+    }
+
+    public final int operandCount() {
+        return operands.length;
+    }
+
+    public final int defCount() {
+        return defCount;
+    }
+
+    public final OperandInfo operand(int index) {
+        return operands[index];
+    }
+
+    /** What the row says of an operand of an instruction with {@code defs} results, variadic operands included. */
+    public final OperandInfo operand(int index, int defs) {
+        if (index < defs) {
+            return defCount == 0 ? EXTRA_DEF : operands[Math.min(index, defCount - 1)];
+        }
+        int inRow = index - defs + defCount;
+        return inRow < operands.length ? operands[inRow] : EXTRA_USE;
+    }
+
+    public final boolean is(Trait trait) {
+        return (traits & trait.bit()) != 0;
+    }
+
+    public final long clobberedUnits() {
+        return clobberedUnits;
+    }
+
+    public final boolean hasFixedOperands() {
+        return constrained;
+    }
+
+    @Override
+    public final String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.jisel.mir;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an instruction's row says about one operand.
+ *
+ * @param registerClass for a target instruction's register, the class that it must be in
+ * @param typeIndex for a generic instruction's register: operands with the same index have the same type
+ * @param fixed the one register that the operand must be in, if any
+ * @param tiedTo for a use that must share a result's register, the index of that result; else -1
+ * @param earlyClobber for a result, that it is written before all uses are read
+ */
+public record OperandInfo(
+        Kind kind,
+        @Nullable RegisterClass registerClass,
+        int typeIndex,
+        @Nullable PhysReg fixed,
+        int tiedTo,
+        boolean earlyClobber) {
+    /** The operands that may stand in a place. */
+    public enum Kind {
+        /** A register that is written. */
+        DEF,
+        /** A register that is read. */
+        USE,
+        /** The base or index of an address: a register, a stack object or {@code $noreg}. */
+        ADDRESS,
+        /** A register or a stack object: the allocator leaves a spilled value where it lies. */
+        REGISTER_OR_STACK,
+        IMMEDIATE,
+        /** An immediate, or a symbol that the linker turns into one. */
+        IMMEDIATE_OR_SYMBOL,
+        SYMBOL,
+        CONDITION,
+        BLOCK,
+        STACK_OBJECT,
+        JUMP_TABLE;
+
+        public boolean accepts(MachineOperand operand) {
+            return switch (this) {
+                case DEF, USE -> operand instanceof Register;
+                case ADDRESS ->
+                    operand instanceof Register
+                            || operand instanceof StackObject
+                            || operand instanceof MachineOperand.Absent;
+                case REGISTER_OR_STACK -> operand instanceof Register || operand instanceof StackObject;
+                case IMMEDIATE -> operand instanceof MachineOperand.Imm || operand instanceof MachineOperand.WideImm;
+                case IMMEDIATE_OR_SYMBOL -> operand instanceof MachineOperand.Imm || operand instanceof SymbolRef;
+                case SYMBOL -> operand instanceof SymbolRef;
+                case CONDITION -> operand instanceof MachineOperand.Cond;
+                case BLOCK -> operand instanceof MachineBasicBlock;
+                case STACK_OBJECT -> operand instanceof StackObject;
+                case JUMP_TABLE -> operand instanceof JumpTable;
+            };
+        }
+    }
+
+    public static OperandInfo of(Kind kind) {
+        return new OperandInfo(kind, null, -1, null, -1, false);
+    }
+
+    public static OperandInfo of(Kind kind, RegisterClass registerClass) {
+        return new OperandInfo(kind, registerClass, -1, null, -1, false);
+    }
+
+    public static OperandInfo def(RegisterClass registerClass) {
+        return of(Kind.DEF, registerClass);
+    }
+
+    public static OperandInfo use(RegisterClass registerClass) {
+        return of(Kind.USE, registerClass);
+    }
+
+    public OperandInfo in(PhysReg register) {
+        return new OperandInfo(kind, registerClass, typeIndex, register, tiedTo, earlyClobber);
+    }
+
+    public OperandInfo tied(int result) {
+        return new OperandInfo(kind, registerClass, typeIndex, fixed, result, earlyClobber);
+    }
+
+    public OperandInfo early() {
+        return new OperandInfo(kind, registerClass, typeIndex, fixed, tiedTo, true);
+    }
+}

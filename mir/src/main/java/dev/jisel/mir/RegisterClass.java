@@ -1,0 +1,54 @@
+package dev.jisel.mir;
+
+import java.util.List;
+
+/** The registers that an operand accepts, in order of preference, and the stack space that holds one of them. */
+public final class RegisterClass {
+    private final String name;
+    private final RegisterBank bank;
+    private final int spillBytes;
+    private final List<PhysReg> registers;
+    private final long units;
+
+    public RegisterClass(String name, RegisterBank bank, int spillBytes, List<PhysReg> registers) {
+        this.name = name;
+        this.bank = bank;
+        this.spillBytes = spillBytes;
+        this.registers = List.copyOf(registers);
+        this.units = PhysReg.unitsOf(registers);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public RegisterBank bank() {
+        return bank;
+    }
+
+    public int spillBytes() {
+        return spillBytes;
+    }
+
+    public List<PhysReg> registers() {
+        return registers;
+    }
+
+    public long units() {
+        return units;
+    }
+
+    public boolean contains(PhysReg register) {
+        return registers.contains(register);
+    }
+
+    /** Whether a value of this class can serve, with no copy, where the other class is asked for. */
+    public boolean satisfies(RegisterClass other) {
+        return this == other || (bank == other.bank && (units & ~other.units) == 0);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.jisel.mir;
+
+import java.util.List;
+
+/**
+ * A target's registers.
+ *
+ * @param registers every register that may appear in MIR
+ * @param calleeSaved those that a call preserves, in the order in which a prologue saves them
+ */
+public record RegisterInfo(
+        List<PhysReg> registers,
+        List<RegisterBank> banks,
+        List<RegisterClass> classes,
+        List<PhysReg> calleeSaved,
+        PhysReg stackPointer,
+        PhysReg framePointer) {
+    /** The units whose contents do not survive a call. */
+    public long callClobberedUnits() {
+        return PhysReg.unitsOf(registers) & ~PhysReg.unitsOf(calleeSaved) & ~stackPointer.units();
+    }
+}
