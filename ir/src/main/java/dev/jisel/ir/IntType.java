@@ -1,5 +1,7 @@
 package dev.jisel.ir;
 
+import org.jspecify.annotations.Nullable;
+
 /** An integer of any width. */
 public record IntType(int bits) implements Type {
     public static final IntType I1 = new IntType(1);
@@ -17,6 +19,17 @@ public record IntType(int bits) implements Type {
             case 64 -> I64;
             default -> new IntType(bits);
         };
+    }
+
+    // Written out, since a record's own equals and hashCode are slow to link in a cold JVM.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof IntType that && bits == that.bits;
+    }
+
+    @Override
+    public int hashCode() {
+        return bits;
     }
 
     @Override

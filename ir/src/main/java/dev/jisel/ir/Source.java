@@ -1,0 +1,57 @@
+package dev.jisel.ir;
+
+import java.nio.charset.StandardCharsets;
+
+/** The bytes of an input file, and the name to report it under. */
+public final class Source {
+    private final String name;
+    private final byte[] bytes;
+
+    /** The bytes are not copied, and must not change while the source or a module read from it is in use. */
+    public Source(String name, byte[] bytes) {
+        this.name = name;
+        this.bytes = bytes;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** The offset of the text: after the UTF-8 byte-order mark, if there is one. */
+    public int textStart() {
+        return bytes.length >= 3 && bytes[0] == (byte) 0xEF && bytes[1] == (byte) 0xBB && bytes[2] == (byte) 0xBF
+                ? 3
+                : 0;
+    }
+
+    /** A message about a byte offset, or about the whole file for {@link InputError#NO_POSITION}. */
+    public Diagnostic diagnose(Diagnostic.Severity severity, int position, String message) {
+        if (position < 0) {
+            return new Diagnostic(severity, name, 0, 0, message, "");
+        }
+        int start = textStart();
+        int at = Math.max(start, Math.min(position, bytes.length));
+        int line = 1;
+        for (int i = start; i < at; i++) {
+            if (bytes[i] == '\n' || (bytes[i] == '\r' && (i + 1 == bytes.length || bytes[i + 1] != '\n'))) {
+                line++;
+                start = i + 1;
+            }
+        }
+        int end = start;
+        while (end < bytes.length && bytes[end] != '\n' && bytes[end] != '\r') {
+            end++;
+        }
+        String before = decode(start, Math.min(at, end));
+        return new Diagnostic(
+                severity, name, line, before.codePointCount(0, before.length()) + 1, message, decode(start, end));
+    }
+
+    private String decode(int from, int to) {
+        return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+    }
+}

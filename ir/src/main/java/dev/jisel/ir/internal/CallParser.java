@@ -1,0 +1,208 @@
+package dev.jisel.ir.internal;
+
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.CallAttributes;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.FunctionType;
+import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InlineAsm;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.Instruction.Kind;
+import dev.jisel.ir.Instruction.Tail;
+import dev.jisel.ir.Metadata;
+import dev.jisel.ir.PointerType;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks {@code call} and {@code invoke}. */
+final class CallParser {
+    static final String DEBUG_INTRINSICS = "llvm.dbg.";
+    private static final Metadata NODE = new Metadata(null);
+    private static final CallAttributes PLAIN = new CallAttributes("ccc", Attributes.NONE, Attributes.NONE, List.of());
+
+    private final OperandParser in;
+    private final Lexer lexer;
+    private final AttributeParser attributes;
+    private final List<Value> arguments = new ArrayList<>();
+    private final List<Attributes> argumentAttributes = new ArrayList<>();
+
+    CallParser(OperandParser in) {
+        this.in = in;
+        lexer = in.lexer;
+        attributes = new AttributeParser(lexer, in.module, in.types);
+    }
+
+    static boolean isDebugInfo(Instruction instruction) {
+        return instruction.kind() == Kind.CALL
+                && instruction.type() == SpecialType.VOID
+                && instruction.operand(0) instanceof Function callee
+                && callee.name().startsWith(DEBUG_INTRINSICS);
+    }
+
+    Instruction call(Kind kind, Tail tail) {
+        in.constants.flags(kind);
+        String convention = attributes.convention();
+        Attributes result = attributes.list();
+        PointerType pointer = lexer.is("addrspace") ? in.types.addressSpace() : in.module.codePointer;
+        int typeAt = lexer.start;
+        Type written = in.types.type();
+        Type returned = written instanceof FunctionType full ? full.result() : written;
+        if (returned != SpecialType.VOID) {
+            in.module.shapes().requireValue(returned, typeAt);
+        }
+        attributes.check(result, returned, true, typeAt);
+
+        int calleeAt = lexer.start;
+        Name intrinsic = lexer.token == Token.GLOBAL && lexer.name.startsWith("llvm.") ? lexer.name.copy() : null;
+        Value callee = null;
+        if (intrinsic != null) {
+            lexer.next();
+        } else {
+            callee = lexer.is("asm") ? inlineAsm() : in.value(pointer);
+        }
+        readArguments(written instanceof FunctionType full ? full : null, tail, intrinsic != null);
+        FunctionType type = written instanceof FunctionType full ? full : impliedType(returned);
+        Attributes own = attributes.function();
+        if (lexer.token == Token.OPEN_BRACKET) {
+            bundles(intrinsic != null && intrinsic.is("llvm.assume"));
+        }
+
+        Value[] operands = new Value[1 + arguments.size() + (kind == Kind.INVOKE ? 2 : 0)];
+        for (int i = 0; i < arguments.size(); i++) {
+            operands[i + 1] = arguments.get(i);
+        }
+        operands[0] = callee != null ? callee : intrinsic(Objects.requireNonNull(intrinsic), type, pointer, calleeAt);
+        if (kind == Kind.INVOKE) {
+            lexer.expect("to");
+            operands[operands.length - 2] = in.label();
+            lexer.expect("unwind");
+            operands[operands.length - 1] = in.label();
+        }
+        CallAttributes all = new CallAttributes(convention, own, result, List.copyOf(argumentAttributes));
+        return in.make(kind, returned, new Instruction.Call(type, all, tail), operands);
+    }
+
+    private void readArguments(@Nullable FunctionType type, Tail tail, boolean intrinsic) {
+        arguments.clear();
+        argumentAttributes.clear();
+        lexer.expect(Token.OPEN_PAREN);
+        if (lexer.token != Token.CLOSE_PAREN) {
+            do {
+                if (tail == Tail.MUSTTAIL && type != null && type.variadic() && lexer.accept("...")) {
+                    break;
+                }
+                readArgument(type, intrinsic);
+            } while (lexer.accept(Token.COMMA));
+        }
+        lexer.require(Token.CLOSE_PAREN);
+        if (type != null && arguments.size() < type.parameters().size()) {
+            throw lexer.error("too few arguments for the type " + type);
+        }
+        lexer.next();
+    }
+
+    private void readArgument(@Nullable FunctionType signature, boolean intrinsic) {
+        int position = lexer.start;
+        Type type = intrinsic && lexer.accept("metadata") ? SpecialType.METADATA : in.types.valueType();
+        if (type == SpecialType.TOKEN && !intrinsic) {
+            throw new InputError(position, "only an intrinsic can take a token");
+        }
+        if (signature != null && arguments.size() < signature.parameters().size()) {
+            TypeRules.requireType(type, signature.parameters().get(arguments.size()), position);
+        } else if (signature != null && !signature.variadic()) {
+            throw new InputError(position, "too many arguments for the type " + signature);
+        }
+        Attributes own = attributes.list();
+        attributes.check(own, type, false, position);
+        argumentAttributes.add(own);
+        arguments.add(type == SpecialType.METADATA ? metadataArgument() : in.value(type));
+    }
+
+    private Value metadataArgument() {
+        int position = lexer.start;
+        if (lexer.token == Token.BANG || lexer.token == Token.METADATA) {
+            if (lexer.accept(Token.BANG) && lexer.token == Token.STRING) {
+                return new Metadata(lexer.string());
+            }
+            lexer.seek(position);
+            in.metadata.skipNode();
+        } else {
+            in.types.type();
+            if (!lexer.accept(Token.LOCAL)) {
+                in.constants.skip();
+            }
+        }
+        return NODE;
+    }
+
+    private FunctionType impliedType(Type result) {
+        Type[] parameters = new Type[arguments.size()];
+        for (int i = 0; i < parameters.length; i++) {
+            parameters[i] = arguments.get(i).type();
+        }
+        return new FunctionType(result, List.of(parameters), false);
+    }
+
+    /** An intrinsic needs no declaration. */
+    private Function intrinsic(Name name, FunctionType type, PointerType pointer, int position) {
+        GlobalValue declared = in.module.globals.get(name);
+        Function function;
+        if (declared == null) {
+            function = new Function(
+                    new GlobalValue.Header(
+                            name.text(),
+                            position,
+                            GlobalValue.Linkage.EXTERNAL,
+                            GlobalValue.Visibility.DEFAULT,
+                            false,
+                            false,
+                            GlobalValue.ThreadLocalModel.NONE,
+                            pointer,
+                            null,
+                            null,
+                            0),
+                    type,
+                    PLAIN);
+        } else if (declared instanceof Function known && known.functionType().equals(type)) {
+            function = known;
+        } else {
+            throw new InputError(position, "@" + name + " is called as " + type + ", which is not how it is declared");
+        }
+        IntrinsicSignatures.check(function.name(), type, arguments, position);
+        return function;
+    }
+
+    private InlineAsm inlineAsm() {
+        lexer.next();
+        boolean sideEffects = lexer.accept("sideeffect");
+        int position = lexer.start;
+        String option = null;
+        while (lexer.is("alignstack") || lexer.is("inteldialect") || lexer.is("unwind")) {
+            option = lexer.word.text;
+            lexer.next();
+        }
+        String template = lexer.string();
+        if (option != null && !template.isBlank()) {
+            throw new InputError(position, "inline assembly with '" + option + "' is not supported");
+        }
+        lexer.expect(Token.COMMA);
+        return new InlineAsm(template, lexer.string(), sideEffects);
+    }
+
+    /** The bundles of {@code llvm.assume} are only hints. */
+    private void bundles(boolean hints) {
+        if (hints) {
+            lexer.skipBracketed(Token.OPEN_BRACKET);
+            return;
+        }
+        lexer.next();
+        lexer.require(Token.STRING);
+        throw lexer.unsupported("the operand bundle " + lexer.found());
+    }
+}
