@@ -180,12 +180,7 @@ public final class ModuleParser {
         } catch (InputError e) {
             throw e.orAt(layout.position());
         }
-        for (String entry : layout.text().split("-", -1)) {
-            int space = Word.numberAfter("P", entry);
-            if (space > 0) {
-                module.codePointer = new PointerType(space);
-            }
-        }
+        module.codePointer = ModuleScope.codePointer(layout.text());
     }
 
     private GlobalValue create(Declaration declaration) {

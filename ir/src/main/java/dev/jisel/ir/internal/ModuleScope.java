@@ -29,6 +29,17 @@ final class ModuleScope {
         metadata = new SymbolTable<>(bytes.length);
     }
 
+    /** The type of a function's address under a data layout. */
+    static PointerType codePointer(String layout) {
+        for (String entry : layout.split("-", -1)) {
+            int space = Word.numberAfter("P", entry);
+            if (space > 0) {
+                return new PointerType(space);
+            }
+        }
+        return PointerType.PTR;
+    }
+
     boolean isFirstPass() {
         return shapes == null;
     }
