@@ -1,0 +1,198 @@
+package dev.jisel.x86;
+
+import static dev.jisel.ir.Condition.F_FALSE;
+import static dev.jisel.ir.Condition.F_TRUE;
+import static dev.jisel.mir.LLT.BF16;
+import static dev.jisel.mir.LLT.F128;
+import static dev.jisel.mir.LLT.F16;
+import static dev.jisel.mir.LLT.F32;
+import static dev.jisel.mir.LLT.F64;
+import static dev.jisel.mir.LLT.F80;
+import static dev.jisel.mir.LLT.S1;
+import static dev.jisel.mir.LLT.S16;
+import static dev.jisel.mir.LLT.S32;
+import static dev.jisel.mir.LLT.S64;
+import static dev.jisel.mir.LLT.S8;
+import static dev.jisel.mir.Opcode.G_ADD;
+import static dev.jisel.mir.Opcode.G_AND;
+import static dev.jisel.mir.Opcode.G_ASHR;
+import static dev.jisel.mir.Opcode.G_BITCAST;
+import static dev.jisel.mir.Opcode.G_BRCOND;
+import static dev.jisel.mir.Opcode.G_BSWAP;
+import static dev.jisel.mir.Opcode.G_CONSTANT;
+import static dev.jisel.mir.Opcode.G_CTLZ_ZERO_UNDEF;
+import static dev.jisel.mir.Opcode.G_CTTZ_ZERO_UNDEF;
+import static dev.jisel.mir.Opcode.G_FABS;
+import static dev.jisel.mir.Opcode.G_FADD;
+import static dev.jisel.mir.Opcode.G_FCMP;
+import static dev.jisel.mir.Opcode.G_FCONSTANT;
+import static dev.jisel.mir.Opcode.G_FCOPYSIGN;
+import static dev.jisel.mir.Opcode.G_FDIV;
+import static dev.jisel.mir.Opcode.G_FMUL;
+import static dev.jisel.mir.Opcode.G_FNEG;
+import static dev.jisel.mir.Opcode.G_FPEXT;
+import static dev.jisel.mir.Opcode.G_FPTOSI;
+import static dev.jisel.mir.Opcode.G_FPTRUNC;
+import static dev.jisel.mir.Opcode.G_FSHL;
+import static dev.jisel.mir.Opcode.G_FSHR;
+import static dev.jisel.mir.Opcode.G_FSQRT;
+import static dev.jisel.mir.Opcode.G_FSUB;
+import static dev.jisel.mir.Opcode.G_ICMP;
+import static dev.jisel.mir.Opcode.G_LOAD;
+import static dev.jisel.mir.Opcode.G_LSHR;
+import static dev.jisel.mir.Opcode.G_MUL;
+import static dev.jisel.mir.Opcode.G_OR;
+import static dev.jisel.mir.Opcode.G_PTR_ADD;
+import static dev.jisel.mir.Opcode.G_ROTL;
+import static dev.jisel.mir.Opcode.G_ROTR;
+import static dev.jisel.mir.Opcode.G_SADDO;
+import static dev.jisel.mir.Opcode.G_SDIV;
+import static dev.jisel.mir.Opcode.G_SELECT;
+import static dev.jisel.mir.Opcode.G_SEXT;
+import static dev.jisel.mir.Opcode.G_SEXTLOAD;
+import static dev.jisel.mir.Opcode.G_SEXT_INREG;
+import static dev.jisel.mir.Opcode.G_SHL;
+import static dev.jisel.mir.Opcode.G_SITOFP;
+import static dev.jisel.mir.Opcode.G_SMULH;
+import static dev.jisel.mir.Opcode.G_SMULO;
+import static dev.jisel.mir.Opcode.G_SREM;
+import static dev.jisel.mir.Opcode.G_SSUBO;
+import static dev.jisel.mir.Opcode.G_STORE;
+import static dev.jisel.mir.Opcode.G_SUB;
+import static dev.jisel.mir.Opcode.G_UADDE;
+import static dev.jisel.mir.Opcode.G_UADDO;
+import static dev.jisel.mir.Opcode.G_UDIV;
+import static dev.jisel.mir.Opcode.G_UMULH;
+import static dev.jisel.mir.Opcode.G_UMULO;
+import static dev.jisel.mir.Opcode.G_UREM;
+import static dev.jisel.mir.Opcode.G_USUBE;
+import static dev.jisel.mir.Opcode.G_USUBO;
+import static dev.jisel.mir.Opcode.G_XOR;
+import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
+
+import dev.jisel.legalizer.CustomAction;
+import dev.jisel.legalizer.LegalityQuery;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.legalizer.RuleSet;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What x86-64 with SSE2 has. Of an s1 in a register, only bit 0 is defined. */
+final class X86LegalizerInfo extends LegalizerInfo {
+    private static final LLT P0 = LLT.pointer(0, 64);
+    private static final List<LLT> BOOLEAN = List.of(S1);
+    private static final List<LLT> INTEGERS = List.of(S8, S16, S32, S64);
+    private static final List<LLT> WORDS = List.of(S32, S64);
+    private static final List<LLT> GENERAL = List.of(S1, S8, S16, S32, S64);
+    private static final List<LLT> SSE = List.of(F32, F64);
+    private static final List<LLT> ARITHMETIC = List.of(F32, F64, F80);
+    private static final List<LLT> FLOATS = List.of(F16, BF16, F32, F64, F80, F128);
+    private static final List<LLT> VECTORS =
+            List.of(vector(S8), vector(S16), vector(S32), vector(S64), vector(F16), vector(F32), vector(F64));
+
+    /** Address spaces from here up have a meaning: a segment, or a pointer of another size. */
+    private static final int FIRST_SPECIAL_SPACE = 256;
+
+    private static final int SIGNED_32_BIT_SPACE = 270;
+    private static final int LAST_SIZED_SPACE = 272;
+
+    X86LegalizerInfo() {
+        super(join(join(GENERAL, FLOATS), join(VECTORS, List.of(P0, vector(P0)))));
+        setLongDouble(F80);
+        integerRules();
+        memoryRules();
+        floatRules();
+    }
+
+    private void integerRules() {
+        forOps(G_CONSTANT).legalFor(GENERAL).legalFor(P0);
+        forOps(G_SELECT).legalFor(GENERAL, BOOLEAN).legalFor(List.of(P0, F32, F64), BOOLEAN);
+        forOps(G_BRCOND).legalFor(S1);
+        forOps(G_PTR_ADD).legalFor(List.of(P0), List.of(S64));
+        forOps(G_ADD, G_SUB, G_SHL, G_LSHR, G_ASHR, G_ROTL, G_ROTR).legalFor(INTEGERS);
+        forOps(G_AND, G_OR, G_XOR).legalFor(GENERAL);
+        forOps(G_MUL).legalFor(S16, S32, S64);
+        forOps(G_SDIV, G_UDIV, G_SREM, G_UREM, G_SMULH, G_UMULH).legalFor(WORDS);
+        forOps(G_BSWAP, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF, G_FSHL, G_FSHR).legalFor(WORDS);
+        forOps(G_UMULO, G_SMULO, G_UADDE, G_USUBE).legalFor(WORDS, BOOLEAN);
+        forOps(G_UADDO, G_USUBO, G_SADDO, G_SSUBO).legalFor(INTEGERS, BOOLEAN);
+        forOps(G_ICMP).legalFor(BOOLEAN, INTEGERS).legalFor(BOOLEAN, List.of(P0));
+        forOps(G_ZEXT, G_SEXT).legalFor(GENERAL, GENERAL);
+        forOps(G_SEXT_INREG)
+                .legalIf(query -> WORDS.contains(query.type(0))
+                        && query.detail() % 8 == 0
+                        && isPart(query.detail() / 8, query.type(0)));
+    }
+
+    private void memoryRules() {
+        forOps(G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD)
+                .legalIf(X86LegalizerInfo::isLegalAccess)
+                .customIf(query -> query.type(1) != P0 && isFlat(query.type(1)), X86LegalizerInfo::accessInSpaceZero);
+    }
+
+    private void floatRules() {
+        forOps(G_FCONSTANT).legalFor(FLOATS);
+        forOps(G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT, G_FNEG, G_FABS).legalFor(ARITHMETIC);
+        forOps(G_FCOPYSIGN).legalFor(SSE);
+        forOps(G_FCMP)
+                .legalIf(query -> query.type(0) == S1
+                        && ARITHMETIC.contains(query.type(1))
+                        && query.condition() != F_FALSE
+                        && query.condition() != F_TRUE);
+        forOps(G_FPEXT).legalFor(ARITHMETIC, ARITHMETIC).libcallFor(List.of(F32), List.of(F16));
+        forOps(G_FPTRUNC).legalFor(ARITHMETIC, ARITHMETIC).libcallFor(List.of(F16), List.of(F32, F64, F80, F128));
+        forOps(G_SITOFP).legalFor(ARITHMETIC, WORDS);
+        forOps(G_FPTOSI).legalFor(WORDS, ARITHMETIC);
+        List<LLT> xmm = join(VECTORS, List.of(F128));
+        RuleSet casts = forOps(G_BITCAST).legalFor(xmm, xmm);
+        for (LLT type : List.of(F16, BF16, F32, F64)) {
+            casts.legalFor(List.of(type), List.of(type.asScalar())).legalFor(List.of(type.asScalar()), List.of(type));
+        }
+    }
+
+    private static boolean isLegalAccess(LegalityQuery query) {
+        LLT type = query.type(0);
+        boolean plain = query.opcode() == G_LOAD || query.opcode() == G_STORE;
+        return (plain && type != S1 && query.detail() == type.bytes())
+                || (type.isScalar() && isPart(query.detail(), type));
+    }
+
+    /** Whether a register of this type has a low part of this many bytes. */
+    private static boolean isPart(int bytes, LLT type) {
+        return Integer.bitCount(bytes) == 1 && bytes < type.bytes();
+    }
+
+    private static boolean isFlat(LLT pointer) {
+        int space = pointer.addressSpace();
+        return space < FIRST_SPECIAL_SPACE || (space >= SIGNED_32_BIT_SPACE && space <= LAST_SIZED_SPACE);
+    }
+
+    private static CustomAction.Outcome accessInSpaceZero(MachineInstr instr, MachineIRBuilder builder) {
+        LLT pointer = instr.reg(1).type();
+        Opcode extension = pointer.addressSpace() == SIGNED_32_BIT_SPACE ? G_SEXT : G_ZEXT;
+        VReg address = builder.reinterpret(
+                P0, builder.resize(extension, S64, builder.reinterpret(pointer.asScalar(), instr.reg(1))));
+        if (instr.opcode() == G_STORE) {
+            builder.store(instr.reg(0), address, instr.access());
+            return CustomAction.replaceWith();
+        }
+        return CustomAction.replaceWith(
+                builder.load(instr.opcode(), instr.reg(0).type(), address, instr.access()));
+    }
+
+    private static LLT vector(LLT element) {
+        return LLT.vector(128 / element.bits(), element);
+    }
+
+    private static List<LLT> join(List<LLT> first, List<LLT> second) {
+        List<LLT> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
+    }
+}
