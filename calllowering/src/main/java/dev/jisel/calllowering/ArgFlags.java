@@ -1,0 +1,29 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.mir.Opcode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a value is passed, besides its type.
+ *
+ * @param extension {@code G_SEXT}, {@code G_ZEXT} or {@code G_ANYEXT}: how a narrow integer fills its location
+ * @param byval the memory that a {@code byval} pointer stands for
+ * @param sret whether this is the pointer to the result
+ * @param variadic whether the argument comes after the named ones
+ * @param member whether the value is a piece of an aggregate or of a vector, and not a whole argument
+ */
+public record ArgFlags(Opcode extension, @Nullable ByValue byval, boolean sret, boolean variadic, boolean member) {
+    public static final ArgFlags PLAIN = extending(Opcode.G_ANYEXT);
+    public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false);
+
+    /** Memory that is copied into the argument area. */
+    public record ByValue(long size, int alignment) {}
+
+    public static ArgFlags extending(Opcode extension) {
+        return new ArgFlags(extension, null, false, false, false);
+    }
+
+    public ArgFlags asMember() {
+        return new ArgFlags(extension, byval, sret, variadic, true);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Attributes.Flag;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.VectorType;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MemoryAccess;
+import dev.jisel.mir.Opcode;
+import java.util.List;
+import java.util.Locale;
+
+/** A scalar or a vector that crosses a call, and its offset in the aggregate that it belongs to. */
+public record ArgValue(LLT type, long offset, ArgFlags flags) {
+    private static final Flag[] REFUSED = {
+        Flag.INREG, Flag.INALLOCA, Flag.PREALLOCATED, Flag.NEST, Flag.SWIFTSELF, Flag.SWIFTASYNC, Flag.SWIFTERROR
+    };
+
+    /** Appends the values that an argument or a result of this type consists of. */
+    public static void split(
+            Type type, Attributes attributes, boolean variadic, DataLayout layout, List<ArgValue> into) {
+        ArgFlags flags = flags(attributes, variadic, layout);
+        if (type.isAggregate()) {
+            ArgFlags member = flags.asMember();
+            for (Leaf leaf : Leaf.of(type, layout)) {
+                into.add(new ArgValue(leaf.type(), leaf.offset(), member));
+            }
+        } else if (type != SpecialType.VOID) {
+            into.add(new ArgValue(LLT.of(type, layout), 0, type instanceof VectorType ? flags.asMember() : flags));
+        }
+    }
+
+    private static ArgFlags flags(Attributes attributes, boolean variadic, DataLayout layout) {
+        if (attributes.flags() == 0 && !variadic) {
+            return ArgFlags.PLAIN;
+        }
+        for (Flag flag : REFUSED) {
+            if (attributes.has(flag)) {
+                throw new InputError("the attribute '" + flag.name().toLowerCase(Locale.ROOT) + "' is not supported");
+            }
+        }
+        ArgFlags.ByValue byval = null;
+        Type pointee = attributes.pointeeType();
+        if (attributes.has(Flag.BYVAL) && pointee != null) {
+            long stated = attributes.stackAlignment() != 0 ? attributes.stackAlignment() : attributes.alignment();
+            byval = new ArgFlags.ByValue(
+                    layout.allocSize(pointee),
+                    stated != 0 ? MemoryAccess.alignmentAt(stated, 0) : layout.alignment(pointee));
+        }
+        Opcode extension = attributes.has(Flag.SIGNEXT)
+                ? Opcode.G_SEXT
+                : attributes.has(Flag.ZEROEXT) ? Opcode.G_ZEXT : Opcode.G_ANYEXT;
+        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.PhysReg;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The registers and the stack space that a convention has handed out so far. */
+public final class CCState {
+    private final List<PhysReg> taken = new ArrayList<>();
+    private final List<CallPlan.Assignment> assignments = new ArrayList<>();
+    private List<Location> locations = new ArrayList<>(2);
+    private long stackBytes;
+    private int stackAlignment = 1;
+
+    CCState() {}
+
+    /** How many of these registers are still free. */
+    public int freeAmong(List<PhysReg> registers) {
+        int free = 0;
+        for (PhysReg register : registers) {
+            free += taken.contains(register) ? 0 : 1;
+        }
+        return free;
+    }
+
+    /** Gives the next part the first free one of these registers; false if none is free. */
+    public boolean assignRegister(List<PhysReg> registers) {
+        for (int i = 0; i < registers.size(); i++) {
+            PhysReg register = registers.get(i);
+            if (!taken.contains(register)) {
+                taken.add(register);
+                locations.add(new Location(register, 0));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Gives the next part a stack slot. */
+    public void assignStack(long size, int alignment) {
+        long offset = DataLayout.alignTo(stackBytes, alignment);
+        stackBytes = offset + size;
+        stackAlignment = Math.max(stackAlignment, alignment);
+        locations.add(new Location(null, offset));
+    }
+
+    void endValue(ArgValue value, Breakdown breakdown) {
+        assignments.add(new CallPlan.Assignment(value, breakdown, locations));
+        locations = new ArrayList<>(2);
+    }
+
+    CallPlan plan() {
+        return new CallPlan(assignments, stackBytes, stackAlignment);
+    }
+}

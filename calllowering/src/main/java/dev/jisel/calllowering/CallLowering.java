@@ -1,0 +1,344 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.calllowering.CallPlan.Assignment;
+import dev.jisel.calllowering.CallingConvention.Parts;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MemoryAccess;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a convention's plans into generic MIR: formal arguments, returns and calls. The three {@code lower} hooks work as
+ * they are for a plain convention; a target overrides them to add what is particular to it.
+ *
+ * <p>A result that does not fit the return registers is <em>demoted</em>: the caller passes a hidden pointer as the first
+ * argument, and the callee stores the result through it.
+ */
+public abstract class CallLowering implements LibcallLowering {
+    private final CallingConvention convention;
+    private final int stackAlignment;
+    private final MemoryIntrinsics memory;
+
+    /** The chunks are the types to copy memory with, widest first; {@code unaligned} says if any address will do. */
+    protected CallLowering(CallingConvention convention, int stackAlignment, List<LLT> chunks, boolean unaligned) {
+        this.convention = convention;
+        this.stackAlignment = stackAlignment;
+        this.memory = new MemoryIntrinsics(chunks, unaligned, this);
+    }
+
+    public final CallingConvention convention() {
+        return convention;
+    }
+
+    public final MemoryIntrinsics memory() {
+        return memory;
+    }
+
+    /** The alignment of the stack pointer at every call. */
+    public final int stackAlignment() {
+        return stackAlignment;
+    }
+
+    /** Whether these parts fit the return registers. */
+    public abstract boolean canLowerReturn(List<Parts> parts);
+
+    /** Fills in the {@code va_list} at an address. */
+    public abstract void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list);
+
+    /** The size of a {@code va_list} in bytes. */
+    public abstract int vaListSize();
+
+    /** Refuses a signature that a function with these attributes would pass in a way that this target cannot. */
+    public void checkSignature(Attributes function, List<ArgValue> values) {}
+
+    /** Splits the values of a result into register-sized parts. */
+    public final List<Parts> getReturnInfo(List<ArgValue> results) {
+        List<Parts> parts = new ArrayList<>(results.size());
+        for (ArgValue result : results) {
+            parts.add(new Parts(result, convention.breakDown(result)));
+        }
+        return parts;
+    }
+
+    /** A dry run of the return convention. */
+    protected final boolean checkReturn(List<Parts> parts) {
+        return convention.planResults(parts) != null;
+    }
+
+    /** Decides, once for a function, whether its result is demoted. */
+    public final void checkReturnTypeForCallConv(FunctionLoweringInfo info) {
+        info.setCanLowerReturn(canLowerReturn(getReturnInfo(info.results())));
+    }
+
+    /** Emits the start of a function, and returns a register for each of its arguments. */
+    public List<VReg> lowerFormalArguments(MachineIRBuilder builder, FunctionLoweringInfo info) {
+        List<ArgValue> arguments = info.canLowerReturn() ? info.arguments() : insertSRetIncomingArgument(builder, info);
+        CallPlan plan = convention.planArguments(arguments);
+        info.setArgumentPlan(plan);
+        if (info.isVariadic()) {
+            saveVariadicRegisters(builder, info);
+        }
+        List<VReg> values = receive(builder, plan);
+        for (int i = 0; i < values.size(); i++) {
+            if (arguments.get(i).flags().sret()) {
+                info.setSretPointer(values.get(i));
+            }
+        }
+        return info.canLowerReturn() ? values : values.subList(1, values.size());
+    }
+
+    /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. */
+    protected abstract void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info);
+
+    /** Emits a return of these values, one for each of the function's results. */
+    public void lowerReturn(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        if (info.canLowerReturn()) {
+            returnInRegisters(builder, info.results(), values);
+        } else {
+            insertSRetStores(builder, info, values);
+            returnInRegisters(builder, List.of(), List.of());
+        }
+    }
+
+    protected final void returnInRegisters(MachineIRBuilder builder, List<ArgValue> results, List<VReg> values) {
+        CallPlan plan = planResults(results);
+        List<PhysReg> registers = plan.registers();
+        List<VReg> parts = prepare(builder, plan, values, StackObject.Kind.OUTGOING);
+        // Backwards, so that a stack of registers ends up with the first part on top.
+        for (int i = parts.size() - 1; i >= 0; i--) {
+            copyToRegister(builder, registers.get(i), parts.get(i));
+        }
+        builder.emit(Opcode.G_RETURN, registers.toArray(new MachineOperand[0]));
+    }
+
+    /** Emits a call, and returns a register for each of its results; or null if it became a tail call. */
+    public @Nullable List<VReg> lowerCall(MachineIRBuilder builder, CallLoweringInfo call) {
+        if (canLowerReturn(getReturnInfo(call.results()))) {
+            return emitCall(builder, call);
+        }
+        FunctionLoweringInfo caller = call.tailOf();
+        if (call.mustTail() && caller != null) {
+            return emitCall(builder, call.demoted(Objects.requireNonNull(caller.sretPointer()), caller));
+        }
+        StackObject buffer = insertSRetOutgoingArgument(builder, call);
+        emitCall(builder, call.demoted(builder.frameIndex(buffer), null));
+        return insertSRetLoads(builder, call, buffer);
+    }
+
+    @Override
+    public final @Nullable VReg lowerLibcall(
+            MachineIRBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments) {
+        List<ArgValue> values = new ArrayList<>(arguments.length);
+        for (VReg argument : arguments) {
+            values.add(libcallValue(argument.type(), signed));
+        }
+        List<ArgValue> results = result == null ? List.of() : List.of(libcallValue(result, signed));
+        VReg callee = builder.symbolAddress(Symbol.external(name));
+        List<VReg> returned = lowerCall(
+                builder,
+                new CallLoweringInfo(callee, values, List.of(arguments), results, stackAlignment, false, null, false));
+        return returned == null || returned.isEmpty() ? null : returned.get(0);
+    }
+
+    /** How a value of a C type crosses a libcall. */
+    protected ArgValue libcallValue(LLT type, boolean signed) {
+        return new ArgValue(
+                type, 0, type.isScalar() ? ArgFlags.extending(signed ? Opcode.G_SEXT : Opcode.G_ZEXT) : ArgFlags.PLAIN);
+    }
+
+    /** The function's arguments with the hidden pointer in front. */
+    protected final List<ArgValue> insertSRetIncomingArgument(MachineIRBuilder builder, FunctionLoweringInfo info) {
+        List<ArgValue> arguments = new ArrayList<>(info.arguments());
+        arguments.add(0, new ArgValue(builder.function().pointerType(), 0, ArgFlags.SRET));
+        return arguments;
+    }
+
+    /** Stores each value of a demoted result at its offset from the hidden pointer. */
+    protected final void insertSRetStores(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        VReg pointer = Objects.requireNonNull(info.sretPointer());
+        for (int i = 0; i < values.size(); i++) {
+            long offset = info.results().get(i).offset();
+            builder.storeValue(
+                    values.get(i),
+                    builder.offset(pointer, offset),
+                    MemoryAccess.alignmentAt(info.resultAlignment(), offset),
+                    false);
+        }
+    }
+
+    /** Reserves the buffer for a demoted result. The callee may write the padding at its end too. */
+    protected final StackObject insertSRetOutgoingArgument(MachineIRBuilder builder, CallLoweringInfo call) {
+        ArgValue last = call.results().get(call.results().size() - 1);
+        long size = DataLayout.alignTo(last.offset() + last.type().bytes(), call.resultAlignment());
+        return builder.function().frame().addLocal(size, call.resultAlignment());
+    }
+
+    /** Loads each value of a demoted result from the buffer. */
+    protected final List<VReg> insertSRetLoads(MachineIRBuilder builder, CallLoweringInfo call, StackObject buffer) {
+        List<VReg> values = new ArrayList<>();
+        for (ArgValue result : call.results()) {
+            VReg address = builder.offset(builder.frameIndex(buffer), result.offset());
+            values.add(builder.loadValue(
+                    result.type(), address, MemoryAccess.alignmentAt(buffer.alignment(), result.offset()), false));
+        }
+        return values;
+    }
+
+    /** Whether a call in tail position, whose arguments all lie in registers, may become a jump. */
+    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan results) {
+        return true;
+    }
+
+    /** Sets the registers that a call reads besides its arguments, and adds them to {@code uses}. */
+    protected void passExtraRegisters(
+            MachineIRBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {}
+
+    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+        builder.copy(register, part);
+    }
+
+    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+        return builder.build(Opcode.COPY, type, register);
+    }
+
+    private CallPlan planResults(List<ArgValue> results) {
+        return Objects.requireNonNull(
+                convention.planResults(getReturnInfo(results)), "canLowerReturn accepts what the convention does not");
+    }
+
+    private @Nullable List<VReg> emitCall(MachineIRBuilder builder, CallLoweringInfo call) {
+        CallPlan plan = convention.planArguments(call.arguments());
+        CallPlan results = planResults(call.results());
+        FunctionLoweringInfo caller = call.tailOf();
+        boolean tail = caller != null && (call.mustTail() || (plan.stackBytes() == 0 && mayTailCall(caller, results)));
+        MachineOperand area = MachineOperand.Imm.of(plan.stackBytes());
+        if (!tail) {
+            builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));
+            builder.emit(Opcode.ADJCALLSTACKDOWN, area);
+        }
+        List<VReg> parts =
+                prepare(builder, plan, call.values(), tail ? StackObject.Kind.INCOMING : StackObject.Kind.OUTGOING);
+        List<PhysReg> uses = plan.registers();
+        for (int i = 0; i < parts.size(); i++) {
+            copyToRegister(builder, uses.get(i), parts.get(i));
+        }
+        passExtraRegisters(builder, call, plan, uses);
+        List<MachineOperand> operands = new ArrayList<>(tail ? List.of() : results.registers());
+        int defs = operands.size();
+        operands.add(call.callee());
+        operands.addAll(uses);
+        builder.insert(new MachineInstr(
+                (tail ? Opcode.G_TAIL_CALL : Opcode.G_CALL).desc(), defs, operands.toArray(new MachineOperand[0])));
+        if (tail) {
+            return null;
+        }
+        builder.emit(Opcode.ADJCALLSTACKUP, area);
+        return receive(builder, results);
+    }
+
+    /**
+     * Splits values and stores the parts that go to the stack. Returns the parts that go to registers; they are copied
+     * last, since anything before may turn into a call.
+     */
+    private List<VReg> prepare(MachineIRBuilder builder, CallPlan plan, List<VReg> values, StackObject.Kind area) {
+        List<VReg> inRegisters = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            Assignment assignment = plan.assignments().get(i);
+            ArgFlags.ByValue byval = assignment.value().flags().byval();
+            if (byval != null) {
+                if (area == StackObject.Kind.INCOMING && byval.size() > 0) {
+                    throw new InputError("a musttail call with a byval argument is not supported");
+                }
+                VReg copy = slot(builder, area, assignment.locations().get(0), byval.size());
+                VReg size = builder.constant(copy.type().asScalar(), byval.size());
+                memory.copy(
+                        builder,
+                        new MemoryIntrinsics.Pointer(copy, byval.alignment()),
+                        new MemoryIntrinsics.Pointer(values.get(i), byval.alignment()),
+                        size,
+                        false,
+                        false,
+                        false);
+                continue;
+            }
+            VReg[] parts = assignment
+                    .breakdown()
+                    .split(builder, values.get(i), assignment.value().flags().extension());
+            for (int j = 0; j < parts.length; j++) {
+                Location location = assignment.locations().get(j);
+                if (location.register() != null) {
+                    inRegisters.add(parts[j]);
+                } else {
+                    builder.storeValue(
+                            parts[j],
+                            slot(builder, area, location, parts[j].type().bytes()),
+                            alignment(location),
+                            false);
+                }
+            }
+        }
+        return inRegisters;
+    }
+
+    /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
+    private List<VReg> receive(MachineIRBuilder builder, CallPlan plan) {
+        VReg[][] parts = new VReg[plan.assignments().size()][];
+        for (int i = 0; i < parts.length; i++) {
+            Assignment assignment = plan.assignments().get(i);
+            parts[i] = new VReg[assignment.locations().size()];
+            for (int j = 0; j < parts[i].length; j++) {
+                PhysReg register = assignment.locations().get(j).register();
+                if (register != null) {
+                    parts[i][j] =
+                            copyFromRegister(builder, assignment.breakdown().part(), register);
+                }
+            }
+        }
+        List<VReg> values = new ArrayList<>(parts.length);
+        for (int i = 0; i < parts.length; i++) {
+            values.add(assemble(builder, plan.assignments().get(i), parts[i]));
+        }
+        return values;
+    }
+
+    private VReg assemble(MachineIRBuilder builder, Assignment assignment, VReg[] parts) {
+        ArgFlags.ByValue byval = assignment.value().flags().byval();
+        if (byval != null) {
+            return slot(
+                    builder, StackObject.Kind.INCOMING, assignment.locations().get(0), byval.size());
+        }
+        LLT part = assignment.breakdown().part();
+        for (int i = 0; i < parts.length; i++) {
+            Location location = assignment.locations().get(i);
+            if (location.register() == null) {
+                parts[i] = builder.loadValue(
+                        part,
+                        slot(builder, StackObject.Kind.INCOMING, location, part.bytes()),
+                        alignment(location),
+                        false);
+            }
+        }
+        return assignment.breakdown().join(builder, assignment.value().type(), parts);
+    }
+
+    private VReg slot(MachineIRBuilder builder, StackObject.Kind area, Location location, long size) {
+        return builder.frameIndex(builder.function().frame().add(area, size, alignment(location), location.offset()));
+    }
+
+    private int alignment(Location location) {
+        return MemoryAccess.alignmentAt(stackAlignment, location.offset());
+    }
+}

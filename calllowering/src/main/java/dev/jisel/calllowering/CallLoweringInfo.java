@@ -1,0 +1,32 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call to lower.
+ *
+ * @param values a register for each of {@code arguments}
+ * @param tailOf the calling function, if the call is in tail position and may become a jump
+ * @param mustTail whether it has to
+ */
+public record CallLoweringInfo(
+        VReg callee,
+        List<ArgValue> arguments,
+        List<VReg> values,
+        List<ArgValue> results,
+        int resultAlignment,
+        boolean variadic,
+        @Nullable FunctionLoweringInfo tailOf,
+        boolean mustTail) {
+    /** The same call with the hidden pointer as its first argument, and no result. */
+    CallLoweringInfo demoted(VReg pointer, @Nullable FunctionLoweringInfo tail) {
+        List<ArgValue> allArguments = new ArrayList<>(arguments);
+        List<VReg> allValues = new ArrayList<>(values);
+        allArguments.add(0, new ArgValue(pointer.type(), 0, ArgFlags.SRET));
+        allValues.add(0, pointer);
+        return new CallLoweringInfo(callee, allArguments, allValues, List.of(), 1, variadic, tail, mustTail);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.mir.PhysReg;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where the arguments, or the results, of a call lie. Caller and callee read the same plan.
+ *
+ * @param stackBytes how much of the argument area is taken, without padding at its end
+ */
+public record CallPlan(List<Assignment> assignments, long stackBytes, int stackAlignment) {
+    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. */
+    public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations) {}
+
+    /** The registers that carry parts, in the order of the parts. */
+    public List<PhysReg> registers() {
+        List<PhysReg> registers = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            for (Location location : assignment.locations()) {
+                PhysReg register = location.register();
+                if (register != null) {
+                    registers.add(register);
+                }
+            }
+        }
+        return registers;
+    }
+
+    /** How many of these registers carry parts. */
+    public int countAmong(List<PhysReg> candidates) {
+        List<PhysReg> taken = registers();
+        taken.retainAll(candidates);
+        return taken.size();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.jisel.calllowering;
+
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The signature of the function that is being translated, and what call lowering has decided about it. */
+public final class FunctionLoweringInfo {
+    private final List<ArgValue> arguments;
+    private final List<ArgValue> results;
+    private final int resultAlignment;
+    private final boolean variadic;
+    private boolean canLowerReturn = true;
+    private @Nullable VReg sretPointer;
+    private @Nullable CallPlan argumentPlan;
+    private @Nullable StackObject registerSaveArea;
+
+    public FunctionLoweringInfo(
+            List<ArgValue> arguments, List<ArgValue> results, int resultAlignment, boolean variadic) {
+        this.arguments = arguments;
+        this.results = results;
+        this.resultAlignment = resultAlignment;
+        this.variadic = variadic;
+    }
+
+    public List<ArgValue> arguments() {
+        return arguments;
+    }
+
+    public List<ArgValue> results() {
+        return results;
+    }
+
+    public int resultAlignment() {
+        return resultAlignment;
+    }
+
+    public boolean isVariadic() {
+        return variadic;
+    }
+
+    /** False if the result is demoted: stored through a hidden pointer, and not returned in registers. */
+    public boolean canLowerReturn() {
+        return canLowerReturn;
+    }
+
+    void setCanLowerReturn(boolean canLowerReturn) {
+        this.canLowerReturn = canLowerReturn;
+    }
+
+    /** The pointer to the result, be it an {@code sret} argument or the hidden one. */
+    public @Nullable VReg sretPointer() {
+        return sretPointer;
+    }
+
+    void setSretPointer(VReg pointer) {
+        sretPointer = pointer;
+    }
+
+    /** Where the formal arguments arrive, the hidden pointer included. */
+    public CallPlan argumentPlan() {
+        return Objects.requireNonNull(argumentPlan, "the formal arguments are not lowered yet");
+    }
+
+    void setArgumentPlan(CallPlan plan) {
+        argumentPlan = plan;
+    }
+
+    /** Where a variadic function keeps its argument registers. */
+    public StackObject registerSaveArea() {
+        return Objects.requireNonNull(registerSaveArea, "not a variadic function");
+    }
+
+    public void setRegisterSaveArea(StackObject area) {
+        registerSaveArea = area;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.jisel.codegen;
+
+import java.util.function.Consumer;
+
+/** How to compile. Options are immutable: each {@code with} method returns a changed copy. */
+public final class CompileOptions implements Cloneable {
+    /** Assembly for the module's own triple, optimized, position-independent, on all cores. */
+    public static final CompileOptions DEFAULT = new CompileOptions();
+
+    /** What to write. */
+    public enum FileType {
+        ASSEMBLY,
+        OBJECT
+    }
+
+    /** Which functions keep a frame pointer, besides those that need one or whose attributes ask for one. */
+    public enum FramePointer {
+        NONE,
+        NON_LEAF,
+        ALL
+    }
+
+    private String triple = "";
+    private String cpu = "";
+    private String features = "";
+    private String abi = "";
+    private FileType fileType = FileType.ASSEMBLY;
+    private FramePointer framePointer = FramePointer.NONE;
+    private boolean optimize = true;
+    private boolean positionIndependent = true;
+    private boolean functionSections;
+    private boolean dataSections;
+    private boolean verify;
+    private int threads = Runtime.getRuntime().availableProcessors();
+
+    private CompileOptions() {}
+
+    private CompileOptions with(Consumer<CompileOptions> change) {
+        try {
+            CompileOptions copy = (CompileOptions) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** The triple; if empty, the module's, or else the host's. */
+    public String triple() {
+        return triple;
+    }
+
+    public CompileOptions withTriple(String value) {
+        return with(copy -> copy.triple = value);
+    }
+
+    public String cpu() {
+        return cpu;
+    }
+
+    public CompileOptions withCpu(String value) {
+        return with(copy -> copy.cpu = value);
+    }
+
+    /** Features as {@code +a,-b}. */
+    public String features() {
+        return features;
+    }
+
+    public CompileOptions withFeatures(String value) {
+        return with(copy -> copy.features = value);
+    }
+
+    public String abi() {
+        return abi;
+    }
+
+    public CompileOptions withAbi(String value) {
+        return with(copy -> copy.abi = value);
+    }
+
+    public FileType fileType() {
+        return fileType;
+    }
+
+    public CompileOptions withFileType(FileType value) {
+        return with(copy -> copy.fileType = value);
+    }
+
+    public FramePointer framePointer() {
+        return framePointer;
+    }
+
+    public CompileOptions withFramePointer(FramePointer value) {
+        return with(copy -> copy.framePointer = value);
+    }
+
+    /** False for {@code -O0}. */
+    public boolean optimize() {
+        return optimize;
+    }
+
+    public CompileOptions withOptimize(boolean value) {
+        return with(copy -> copy.optimize = value);
+    }
+
+    public boolean positionIndependent() {
+        return positionIndependent;
+    }
+
+    public CompileOptions withPositionIndependent(boolean value) {
+        return with(copy -> copy.positionIndependent = value);
+    }
+
+    public boolean functionSections() {
+        return functionSections;
+    }
+
+    public CompileOptions withFunctionSections(boolean value) {
+        return with(copy -> copy.functionSections = value);
+    }
+
+    public boolean dataSections() {
+        return dataSections;
+    }
+
+    public CompileOptions withDataSections(boolean value) {
+        return with(copy -> copy.dataSections = value);
+    }
+
+    /** Whether MIR is verified after each stage, and register allocation is checked. */
+    public boolean verify() {
+        return verify;
+    }
+
+    public CompileOptions withVerify(boolean value) {
+        return with(copy -> copy.verify = value);
+    }
+
+    /** The most threads to compile one module with. The output does not depend on it. */
+    public int threads() {
+        return threads;
+    }
+
+    public CompileOptions withThreads(int value) {
+        if (value < 1) {
+            throw new IllegalArgumentException("at least one thread is needed");
+        }
+        return with(copy -> copy.threads = value);
+    }
+}

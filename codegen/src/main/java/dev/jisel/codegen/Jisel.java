@@ -1,0 +1,62 @@
+package dev.jisel.codegen;
+
+import dev.jisel.codegen.internal.Machines;
+import dev.jisel.codegen.internal.ModuleCompiler;
+import dev.jisel.codegen.spi.Target;
+import dev.jisel.ir.Diagnostic;
+import dev.jisel.ir.IRModule;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Source;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/**
+ * The compiler. Any number of threads may use one instance at once, and it is faster to keep one than to make many.
+ *
+ * <pre>{@code
+ * Jisel jisel = new Jisel(CompileOptions.DEFAULT.withFileType(FileType.OBJECT));
+ * byte[] object = jisel.compile("add.ll", text).bytes();
+ * }</pre>
+ */
+public final class Jisel {
+    private final CompileOptions options;
+    private final Machines machines = new Machines(targets());
+
+    public Jisel(CompileOptions options) {
+        this.options = options;
+    }
+
+    /** The targets on the class path. */
+    public static List<Target> targets() {
+        List<Target> targets = new ArrayList<>();
+        ServiceLoader.load(Target.class).forEach(targets::add);
+        return targets;
+    }
+
+    /** Compiles IR text. The name is for messages. */
+    public Compilation compile(String name, String text) throws CompileException {
+        return compile(name, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Compiles the bytes of an IR file. The name is for messages. */
+    public Compilation compile(String name, byte[] text) throws CompileException {
+        Source source = new Source(name, text);
+        try {
+            IRModule module = IRParser.parse(source);
+            byte[] output = new ModuleCompiler(module, machines.select(module, options), options).run();
+            boolean debugInfo = module.debugInfoPosition() != InputError.NO_POSITION;
+            return new Compilation(
+                    output,
+                    debugInfo
+                            ? List.of(source.diagnose(
+                                    Diagnostic.Severity.WARNING, module.debugInfoPosition(), "debug info is left out"))
+                            : List.of());
+        } catch (InputError error) {
+            throw new CompileException(
+                    source.diagnose(Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.jisel.codegen;
+
+import java.util.Locale;
+
+/** The stages of the pipeline, in order. {@code toString} gives the name that the command line uses. */
+public enum Stage {
+    IRTRANSLATOR,
+    COMBINE,
+    LEGALIZER,
+    REGBANKSELECT,
+    INSTRUCTION_SELECT,
+    REGALLOC,
+    PROLOGEPILOG;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,130 @@
+package dev.jisel.codegen.internal;
+
+import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Orders the blocks so that likely edges fall through and rare blocks come last, and drops the jumps that this saves. */
+final class BlockPlacement {
+    private static final float COLD = 0.004f;
+
+    private final MachineFunction function;
+    private final Loops loops;
+    private final boolean[] placed;
+    /** For each block, how many of its forward predecessors are as warm as it is and still to be placed. */
+    private final int[] waiting;
+
+    private BlockPlacement(MachineFunction function) {
+        this.function = function;
+        this.loops = new Loops(function);
+        this.placed = new boolean[function.blockIdCount()];
+        this.waiting = new int[function.blockIdCount()];
+    }
+
+    static void run(MachineFunction function, InstrInfo target, boolean optimize) {
+        if (function.blocks().size() > 1) {
+            skipEmptyBlocks(function);
+            new BlockPlacement(function).place(optimize ? target.loopAlignment() : 1);
+        }
+        for (int i = 1; i < function.blocks().size(); i++) {
+            fallThrough(function.blocks().get(i - 1), function.blocks().get(i), target);
+        }
+    }
+
+    private static void skipEmptyBlocks(MachineFunction function) {
+        @Nullable MachineBasicBlock[] shortcut = new MachineBasicBlock[function.blockIdCount()];
+        for (int i = function.blocks().size() - 1; i > 0; i--) {
+            MachineBasicBlock block = function.blocks().get(i);
+            MachineInstr first = block.first();
+            if (first != null && Edges.isJump(first) && block.addressLabel() == null) {
+                MachineBasicBlock next = block.successors().get(0);
+                shortcut[block.id()] = Objects.requireNonNullElse(shortcut[next.id()], next);
+            }
+        }
+        Edges.redirect(function, (from, to) -> Objects.requireNonNullElse(shortcut[to.id()], to));
+    }
+
+    private boolean isCold(MachineBasicBlock block) {
+        return loops.frequency(block) < COLD
+                && (loops.loop(block) == null || block.successors().isEmpty());
+    }
+
+    private boolean holdsBack(MachineBasicBlock from, MachineBasicBlock to) {
+        return !loops.isBackEdge(from, to) && isCold(from) == isCold(to);
+    }
+
+    private void place(int loopAlignment) {
+        for (MachineBasicBlock block : loops.order()) {
+            for (MachineBasicBlock successor : block.successors()) {
+                waiting[successor.id()] += holdsBack(block, successor) ? 1 : 0;
+            }
+        }
+        List<MachineBasicBlock> all = new ArrayList<>(function.blocks());
+        function.blocks().clear();
+        for (MachineBasicBlock block : loops.order()) {
+            if (!isCold(block)) {
+                placeChain(block);
+            }
+        }
+        for (MachineBasicBlock block : loops.order()) {
+            placeChain(block);
+        }
+        for (MachineBasicBlock block : all) {
+            if (!placed[block.id()] && block.addressLabel() != null) {
+                function.blocks().add(block);
+            } else if (!placed[block.id()]) {
+                block.successors().clear();
+            }
+        }
+        for (MachineBasicBlock block : function.blocks()) {
+            block.predecessors()
+                    .removeIf(predecessor -> predecessor.successors().isEmpty());
+            for (MachineBasicBlock predecessor : block.predecessors()) {
+                if (loops.isBackEdge(predecessor, block) && loops.frequency(block) >= 1) {
+                    block.setAlignment(loopAlignment);
+                }
+            }
+        }
+    }
+
+    private void placeChain(MachineBasicBlock start) {
+        for (MachineBasicBlock block = start; block != null && !placed[block.id()]; ) {
+            placed[block.id()] = true;
+            function.blocks().add(block);
+            MachineBasicBlock best = null;
+            float likeliest = 0;
+            for (int i = 0; i < block.successors().size(); i++) {
+                MachineBasicBlock successor = block.successors().get(i);
+                if (holdsBack(block, successor)
+                        && --waiting[successor.id()] == 0
+                        && loops.likelihood(block, i) > likeliest) {
+                    best = successor;
+                    likeliest = loops.likelihood(block, i);
+                }
+            }
+            block = best;
+        }
+    }
+
+    private static void fallThrough(MachineBasicBlock block, MachineBasicBlock next, InstrInfo target) {
+        MachineInstr jump = block.last();
+        if (jump == null || !Edges.isJump(jump)) {
+            return;
+        }
+        MachineBasicBlock destination = jump.block(Edges.targetOperand(jump));
+        MachineInstr branch = jump.previous();
+        int operand = branch == null ? -1 : Edges.targetOperand(branch);
+        if (destination == next) {
+            jump.erase();
+        } else if (branch != null && operand >= 0 && branch.block(operand) == next) {
+            target.invertBranch(branch);
+            branch.setOperand(operand, destination);
+            jump.erase();
+        }
+    }
+}

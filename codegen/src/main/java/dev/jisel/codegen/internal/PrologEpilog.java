@@ -1,0 +1,181 @@
+package dev.jisel.codegen.internal;
+
+import dev.jisel.codegen.spi.Frame;
+import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.FrameInfo.Flag;
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out the frame, adds the prologue and the epilogues, and turns stack objects into addresses. */
+public final class PrologEpilog {
+    /** Offsets into the frame and the arguments, with what an address adds to them, fit 32 signed bits. */
+    private static final long LARGEST_FRAME = (1L << 31) - (1L << 26);
+
+    private PrologEpilog() {}
+
+    /** The units that the frame keeps for itself, which the allocator must leave alone. */
+    public static long reservedUnits(MachineFunction function, TargetMachine machine) {
+        return (needsFramePointer(function, machine)
+                        ? machine.registers().framePointer().units()
+                        : 0)
+                | (needsBasePointer(function, machine)
+                        ? machine.frameLowering().basePointer().units()
+                        : 0);
+    }
+
+    private static int alignment(FrameInfo frame) {
+        int alignment = frame.callAlignment();
+        for (StackObject object : frame.objects()) {
+            alignment = Math.max(alignment, object.alignment());
+        }
+        return alignment;
+    }
+
+    private static boolean isRealigned(MachineFunction function, TargetMachine machine) {
+        return alignment(function.frame()) > machine.frameLowering().stackAlignment();
+    }
+
+    private static boolean needsFramePointer(MachineFunction function, TargetMachine machine) {
+        FrameInfo frame = function.frame();
+        return frame.has(Flag.DYNAMIC)
+                || frame.has(Flag.FRAME_POINTER)
+                || isRealigned(function, machine)
+                || (frame.has(Flag.FRAME_POINTER_IF_CALLS) && makesCalls(function));
+    }
+
+    private static boolean needsBasePointer(MachineFunction function, TargetMachine machine) {
+        return function.frame().has(Flag.DYNAMIC) && isRealigned(function, machine);
+    }
+
+    private static boolean makesCalls(MachineFunction function) {
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                if (instr.is(InstrDesc.Trait.CALL)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    static void run(MachineFunction function, TargetMachine machine) {
+        Frame frame = measure(function, machine);
+        FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
+        MachineIRBuilder builder = new MachineIRBuilder(function);
+        List<MachineBasicBlock> blocks = function.blocks();
+        for (int index = 0; index < blocks.size(); index++) {
+            MachineBasicBlock block = blocks.get(index);
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                if (instr.opcode() == Opcode.ADJCALLSTACKDOWN || instr.opcode() == Opcode.ADJCALLSTACKUP) {
+                    long bytes = frame.dynamic()
+                            ? DataLayout.alignTo(instr.imm(0), function.frame().callAlignment())
+                            : 0;
+                    layout.emitStackAdjustment(
+                            builder.before(instr), instr.opcode() == Opcode.ADJCALLSTACKUP ? bytes : -bytes);
+                    instr.erase();
+                }
+                for (int i = 0; i < instr.operandCount(); i++) {
+                    if (instr.operand(i) instanceof StackObject) {
+                        layout.resolve(instr, i);
+                    }
+                }
+            }
+            MachineInstr exit = block.last();
+            if (exit != null && exit.is(InstrDesc.Trait.RETURN)) {
+                leave(layout, builder, exit, index + 1 < blocks.size() ? blocks.get(index + 1) : null);
+            }
+        }
+        layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
+        function.properties().add(MachineFunction.Property.FRAMED);
+    }
+
+    /** The unwind state of the body is put aside over an epilogue, for the code that follows it. */
+    private static void leave(
+            FrameLowering.Layout layout,
+            MachineIRBuilder builder,
+            MachineInstr exit,
+            @Nullable MachineBasicBlock next) {
+        MachineInstr remember = builder.before(exit).emit(Opcode.CFI_REMEMBER_STATE);
+        layout.emitEpilogue(builder);
+        if (next == null || remember.next() == exit) {
+            remember.erase();
+        } else {
+            builder.at(next, next.first()).emit(Opcode.CFI_RESTORE_STATE);
+        }
+    }
+
+    private static Frame measure(MachineFunction function, TargetMachine machine) {
+        FrameInfo info = function.frame();
+        long written = needsBasePointer(function, machine)
+                ? machine.frameLowering().basePointer().units()
+                : 0;
+        long outgoing = 0;
+        boolean[] used = new boolean[info.objects().size()];
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                outgoing = Math.max(outgoing, instr.opcode() == Opcode.ADJCALLSTACKDOWN ? instr.imm(0) : 0);
+                written |= instr.desc().clobberedUnits();
+                for (int i = 0; i < instr.operandCount(); i++) {
+                    MachineOperand operand = instr.operand(i);
+                    if (i < instr.defCount() && operand instanceof PhysReg register) {
+                        written |= register.units();
+                    } else if (operand instanceof StackObject object) {
+                        used[object.id()] = true;
+                    }
+                }
+            }
+        }
+        List<StackObject> locals = new ArrayList<>();
+        long fixed = outgoing;
+        for (StackObject object : info.objects()) {
+            if (used[object.id()]
+                    && (object.kind() == StackObject.Kind.LOCAL || object.kind() == StackObject.Kind.SPILL)) {
+                locals.add(object);
+            } else if (used[object.id()]) {
+                fixed = Math.max(fixed, object.offset() + object.size());
+            }
+        }
+        // Small objects first: they are the most used, and short offsets reach them.
+        locals.sort(Comparator.comparingLong(StackObject::size));
+        long size = info.has(Flag.DYNAMIC) ? 0 : outgoing;
+        for (StackObject object : locals) {
+            object.setOffset(DataLayout.alignTo(size, object.alignment()));
+            size = object.offset() + object.size();
+            if (size > LARGEST_FRAME) {
+                break;
+            }
+        }
+        if (size > LARGEST_FRAME || fixed > LARGEST_FRAME - size) {
+            throw new InputError("a stack frame of more than " + LARGEST_FRAME + " bytes is not supported");
+        }
+        List<PhysReg> saved = new ArrayList<>();
+        for (PhysReg register : machine.registers().calleeSaved()) {
+            if ((register.units() & written) != 0) {
+                saved.add(register);
+            }
+        }
+        return new Frame(
+                saved,
+                size,
+                alignment(info),
+                needsFramePointer(function, machine),
+                info.has(Flag.DYNAMIC),
+                makesCalls(function),
+                !info.has(Flag.NO_RED_ZONE));
+    }
+}

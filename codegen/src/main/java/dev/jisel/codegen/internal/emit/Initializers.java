@@ -1,0 +1,143 @@
+package dev.jisel.codegen.internal.emit;
+
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.StructType;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.VectorType;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes constants in their memory layout. */
+final class Initializers {
+    private final Streamer out;
+    private final DataLayout layout;
+
+    Initializers(Streamer out, DataLayout layout) {
+        this.out = out;
+        this.layout = layout;
+    }
+
+    static boolean isZero(Constant constant) {
+        if (constant instanceof Constant.Aggregate aggregate) {
+            for (Constant element : aggregate.elements()) {
+                if (!isZero(element)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        if (constant instanceof Constant.Bytes text) {
+            return text.bytes().replace("\0", "").isEmpty();
+        }
+        BigInteger bits = bits(constant);
+        return bits != null && bits.signum() == 0;
+    }
+
+    static boolean hasAddresses(Constant constant) {
+        if (constant instanceof Constant.Aggregate aggregate) {
+            for (Constant element : aggregate.elements()) {
+                if (hasAddresses(element)) {
+                    return true;
+                }
+            }
+        }
+        return constant instanceof GlobalValue
+                || constant instanceof Constant.Expression
+                || constant instanceof Constant.BlockAddress;
+    }
+
+    /** The value of a plain number, and zero for zeros and undefined values of any type; else null. */
+    private static @Nullable BigInteger bits(Constant constant) {
+        if (constant instanceof Constant.Int integer) {
+            return BigInteger.valueOf(integer.value());
+        }
+        if (constant instanceof Constant.WideInt integer) {
+            return integer.value();
+        }
+        if (constant instanceof Constant.Real real) {
+            return real.bits();
+        }
+        return constant instanceof Constant.Zero || constant instanceof Constant.Undefined ? BigInteger.ZERO : null;
+    }
+
+    /** Writes a constant, and zeros after it up to {@code size} bytes. */
+    void write(Constant constant, long size) {
+        out.zeros(size - writeUnpadded(constant));
+    }
+
+    /** Returns the number of bytes written. */
+    private long writeUnpadded(Constant constant) {
+        Type type = constant.type();
+        if (constant instanceof Constant.Zero || constant instanceof Constant.Undefined) {
+            return 0;
+        }
+        if (constant instanceof Constant.Bytes text) {
+            out.bytes(text.bytes());
+            return text.bytes().length();
+        }
+        if (constant instanceof Constant.Aggregate aggregate) {
+            return writeMembers(aggregate);
+        }
+        int size = (int) layout.storeSize(type);
+        BigInteger bits = bits(constant);
+        Relocatable value = bits == null ? Relocatable.of(constant, layout) : null;
+        if (value == null || value.isNumber()) {
+            writeNumber(
+                    low(
+                            value != null ? BigInteger.valueOf(value.offset()) : Objects.requireNonNull(bits),
+                            layout.bits(type)),
+                    size);
+        } else if (value.plus() != null && Integer.bitCount(size) == 1 && layout.bits(type) == 8L * size) {
+            out.value(value, size);
+        } else {
+            throw new InputError("an object file cannot hold this address expression as " + type);
+        }
+        return size;
+    }
+
+    private long writeMembers(Constant.Aggregate aggregate) {
+        List<Constant> elements = aggregate.elements();
+        long size = layout.storeSize(aggregate.type());
+        if (aggregate.type() instanceof StructType struct) {
+            DataLayout.StructLayout members = layout.layout(struct);
+            for (int i = 0; i < elements.size(); i++) {
+                write(elements.get(i), (i + 1 < elements.size() ? members.offset(i + 1) : size) - members.offset(i));
+            }
+        } else if (aggregate.type() instanceof VectorType vector && layout.bits(vector.element()) % 8 != 0) {
+            int width = (int) layout.bits(vector.element());
+            BigInteger packed = BigInteger.ZERO;
+            for (int i = 0; i < elements.size(); i++) {
+                BigInteger lane = bits(elements.get(i));
+                if (lane == null) {
+                    throw new InputError("an object file cannot hold an address in " + vector);
+                }
+                packed = packed.or(low(lane, width).shiftLeft(i * width));
+            }
+            writeNumber(packed, (int) size);
+        } else {
+            for (Constant element : elements) {
+                write(element, size / elements.size());
+            }
+        }
+        return size;
+    }
+
+    private static BigInteger low(BigInteger value, long bits) {
+        return value.signum() >= 0 && value.bitLength() <= bits
+                ? value
+                : value.mod(BigInteger.ONE.shiftLeft((int) bits));
+    }
+
+    void writeNumber(BigInteger value, int size) {
+        for (int offset = 0; offset < size; ) {
+            int piece = Integer.highestOneBit(Math.min(8, size - offset));
+            out.number(value.shiftRight(8 * offset).longValue(), piece);
+            offset += piece;
+        }
+    }
+}

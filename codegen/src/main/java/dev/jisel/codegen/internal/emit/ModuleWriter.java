@@ -1,0 +1,249 @@
+package dev.jisel.codegen.internal.emit;
+
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.FunctionType;
+import dev.jisel.ir.GlobalAlias;
+import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.GlobalValue.Linkage;
+import dev.jisel.ir.GlobalVariable;
+import dev.jisel.ir.IRModule;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
+import dev.jisel.ir.PointerType;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.JumpTable;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.Symbol;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the sections and the symbols of a module's functions and data, and streams them out. */
+public final class ModuleWriter {
+    private static final int DEFAULT_PRIORITY = 65535;
+    private static final int JUMP_TABLE_ENTRY = 4;
+
+    private final IRModule module;
+    private final TargetMachine machine;
+    private final CompileOptions options;
+    private final DataLayout layout;
+    private final Streamer out;
+    private final Initializers initializers;
+    private final Map<String, Section> sections = new HashMap<>();
+
+    /** A function that is printed or encoded, and waits for its turn in the output. */
+    public interface Prepared {
+        void write();
+    }
+
+    public ModuleWriter(IRModule module, TargetMachine machine, DataLayout layout, CompileOptions options) {
+        this.module = module;
+        this.machine = machine;
+        this.options = options;
+        this.layout = layout;
+        this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
+                ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
+                : new ObjectStreamer(machine, module.sourceFileName());
+        this.initializers = new Initializers(out, layout);
+        if (!module.assembly().isEmpty()) {
+            throw new InputError(module.assembly().get(0).position(), "module-level assembly is not supported");
+        }
+    }
+
+    /** Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive. */
+    public Prepared prepare(Function source, MachineFunction function) {
+        Streamer.Code code = out.prepare(function);
+        List<MachineFunction.PoolEntry> pool = List.copyOf(function.constantPool());
+        Map<String, List<String>> tables = new LinkedHashMap<>();
+        for (JumpTable table : function.jumpTables()) {
+            List<String> labels = new ArrayList<>();
+            for (MachineBasicBlock target : table.targets()) {
+                labels.add(Streamer.label(target));
+            }
+            tables.put(table.symbol().name(), labels);
+        }
+        return () -> {
+            String name = Symbol.of(source).name();
+            enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
+            out.align(Math.max(
+                    source.header().alignment(), machine.encoder().format().functionAlignment()));
+            out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
+            out.label(name);
+            code.add();
+            out.end(name);
+            if (!pool.isEmpty() || !tables.isEmpty()) {
+                enter(source, null, ".rodata", 0, options.functionSections());
+            }
+            for (MachineFunction.PoolEntry entry : pool) {
+                out.align(entry.size());
+                out.label(entry.symbol().name());
+                initializers.writeNumber(entry.bits(), entry.size());
+            }
+            tables.forEach((table, labels) -> {
+                out.align(JUMP_TABLE_ENTRY);
+                out.label(table);
+                labels.forEach(label -> out.value(new Relocatable(label, table, 0), JUMP_TABLE_ENTRY));
+            });
+        };
+    }
+
+    /** Writes all that is no function, and returns the file. */
+    public byte[] finish() {
+        List<GlobalValue> globals = new ArrayList<>(module.variables());
+        globals.addAll(module.functions());
+        globals.addAll(module.aliases());
+        for (GlobalValue global : globals) {
+            try {
+                write(global);
+            } catch (InputError error) {
+                throw error.orAt(global.header().position());
+            }
+        }
+        out.section(Section.named(".note.GNU-stack", 0, null));
+        return out.finish();
+    }
+
+    private void write(GlobalValue global) {
+        GlobalValue.Header header = global.header();
+        if (global.isDeclaration()) {
+            // A strong declaration is left to its uses: a hidden symbol that nothing defines fails the link, used or
+            // not.
+            if (header.linkage() == Linkage.EXTERN_WEAK) {
+                out.declare(Symbol.of(global).name(), SymbolInfo.of(global, SymbolInfo.Kind.NONE));
+            }
+        } else if (header.threadLocal() != GlobalValue.ThreadLocalModel.NONE) {
+            throw new InputError("the thread-local variable @" + Names.display(global.name()) + " is not supported");
+        } else if (global instanceof GlobalAlias alias) {
+            writeAlias(alias);
+        } else if (global instanceof GlobalVariable variable) {
+            switch (variable.name()) {
+                case "llvm.global_ctors" -> writeConstructors(variable, ".init_array");
+                case "llvm.global_dtors" -> writeConstructors(variable, ".fini_array");
+                case "llvm.used", "llvm.compiler.used" -> {}
+                default -> writeVariable(variable);
+            }
+        }
+    }
+
+    private static @Nullable String group(GlobalValue global) {
+        GlobalValue.Comdat comdat = global.header().comdat();
+        return comdat != null && comdat.deduplicate() ? comdat.name() : null;
+    }
+
+    /** Enters the stated section, or else the usual one of a kind, which may be the symbol's own. */
+    private Section enter(GlobalValue global, @Nullable String stated, String usual, int flags, boolean own) {
+        String name = stated != null
+                ? stated
+                : own || group(global) != null ? usual + "." + Symbol.of(global).name() : usual;
+        return enter(Section.named(name, Section.ALLOC | flags, group(global)));
+    }
+
+    private Section enter(Section wanted) {
+        Section section = sections.computeIfAbsent(wanted.key(), key -> wanted);
+        if ((wanted.flags() & ~section.flags()) != 0) {
+            throw new InputError(
+                    "the section " + Names.stringLiteral(section.name()) + " already holds another kind of data");
+        }
+        out.section(section);
+        return section;
+    }
+
+    private void writeVariable(GlobalVariable variable) {
+        GlobalValue.Header header = variable.header();
+        if ("llvm.metadata".equals(header.section())) {
+            return;
+        }
+        if (header.linkage() == Linkage.APPENDING) {
+            throw new InputError("appending linkage is not supported for @" + Names.display(variable.name()));
+        }
+        Constant initializer = Objects.requireNonNull(variable.initializer());
+        String name = Symbol.of(variable).name();
+        long size = Math.max(header.section() != null ? 0 : 1, layout.allocSize(variable.valueType()));
+        long alignment = header.alignment() != 0
+                ? header.alignment()
+                : Math.max(layout.alignment(variable.valueType()), size >= 16 && header.section() == null ? 16 : 1);
+        out.declare(name, SymbolInfo.of(variable, SymbolInfo.Kind.OBJECT));
+        if (header.linkage() == Linkage.COMMON) {
+            out.common(name, size, alignment);
+            return;
+        }
+        boolean zero = Initializers.isZero(initializer);
+        boolean readOnly =
+                variable.isConstant() && !(options.positionIndependent() && Initializers.hasAddresses(initializer));
+        String usual = readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
+        Section section =
+                enter(variable, header.section(), usual, readOnly ? 0 : Section.WRITE, options.dataSections());
+        if (section.type() == Section.NOBITS && !zero) {
+            throw new InputError("the section " + Names.stringLiteral(section.name()) + " can hold only zeros");
+        }
+        out.align(alignment);
+        out.label(name);
+        if (zero) {
+            out.zeros(size);
+        } else {
+            initializers.write(initializer, size);
+        }
+        out.end(name);
+    }
+
+    private void writeConstructors(GlobalVariable list, String family) {
+        int pointerSize = layout.pointerBits(0) / 8;
+        for (Constant element :
+                list.initializer() instanceof Constant.Aggregate entries ? entries.elements() : List.<Constant>of()) {
+            if (element instanceof Constant.Aggregate entry
+                    && entry.elements().size() == 3
+                    && entry.elements().get(0) instanceof Constant.Int priority
+                    && entry.elements().get(1).type() instanceof PointerType) {
+                GlobalValue owner = entry.elements().get(2) instanceof GlobalValue global ? global : null;
+                if (!Initializers.isZero(entry.elements().get(1)) && (owner == null || !owner.isDeclaration())) {
+                    enter(Section.named(
+                            priority.value() == DEFAULT_PRIORITY ? family : family + "." + priority.value(),
+                            Section.ALLOC,
+                            owner == null ? null : group(owner)));
+                    out.align(pointerSize);
+                    initializers.write(entry.elements().get(1), pointerSize);
+                }
+            } else if (!Initializers.isZero(element)) {
+                throw new InputError("each entry of @" + list.name() + " must be { i32, ptr, ptr }");
+            }
+        }
+    }
+
+    private void writeAlias(GlobalAlias alias) {
+        if (alias.isIfunc()) {
+            throw new InputError("the ifunc @" + Names.display(alias.name()) + " is not supported");
+        }
+        long offset = 0;
+        Value target = alias;
+        while (target instanceof GlobalAlias link && !link.isIfunc()) {
+            Relocatable step = Relocatable.of(link.target(), layout);
+            if (step.minus() != null) {
+                break;
+            }
+            offset += step.offset();
+            target = link.target();
+            while (target instanceof Constant.Expression expression) {
+                target = expression.operation().operand(0);
+            }
+        }
+        if (!(target instanceof GlobalValue base)
+                || base instanceof GlobalAlias
+                || base.isDeclaration()
+                || base.header().linkage() == Linkage.COMMON) {
+            throw new InputError("an alias must name a function or a variable that this module defines");
+        }
+        String name = Symbol.of(alias).name();
+        boolean code = alias.valueType() instanceof FunctionType || base instanceof Function;
+        out.declare(name, SymbolInfo.of(alias, code ? SymbolInfo.Kind.FUNCTION : SymbolInfo.Kind.OBJECT));
+        out.alias(name, Symbol.of(base).name(), offset, code ? 0 : layout.allocSize(alias.valueType()));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.jisel.codegen.internal.regalloc;
+
+import dev.jisel.codegen.internal.Loops;
+import dev.jisel.codegen.internal.PrologEpilog;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.StackObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the virtual registers of a selected function by physical ones and stack slots, and takes it out of SSA. */
+public final class RegisterAllocator {
+    private RegisterAllocator() {}
+
+    /** With {@code check}, the result is proved right by the {@link AllocationChecker}. */
+    public static void run(MachineFunction function, TargetMachine machine, boolean check) {
+        Positions positions = new Positions(function);
+        Occupancy occupancy = new Occupancy(positions.count());
+        Loops loops = new Loops(function);
+        @Nullable Bundle[] bundles = new Liveness(function, machine, positions, occupancy).compute();
+        Coalescer.run(function, bundles, loops);
+        List<Bundle> roots = new ArrayList<>();
+        for (Bundle bundle : bundles) {
+            if (bundle != null && bundle.root() == bundle) {
+                roots.add(bundle);
+            }
+        }
+        long reserved = PrologEpilog.reservedUnits(function, machine);
+        Assignment assignment = new Assignment(positions, occupancy, loops, reserved);
+        assignment.run(roots);
+        assignSlots(function.frame(), roots);
+        AllocationChecker checker = new AllocationChecker(machine.registers(), check);
+        new Rewriter(function, machine, positions, occupancy, assignment, bundles, checker, reserved).run();
+        checker.check();
+        function.properties().remove(MachineFunction.Property.SSA);
+        function.properties().add(MachineFunction.Property.NO_VREGS);
+    }
+
+    /** Gives each split bundle a home. Bundles share a slot if one ends before the other starts. */
+    private static void assignSlots(FrameInfo frame, List<Bundle> bundles) {
+        List<Bundle> homeless = new ArrayList<>();
+        for (Bundle bundle : bundles) {
+            if (bundle.isSplit() && bundle.constant == null) {
+                homeless.add(bundle);
+            }
+        }
+        homeless.sort(Comparator.comparingInt(bundle -> bundle.whole.start()));
+        Map<RegisterClass, PriorityQueue<Bundle>> tenants = new HashMap<>();
+        for (Bundle bundle : homeless) {
+            PriorityQueue<Bundle> byEnd = tenants.computeIfAbsent(
+                    bundle.registerClass,
+                    key -> new PriorityQueue<>(Comparator.comparingInt(tenant -> tenant.whole.end())));
+            boolean reuse = !byEnd.isEmpty()
+                    && byEnd.element().whole.end() <= bundle.whole.start()
+                    && !frame.has(FrameInfo.Flag.RETURNS_TWICE);
+            int bytes = bundle.registerClass.spillBytes();
+            bundle.slot = reuse ? byEnd.remove().slot : frame.add(StackObject.Kind.SPILL, bytes, bytes, 0);
+            byEnd.add(bundle);
+        }
+    }
+}

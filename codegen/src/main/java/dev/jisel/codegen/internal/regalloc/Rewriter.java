@@ -1,0 +1,250 @@
+package dev.jisel.codegen.internal.regalloc;
+
+import static dev.jisel.codegen.internal.regalloc.Positions.*;
+
+import dev.jisel.codegen.internal.Edges;
+import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.OperandInfo;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the assigned registers into the code, with the stores, reloads and edge moves that keep the values in place. */
+final class Rewriter {
+    private final MachineFunction function;
+    private final InstrInfo target;
+    private final Positions positions;
+    private final Occupancy occupancy;
+    private final Assignment assignment;
+    private final @Nullable Bundle[] bundles;
+    private final AllocationChecker checker;
+    private final MachineIRBuilder builder;
+    private final Moves moves;
+    private final long reserved;
+    private final long scratchUnits;
+    /** The blocks that split critical edges, by {@link #key}. */
+    private final Map<Long, MachineBasicBlock> edgeBlocks = new LinkedHashMap<>();
+
+    Rewriter(
+            MachineFunction function,
+            TargetMachine machine,
+            Positions positions,
+            Occupancy occupancy,
+            Assignment assignment,
+            @Nullable Bundle[] bundles,
+            AllocationChecker checker,
+            long reserved) {
+        this.function = function;
+        this.target = machine.instrInfo();
+        this.positions = positions;
+        this.occupancy = occupancy;
+        this.assignment = assignment;
+        this.bundles = bundles;
+        this.checker = checker;
+        this.builder = new MachineIRBuilder(function);
+        this.moves = new Moves(builder, machine, checker);
+        this.reserved = reserved;
+        this.scratchUnits = machine.registers().callClobberedUnits() & ~reserved;
+    }
+
+    void run() {
+        for (MachineBasicBlock block : function.blocks()) {
+            rewrite(block);
+        }
+        for (MachineBasicBlock block : function.blocks()) {
+            resolveEdgesInto(block);
+        }
+        if (!edgeBlocks.isEmpty()) {
+            for (MachineBasicBlock middle : edgeBlocks.values()) {
+                MachineInstr jump = Objects.requireNonNull(middle.last());
+                middle.addSuccessor(jump.block(Edges.targetOperand(jump)), 1);
+                function.blocks().add(middle);
+            }
+            Edges.redirect(function, (from, to) -> edgeBlocks.getOrDefault(key(from, to), to));
+        }
+    }
+
+    private Bundle bundle(VReg value) {
+        return Objects.requireNonNull(bundles[value.id()]).root();
+    }
+
+    private static MachineOperand home(Bundle bundle) {
+        return bundle.constant != null ? bundle.constant : Objects.requireNonNull(bundle.slot);
+    }
+
+    private MachineOperand place(Bundle bundle, int position) {
+        PhysReg register = assignment.registerAt(bundle, position);
+        return register != null ? register : home(bundle);
+    }
+
+    private void rewrite(MachineBasicBlock block) {
+        checker.enterBlock(block);
+        int reloadedAt = -1;
+        for (MachineInstr instr = block.firstNonPhi(); instr != null; ) {
+            MachineInstr next = instr.next();
+            builder.before(instr);
+            if (Positions.of(instr) != reloadedAt) {
+                reloadedAt = Positions.of(instr);
+                reload(reloadedAt);
+            }
+            if (instr.opcode() == Opcode.COPY) {
+                rewriteCopy(instr);
+            } else {
+                rewrite(instr);
+            }
+            instr = next;
+        }
+    }
+
+    /** Fills the registers of the pieces that start in front of an instruction. */
+    private void reload(int at) {
+        long before = occupancy.assignedAt(at - 1);
+        for (long units = occupancy.assignedAt(at); units != 0; units &= units - 1) {
+            int owner = occupancy.owner(units, at);
+            if ((before & Long.lowestOneBit(units)) == 0 || occupancy.owner(units, at - 1) != owner) {
+                Piece piece = assignment.pieces().get(owner);
+                PhysReg register = Objects.requireNonNull(piece.register);
+                if (Long.lowestOneBit(register.units()) == Long.lowestOneBit(units)) {
+                    moves.emit(register, home(piece.bundle), piece.bundle);
+                }
+            }
+        }
+    }
+
+    private void rewriteCopy(MachineInstr copy) {
+        int at = Positions.of(copy);
+        MachineOperand result = copy.operand(0);
+        MachineOperand source = copy.operand(1);
+        Bundle bundle = bundle(source instanceof VReg value ? value : (VReg) result);
+        MachineOperand from = source instanceof VReg ? place(bundle, at + USE) : source;
+        MachineOperand to = result instanceof VReg value ? place(bundle(value), at + DEF) : result;
+        checker.use(source, from);
+        moves.emit(to, from, bundle);
+        if (result instanceof VReg value) {
+            storeHome(bundle(value), to);
+        }
+        checker.rename(result, source);
+        copy.erase();
+    }
+
+    private void storeHome(Bundle bundle, MachineOperand from) {
+        if (bundle.slot != null) {
+            moves.emit(bundle.slot, from, bundle);
+        }
+    }
+
+    private void rewrite(MachineInstr instr) {
+        int at = Positions.of(instr);
+        MachineOperand[] original = instr.operands();
+        for (int i = 0; i < instr.defCount(); i++) {
+            if (original[i] instanceof VReg value) {
+                instr.setOperand(i, place(bundle(value), at + DEF));
+            }
+        }
+        int fromStack = -1;
+        for (int i = instr.defCount(); i < original.length; i++) {
+            if (original[i] instanceof VReg value) {
+                OperandInfo info = instr.info(i);
+                MachineOperand place = place(bundle(value), at + (info.tiedTo() >= 0 ? EARLY : USE));
+                if (info.tiedTo() >= 0) {
+                    moves.emit(instr.operand(info.tiedTo()), place, bundle(value));
+                    place = instr.operand(info.tiedTo());
+                }
+                fromStack = place instanceof StackObject && info.kind() != OperandInfo.Kind.REGISTER_OR_STACK
+                        ? i
+                        : fromStack;
+                instr.setOperand(i, place);
+            }
+        }
+        if (instr.defCount() > 0 && instr.operand(0) instanceof VReg) {
+            instr.erase(); // A constant that is in no register here.
+            return;
+        }
+        checker.execute(instr, original);
+        builder.after(instr);
+        if (fromStack >= 0) {
+            builder.insert(target.readFromStack(instr, fromStack, (StackObject) instr.operand(fromStack)));
+        }
+        for (int i = 0; i < instr.defCount(); i++) {
+            if (original[i] instanceof VReg value) {
+                storeHome(bundle(value), instr.operand(i));
+            }
+        }
+        if (fromStack >= 0 || instr.opcode() == Opcode.IMPLICIT_DEF) {
+            instr.erase();
+        }
+    }
+
+    private void resolveEdgesInto(MachineBasicBlock block) {
+        int start = positions.start(block);
+        Map<MachineBasicBlock, List<Moves.Move>> phiMoves = new IdentityHashMap<>(2);
+        for (MachineInstr phi = block.first(); phi != null && phi.isPhi(); phi = phi.next()) {
+            Bundle result = bundle(phi.reg(0));
+            result.phiBlock = block;
+            PhysReg register = assignment.registerAt(result, start);
+            for (int i = 1; i < phi.operandCount(); i += 2) {
+                Bundle source = bundle(phi.reg(i));
+                MachineOperand from = place(source, positions.end(phi.block(i + 1)) - 1);
+                List<Moves.Move> edge = phiMoves.computeIfAbsent(phi.block(i + 1), key -> new ArrayList<>());
+                if (register != null && register != from) {
+                    edge.add(new Moves.Move(register, from, source));
+                }
+                if (result.slot != null && result != source && result.slot != from) {
+                    edge.add(new Moves.Move(result.slot, from, source));
+                }
+            }
+            checker.phi(phi);
+            phi.erase();
+        }
+        for (MachineBasicBlock predecessor : block.predecessors()) {
+            int end = positions.end(predecessor) - 1;
+            List<Moves.Move> edge = phiMoves.getOrDefault(predecessor, new ArrayList<>());
+            for (long units = occupancy.assignedAt(start); units != 0; ) {
+                Piece piece = assignment.pieces().get(occupancy.owner(units, start));
+                PhysReg register = Objects.requireNonNull(piece.register);
+                units &= ~register.units();
+                if (piece.bundle.phiBlock != block && place(piece.bundle, end) != register) {
+                    edge.add(new Moves.Move(register, place(piece.bundle, end), piece.bundle));
+                }
+            }
+            if (!edge.isEmpty()) {
+                checker.enterEdge(predecessor, block);
+                moveBuilderToEdge(predecessor, block);
+                moves.emitParallel(edge, scratchUnits & ~occupancy.takenAt(start) & ~occupancy.takenAt(end), reserved);
+            }
+        }
+    }
+
+    private void moveBuilderToEdge(MachineBasicBlock from, MachineBasicBlock to) {
+        MachineInstr terminator = Objects.requireNonNull(from.firstTerminator());
+        if (Edges.isJump(terminator)) {
+            builder.before(terminator);
+        } else if (to.predecessors().size() == 1) {
+            builder.at(to, to.first());
+        } else {
+            MachineBasicBlock middle = function.newBlock();
+            edgeBlocks.put(key(from, to), middle);
+            builder.before(builder.atEnd(middle).insert(target.jump(to)));
+        }
+    }
+
+    private static long key(
+            MachineBasicBlock from,
+            MachineBasicBlock to) { // Multiplying by an odd number keeps keys distinct, and spreads their hash codes.
+        return ((long) from.id() << 32 | to.id()) * 0x9E3779B97F4A7C15L;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
+import dev.jisel.mir.MachineBasicBlock;
+
+/** Assembly text, with one character for each byte. Names go in through the methods that keep them names. */
+public final class AssemblyText {
+    private final StringBuilder text = new StringBuilder();
+
+    public AssemblyText add(String words) {
+        text.append(words);
+        return this;
+    }
+
+    public AssemblyText add(long number) {
+        text.append(number);
+        return this;
+    }
+
+    /** Adds a number with its sign, or nothing for zero. */
+    public AssemblyText offset(long offset) {
+        return offset == 0 ? this : add(offset > 0 ? "+" : "").add(offset);
+    }
+
+    public AssemblyText label(MachineBasicBlock block) {
+        return add(".LBB").add(block.function().number()).add("_").add(block.id());
+    }
+
+    /**
+     * Adds the name of a symbol or a section, in quotes if it needs them.
+     *
+     * @throws InputError if assemblers have no common way to spell it
+     */
+    public AssemblyText name(String name) {
+        boolean bare = !name.isEmpty() && !name.equals(".");
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c < ' ' || c == '"' || c == '\\' || c == '@') {
+                throw new InputError(
+                        "the name " + Names.stringLiteral(name) + " cannot be written in assembly; use -filetype=obj");
+            }
+            bare &= (c < 128 && Character.isLetter(c))
+                    || c == '_'
+                    || c == '.'
+                    || (i > 0 && (c == '$' || (c >= '0' && c <= '9')));
+        }
+        return bare ? add(name) : add("\"").add(name).add("\"");
+    }
+
+    /** Adds bytes as a string literal. */
+    public AssemblyText string(String bytes) {
+        text.append('"');
+        for (int i = 0; i < bytes.length(); i++) {
+            char c = bytes.charAt(i);
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                text.append('\\').append(c >> 6).append((c >> 3) & 7).append(c & 7);
+            } else {
+                text.append(c);
+            }
+        }
+        return add("\"");
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.mir.MachineInstr;
+import java.util.Map;
+
+/** Turns a target's instructions into assembly text and into bytes, both from the same rows. */
+public interface Encoder {
+    /**
+     * The facts of ELF and DWARF for a target.
+     *
+     * @param absolute the relocation type for an address in data, by its size in bytes
+     * @param relative the relocation type for a distance from the place itself, by its size in bytes
+     * @param returnAddressBytes how much a call pushes on the stack
+     */
+    record Format(
+            int machine,
+            int flags,
+            Map<Integer, Integer> absolute,
+            Map<Integer, Integer> relative,
+            int functionAlignment,
+            int returnAddressColumn,
+            int returnAddressBytes) {}
+
+    Format format();
+
+    /** Writes an instruction in GNU syntax, with no indentation and no line end. */
+    void print(MachineInstr instr, AssemblyText out);
+
+    /** Encodes any instruction but a branch to a block. */
+    void encode(MachineInstr instr, CodeBuffer out);
+
+    /** The size of the shortest form of a branch whose target lies this far from the branch's own start. */
+    int branchSize(MachineInstr branch, long distance);
+
+    void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out);
+
+    /** Fills this many bytes with instructions that do nothing. */
+    void pad(int bytes, CodeBuffer out);
+}

@@ -1,0 +1,30 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.PhysReg;
+
+/** Builds a target's frames. */
+public interface FrameLowering {
+    /** The alignment of the stack pointer at a call. */
+    int stackAlignment();
+
+    /** The callee-saved register that addresses the locals of a frame that is both realigned and dynamic. */
+    PhysReg basePointer();
+
+    /** Fixes the shape of a frame. */
+    Layout layOut(Frame frame);
+
+    /** The code for one frame. */
+    interface Layout {
+        void emitPrologue(MachineIRBuilder builder);
+
+        void emitEpilogue(MachineIRBuilder builder);
+
+        /** Moves the stack pointer around a call in a dynamic frame. */
+        void emitStackAdjustment(MachineIRBuilder builder, long bytes);
+
+        /** Turns the stack object that is this operand into a register and an offset. */
+        void resolve(MachineInstr instr, int operand);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.StackObject;
+
+/** The few instructions that the shared passes make themselves. None of them may change the flags. */
+public interface InstrInfo {
+    /** Copies a register of a class, of which the low {@code bits} matter. */
+    MachineInstr move(RegisterClass registerClass, PhysReg to, PhysReg from, int bits);
+
+    MachineInstr spill(RegisterClass registerClass, StackObject to, PhysReg from);
+
+    MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from);
+
+    MachineInstr jump(MachineBasicBlock target);
+
+    /** Makes a conditional branch be taken exactly when it was not. */
+    void invertBranch(MachineInstr branch);
+
+    /** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
+    default boolean canReadFromStack(MachineInstr instr, int operand) {
+        return false;
+    }
+
+    /** The form of an instruction that reads an operand from a slot, where {@link #canReadFromStack} allows it. */
+    default MachineInstr readFromStack(MachineInstr instr, int operand, StackObject slot) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Improves a block after registers are allocated. */
+    default void peephole(MachineBasicBlock block) {}
+
+    /** The alignment of the first block of a loop. */
+    default int loopAlignment() {
+        return 1;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.jisel.irtranslator;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.PointerType;
+import dev.jisel.irtranslator.internal.FunctionTranslator;
+import dev.jisel.irtranslator.internal.Intrinsics;
+import dev.jisel.irtranslator.internal.Values;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.Symbol;
+
+/** Translates functions from IR to generic MIR. One translator serves a module, on any number of threads. */
+public final class IRTranslator {
+    private final DataLayout layout;
+    private final CallLowering callLowering;
+    private final Intrinsics intrinsics = new Intrinsics();
+
+    public IRTranslator(DataLayout layout, CallLowering callLowering) {
+        this.layout = layout;
+        this.callLowering = callLowering;
+    }
+
+    /**
+     * Translates the reachable blocks of a function, in an order that puts definitions before their uses.
+     *
+     * @param number tells this function's labels from those of the others in its module
+     * @throws InputError if the function uses something that is not supported
+     */
+    public MachineFunction translate(FunctionBody body, int number) {
+        MachineFunction function =
+                new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, layout));
+        Values values = new Values(new MachineIRBuilder(function), layout, body.valueCount());
+        new FunctionTranslator(body, values, callLowering, intrinsics).run();
+        return function;
+    }
+}

@@ -1,0 +1,225 @@
+package dev.jisel.irtranslator.internal;
+
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.CallLoweringInfo;
+import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.ir.Argument;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Attributes.Flag;
+import dev.jisel.ir.CallAttributes;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.FunctionType;
+import dev.jisel.ir.InlineAsm;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Describes formal arguments, returns and calls to the target's {@link CallLowering}. */
+final class Calls {
+    private static final Set<String> C_CONVENTIONS = Set.of("ccc", "fastcc", "coldcc");
+    private static final Flag[] REFUSED_FLAGS = {
+        Flag.NAKED, Flag.SSP, Flag.SSPSTRONG, Flag.SSPREQ, Flag.SAFESTACK, Flag.SHADOWCALLSTACK
+    };
+    private static final String[] REFUSED_STRINGS = {
+        "probe-stack",
+        "split-stack",
+        "patchable-function",
+        "patchable-function-entry",
+        "patchable-function-prefix",
+        "fentry-call",
+        "instrument-function-entry-inlined",
+        "instrument-function-exit-inlined",
+        "zero-call-used-regs",
+        "no_caller_saved_registers",
+        "no_callee_saved_registers",
+        "function-instrument",
+        "stackrealign"
+    };
+
+    private final FunctionBody body;
+    private final Attributes attributes;
+    private final Values values;
+    private final MachineIRBuilder builder;
+    private final DataLayout layout;
+    private final CallLowering lowering;
+    private final Intrinsics intrinsics;
+    private @Nullable FunctionLoweringInfo info;
+
+    Calls(FunctionBody body, Values values, CallLowering lowering, Intrinsics intrinsics) {
+        this.body = body;
+        this.attributes = body.function().attributes().function();
+        this.values = values;
+        this.builder = values.builder();
+        this.layout = values.layout();
+        this.lowering = lowering;
+        this.intrinsics = intrinsics;
+    }
+
+    private FunctionLoweringInfo info() {
+        return Objects.requireNonNull(info);
+    }
+
+    void enterFunction() {
+        FunctionType type = body.function().functionType();
+        CallAttributes signature = body.function().attributes();
+        checkConvention(signature);
+        applyAttributes();
+        List<ArgValue> arguments = new ArrayList<>();
+        int[] ends = new int[type.parameters().size() + 1];
+        for (int i = 0; i < type.parameters().size(); i++) {
+            ArgValue.split(type.parameters().get(i), signature.parameter(i), false, layout, arguments);
+            ends[i + 1] = arguments.size();
+        }
+        lowering.checkSignature(attributes, arguments);
+        info = new FunctionLoweringInfo(
+                arguments, results(type, signature.result()), resultAlignment(type), type.variadic());
+        lowering.checkReturnTypeForCallConv(info);
+        List<VReg> registers = lowering.lowerFormalArguments(builder, info);
+        for (Argument argument : body.arguments()) {
+            values.define(argument, registers.subList(ends[argument.id()], ends[argument.id() + 1]));
+        }
+    }
+
+    private void applyAttributes() {
+        for (Flag flag : REFUSED_FLAGS) {
+            if (attributes.has(flag)) {
+                throw unsupportedAttribute(flag.name().toLowerCase(Locale.ROOT));
+            }
+        }
+        for (String key : REFUSED_STRINGS) {
+            if (attributes.string(key) != null) {
+                throw unsupportedAttribute(key);
+            }
+        }
+        FrameInfo frame = builder.function().frame();
+        frame.requireCallAlignment(Math.max(lowering.stackAlignment(), (int) attributes.stackAlignment()));
+        String framePointer = attributes.string("frame-pointer");
+        if (framePointer != null && !framePointer.equals("none")) {
+            frame.set(
+                    framePointer.equals("non-leaf")
+                            ? FrameInfo.Flag.FRAME_POINTER_IF_CALLS
+                            : FrameInfo.Flag.FRAME_POINTER);
+        }
+        if (attributes.has(Flag.NOREDZONE)) {
+            frame.set(FrameInfo.Flag.NO_RED_ZONE);
+        }
+    }
+
+    private static InputError unsupportedAttribute(String name) {
+        return new InputError("the function attribute '" + name + "' is not supported");
+    }
+
+    private static void checkConvention(CallAttributes signature) {
+        if (!C_CONVENTIONS.contains(signature.convention())) {
+            throw new InputError("the calling convention '" + signature.convention() + "' is not supported");
+        }
+    }
+
+    private List<ArgValue> results(FunctionType type, Attributes result) {
+        List<ArgValue> results = new ArrayList<>(1);
+        ArgValue.split(type.result(), result, false, layout, results);
+        lowering.checkSignature(attributes, results);
+        return results;
+    }
+
+    private int resultAlignment(FunctionType type) {
+        return type.result() == SpecialType.VOID ? 1 : layout.alignment(type.result());
+    }
+
+    void leaveFunction(Instruction ret) {
+        lowering.lowerReturn(builder, info(), ret.operandCount() == 0 ? List.of() : values.leaves(ret.operand(0)));
+    }
+
+    /** Translates a call. Returns true if it became a tail call, which ends the block. */
+    boolean call(Instruction instruction, Instruction next) {
+        Value callee = instruction.operand(0);
+        if (callee instanceof InlineAsm) {
+            throw new InputError("inline assembly is not supported");
+        }
+        Instruction.Call call = instruction.detail(Instruction.Call.class);
+        CallAttributes declared = call.attributes();
+        if (callee instanceof Function function) {
+            if (function.name().startsWith("llvm.")) {
+                intrinsics.translate(function, new IntrinsicCall(instruction, values, lowering, info()));
+                return false;
+            }
+            declared = function.attributes();
+        }
+        checkConvention(call.attributes());
+        FrameInfo frame = builder.function().frame();
+        if (call.attributes().function().has(Flag.RETURNS_TWICE)
+                || declared.function().has(Flag.RETURNS_TWICE)) {
+            frame.set(FrameInfo.Flag.RETURNS_TWICE);
+        }
+        List<ArgValue> arguments = new ArrayList<>();
+        List<VReg> registers = new ArrayList<>();
+        for (int i = 0; i < instruction.operandCount() - 1; i++) {
+            Value argument = instruction.operand(i + 1);
+            Attributes stated = call.attributes().parameter(i);
+            // A call inherits what it leaves unsaid from the declaration, if that is of the same type.
+            boolean inherits = stated.flags() == 0
+                    && declared.parameter(i).flags() != 0
+                    && ((Function) callee).functionType().equals(call.type());
+            ArgValue.split(
+                    argument.type(),
+                    inherits ? declared.parameter(i) : stated,
+                    i >= call.type().parameters().size(),
+                    layout,
+                    arguments);
+            registers.addAll(values.leaves(argument));
+        }
+        lowering.checkSignature(attributes, arguments);
+        boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;
+        if (mustTail && call.type().variadic()) {
+            throw new InputError("a variadic musttail call is not supported");
+        }
+        boolean tail = mustTail
+                || (call.tail() == Instruction.Tail.TAIL
+                        && !frame.has(FrameInfo.Flag.RETURNS_TWICE)
+                        && isInTailPosition(instruction, call, next));
+        List<ArgValue> results = results(call.type(), call.attributes().result());
+        VReg address = values.get(callee);
+        if (address.type() != builder.function().pointerType()) {
+            throw new InputError("a call in address space " + address.type().addressSpace() + " is not supported");
+        }
+        List<VReg> returned = lowering.lowerCall(
+                builder,
+                new CallLoweringInfo(
+                        address,
+                        arguments,
+                        registers,
+                        results,
+                        resultAlignment(call.type()),
+                        call.type().variadic(),
+                        tail ? info() : null,
+                        mustTail));
+        if (returned != null) {
+            values.define(instruction, returned);
+        }
+        return returned == null;
+    }
+
+    /** Whether the function returns at once, with nothing or with the call's result, extended as the callee left it. */
+    private boolean isInTailPosition(Instruction instruction, Instruction.Call call, Instruction next) {
+        if (next.kind() != Instruction.Kind.RET || "true".equals(attributes.string("disable-tail-calls"))) {
+            return false;
+        }
+        long promised = body.function().attributes().result().flags() & (Flag.SIGNEXT.bit() | Flag.ZEROEXT.bit());
+        return next.operandCount() == 0
+                || (next.operand(0) == instruction
+                        && (call.attributes().result().flags() & promised) == promised);
+    }
+}

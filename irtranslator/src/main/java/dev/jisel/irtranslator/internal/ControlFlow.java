@@ -1,0 +1,217 @@
+package dev.jisel.irtranslator.internal;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.BasicBlock;
+import dev.jisel.ir.Condition;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.VReg;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Translates blocks, branches and phis. One IR block may become several machine blocks. */
+final class ControlFlow {
+    static final int LIKELY = 2000;
+
+    private final FunctionBody body;
+    private final Values values;
+    private final MachineIRBuilder builder;
+    private final MachineFunction function;
+    private final @Nullable MachineBasicBlock[] heads;
+    /** The IR block that each machine block comes from, by the machine block's id. */
+    private final List<BasicBlock> origins = new ArrayList<>();
+
+    private final List<PendingPhi> phis = new ArrayList<>();
+    private final Set<String> labelled = new HashSet<>();
+    private BasicBlock current;
+
+    private record PendingPhi(Instruction phi, MachineBasicBlock block, List<VReg> results) {}
+
+    ControlFlow(FunctionBody body, Values values) {
+        this.body = body;
+        this.values = values;
+        this.builder = values.builder();
+        this.function = builder.function();
+        this.heads = new MachineBasicBlock[body.blocks().size()];
+        this.current = body.blocks().get(0);
+    }
+
+    /** The reachable blocks. Of a block's successors, the one that comes first in the text tends to come first. */
+    List<BasicBlock> reversePostorder() {
+        List<BasicBlock> order = new ArrayList<>();
+        int[] visitedOperands = new int[heads.length];
+        boolean[] seen = new boolean[heads.length];
+        Deque<BasicBlock> path = new ArrayDeque<>();
+        path.push(current);
+        while (!path.isEmpty()) {
+            BasicBlock block = path.element();
+            Instruction terminator = block.terminator();
+            int operand = terminator.operandCount() - ++visitedOperands[block.index()];
+            if (operand < 0) {
+                order.add(path.pop());
+            } else if (terminator.operand(operand) instanceof BasicBlock successor && !seen[successor.index()]) {
+                seen[successor.index()] = true;
+                path.push(successor);
+            }
+        }
+        Collections.reverse(order);
+        return order;
+    }
+
+    /** The machine block where an IR block starts. */
+    MachineBasicBlock head(BasicBlock block) {
+        MachineBasicBlock head = heads[block.index()];
+        if (head == null) {
+            head = newBlock(block);
+            heads[block.index()] = head;
+        }
+        return head;
+    }
+
+    private MachineBasicBlock newBlock(BasicBlock origin) {
+        origins.add(origin);
+        return function.newBlock();
+    }
+
+    /** A further machine block for the current IR block. It joins the function when it is entered. */
+    MachineBasicBlock newBlock() {
+        return newBlock(current);
+    }
+
+    void enter(BasicBlock block) {
+        current = block;
+        enter(head(block));
+    }
+
+    void enter(MachineBasicBlock block) {
+        function.blocks().add(block);
+        builder.atEnd(block);
+    }
+
+    /** The weight of an edge: as the branch states it, or else low if it leads nowhere. */
+    static int weight(Instruction terminator, int edge, BasicBlock target) {
+        if (terminator.detail() instanceof Instruction.Weights stated) {
+            return (int) Math.min(stated.weights().get(edge) + 1, Integer.MAX_VALUE);
+        }
+        return target.terminator().kind() == Instruction.Kind.UNREACHABLE ? 1 : LIKELY;
+    }
+
+    void branch(Instruction branch) {
+        BasicBlock last = branch.block(branch.operandCount() - 1);
+        if (branch.operandCount() == 1 || branch.block(1) == last) {
+            builder.branch(head(last));
+        } else {
+            builder.branch(
+                    values.operand(branch, 0),
+                    head(branch.block(1)),
+                    weight(branch, 0, branch.block(1)),
+                    head(last),
+                    weight(branch, 1, last));
+        }
+    }
+
+    /**
+     * An indirect edge cannot be split, so each gets a block of its own, which bears the destination's label. Where an
+     * earlier {@code indirectbr} has claimed a label, this one compares the address with it and branches directly.
+     */
+    void indirectBranch(Instruction branch) {
+        VReg address = values.operand(branch, 0);
+        Set<BasicBlock> destinations = new LinkedHashSet<>();
+        for (int i = 1; i < branch.operandCount(); i++) {
+            destinations.add(branch.block(i));
+        }
+        List<BasicBlock> claimed = new ArrayList<>();
+        for (BasicBlock destination : destinations) {
+            if (labelled.add(destination.name())) {
+                claimed.add(destination);
+            } else {
+                MachineBasicBlock next = newBlock();
+                VReg label = builder.symbolAddress(label(destination.name()));
+                builder.branch(
+                        builder.compare(Condition.EQ, address, label), head(destination), 1, next, destinations.size());
+                enter(next);
+            }
+        }
+        MachineBasicBlock source = builder.block();
+        builder.emit(G_BRINDIRECT, address);
+        for (BasicBlock destination : claimed) {
+            MachineBasicBlock landing = newBlock();
+            landing.setAddressLabel(label(destination.name()));
+            source.addSuccessor(landing, 1);
+            enter(landing);
+            builder.branch(head(destination));
+        }
+    }
+
+    private Symbol label(String block) {
+        return Symbol.of(new Constant.BlockAddress(body.function(), block));
+    }
+
+    void phi(Instruction phi) {
+        List<VReg> results = new ArrayList<>(1);
+        for (Leaf leaf : Leaf.of(phi.type(), values.layout())) {
+            results.add(function.newVReg(leaf.type()));
+        }
+        values.define(phi, results);
+        phis.add(new PendingPhi(phi, builder.block(), results));
+    }
+
+    /** Builds the phis, now that all their inputs exist, and places the labels that no indirect branch leads to. */
+    void finish() {
+        Value[] incoming = new Value[heads.length];
+        for (int i = phis.size() - 1; i >= 0; i--) {
+            complete(phis.get(i), incoming);
+        }
+        Set<String> addressTaken = body.function().addressTakenBlocks();
+        for (BasicBlock block : addressTaken.isEmpty() ? List.<BasicBlock>of() : body.blocks()) {
+            if (addressTaken.contains(block.name()) && labelled.add(block.name())) {
+                if (heads[block.index()] == null) {
+                    enter(block);
+                    builder.emit(G_TRAP);
+                }
+                head(block).setAddressLabel(label(block.name()));
+            }
+        }
+    }
+
+    private void complete(PendingPhi pending, Value[] incoming) {
+        Instruction phi = pending.phi;
+        builder.setPosition(phi.position());
+        for (int i = 0; i < phi.operandCount(); i += 2) {
+            incoming[phi.block(i + 1).index()] = phi.operand(i);
+        }
+        List<MachineBasicBlock> predecessors = pending.block.predecessors();
+        MachineOperand[][] operands = new MachineOperand[pending.results.size()][1 + 2 * predecessors.size()];
+        for (int edge = 0; edge < predecessors.size(); edge++) {
+            MachineBasicBlock predecessor = predecessors.get(edge);
+            builder.at(predecessor, predecessor.firstTerminator());
+            List<VReg> inputs =
+                    values.leaves(incoming[origins.get(predecessor.id()).index()]);
+            for (int leaf = 0; leaf < operands.length; leaf++) {
+                operands[leaf][1 + 2 * edge] = inputs.get(leaf);
+                operands[leaf][2 + 2 * edge] = predecessor;
+            }
+        }
+        builder.at(pending.block, pending.block.first());
+        for (int leaf = 0; leaf < operands.length; leaf++) {
+            operands[leaf][0] = pending.results.get(leaf);
+            builder.emit(G_PHI, operands[leaf]);
+        }
+    }
+}

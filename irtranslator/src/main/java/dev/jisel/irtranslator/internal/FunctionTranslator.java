@@ -1,0 +1,221 @@
+package dev.jisel.irtranslator.internal;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.ArrayType;
+import dev.jisel.ir.AtomicOrdering;
+import dev.jisel.ir.BasicBlock;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.StructType;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MemoryAccess;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Translates one function: walks its blocks, and handles memory and aggregates itself. */
+public final class FunctionTranslator {
+    private final FunctionBody body;
+    private final Values values;
+    private final MachineIRBuilder builder;
+    private final DataLayout layout;
+    private final ControlFlow control;
+    private final Calls calls;
+
+    public FunctionTranslator(FunctionBody body, Values values, CallLowering callLowering, Intrinsics intrinsics) {
+        this.body = body;
+        this.values = values;
+        this.builder = values.builder();
+        this.layout = values.layout();
+        this.control = new ControlFlow(body, values);
+        builder.setPosition(body.function().header().position());
+        this.calls = new Calls(body, values, callLowering, intrinsics);
+    }
+
+    public void run() {
+        try {
+            for (BasicBlock block : control.reversePostorder()) {
+                control.enter(block);
+                if (block.index() == 0) {
+                    calls.enterFunction();
+                }
+                translate(block);
+            }
+            control.finish();
+        } catch (InputError error) {
+            throw error.orAt(builder.position());
+        }
+    }
+
+    private void translate(BasicBlock block) {
+        List<Instruction> instructions = block.instructions();
+        for (int i = 0; i < instructions.size(); i++) {
+            Instruction instruction = instructions.get(i);
+            builder.setPosition(instruction.position());
+            switch (instruction.kind()) {
+                case CALL -> {
+                    if (calls.call(instruction, instructions.get(i + 1))) {
+                        return;
+                    }
+                }
+                case RET -> calls.leaveFunction(instruction);
+                case BR -> control.branch(instruction);
+                case SWITCH -> new Switches(control, values, instruction).lower();
+                case INDIRECTBR -> control.indirectBranch(instruction);
+                case UNREACHABLE -> {}
+                case PHI -> control.phi(instruction);
+                case ALLOCA -> allocate(instruction, block.index() == 0);
+                case LOAD -> load(instruction);
+                case STORE -> store(instruction);
+                case SELECT -> select(instruction);
+                case FREEZE -> freeze(instruction);
+                case EXTRACTVALUE, INSERTVALUE -> accessMember(instruction);
+                default -> values.define(instruction, values.operators().compute(instruction));
+            }
+        }
+    }
+
+    private int alignment(long stated, Type type) {
+        return stated != 0 ? MemoryAccess.alignmentAt(stated, 0) : layout.alignment(type);
+    }
+
+    private void allocate(Instruction instruction, boolean inEntry) {
+        Instruction.Allocation allocation = instruction.detail(Instruction.Allocation.class);
+        long elementSize = layout.allocSize(allocation.type());
+        int alignment = alignment(allocation.alignment(), allocation.type());
+        LLT pointer = builder.function().pointerType();
+        if (values.typeOf(instruction) != pointer) {
+            throw new InputError("an alloca outside address space 0 is not supported");
+        }
+        FrameInfo frame = builder.function().frame();
+        if (inEntry
+                && instruction.operand(0) instanceof Constant.Int count
+                && count.value() >= 0
+                && count.value() <= Integer.MAX_VALUE
+                && elementSize <= Integer.MAX_VALUE) {
+            values.define(instruction, frame.addLocal(Math.max(1, count.value() * elementSize), alignment));
+        } else {
+            frame.set(FrameInfo.Flag.DYNAMIC);
+            VReg size = builder.binary(
+                    G_MUL, builder.resize(G_ZEXT, pointer.asScalar(), values.operand(instruction, 0)), elementSize);
+            values.define(
+                    instruction, builder.build(G_DYN_STACKALLOC, pointer, size, MachineOperand.Imm.of(alignment)));
+        }
+    }
+
+    private static Instruction.Access plainAccess(Instruction instruction, VReg address, LLT pointer) {
+        Instruction.Access access = instruction.detail(Instruction.Access.class);
+        if (access.ordering() != AtomicOrdering.NOT_ATOMIC) {
+            throw new InputError("an atomic " + instruction.kind() + " is not supported");
+        }
+        if (address.type() != pointer) {
+            throw new InputError("a " + instruction.kind() + " in address space "
+                    + address.type().addressSpace() + " is not supported");
+        }
+        return access;
+    }
+
+    private void load(Instruction instruction) {
+        VReg address = values.operand(instruction, 0);
+        Instruction.Access access =
+                plainAccess(instruction, address, builder.function().pointerType());
+        int alignment = alignment(access.alignment(), instruction.type());
+        if (!instruction.type().isAggregate()) {
+            values.define(
+                    instruction,
+                    builder.loadValue(values.typeOf(instruction), address, alignment, access.isVolatile()));
+            return;
+        }
+        List<VReg> leaves = new ArrayList<>();
+        for (Leaf leaf : Leaf.of(instruction.type(), layout)) {
+            leaves.add(builder.loadValue(
+                    leaf.type(),
+                    builder.offset(address, leaf.offset()),
+                    MemoryAccess.alignmentAt(alignment, leaf.offset()),
+                    access.isVolatile()));
+        }
+        values.define(instruction, leaves);
+    }
+
+    private void store(Instruction instruction) {
+        Value value = instruction.operand(0);
+        VReg address = values.operand(instruction, 1);
+        Instruction.Access access =
+                plainAccess(instruction, address, builder.function().pointerType());
+        int alignment = alignment(access.alignment(), value.type());
+        if (!value.type().isAggregate()) {
+            builder.storeValue(values.get(value), address, alignment, access.isVolatile());
+            return;
+        }
+        List<VReg> registers = values.leaves(value);
+        List<Leaf> leaves = Leaf.of(value.type(), layout);
+        for (int i = 0; i < leaves.size(); i++) {
+            long offset = leaves.get(i).offset();
+            builder.storeValue(
+                    registers.get(i),
+                    builder.offset(address, offset),
+                    MemoryAccess.alignmentAt(alignment, offset),
+                    access.isVolatile());
+        }
+    }
+
+    private void select(Instruction instruction) {
+        VReg condition = values.operand(instruction, 0);
+        List<VReg> ifTrue = values.leaves(instruction.operand(1));
+        List<VReg> ifFalse = values.leaves(instruction.operand(2));
+        List<VReg> chosen = new ArrayList<>(ifTrue.size());
+        for (int i = 0; i < ifTrue.size(); i++) {
+            chosen.add(builder.select(condition, ifTrue.get(i), ifFalse.get(i)));
+        }
+        values.define(instruction, chosen);
+    }
+
+    private void freeze(Instruction instruction) {
+        List<VReg> frozen = new ArrayList<>();
+        for (VReg leaf : values.leaves(instruction.operand(0))) {
+            frozen.add(builder.unary(G_FREEZE, leaf));
+        }
+        values.define(instruction, frozen);
+    }
+
+    private void accessMember(Instruction instruction) {
+        Type member = instruction.operand(0).type();
+        int start = 0;
+        for (int index : instruction.detail(Instruction.Path.class).indices()) {
+            if (member instanceof StructType struct) {
+                for (int i = 0; i < index; i++) {
+                    start += leafCount(struct.members().get(i));
+                }
+                member = struct.members().get(index);
+            } else {
+                member = ((ArrayType) member).element();
+                start += index * leafCount(member);
+            }
+        }
+        List<VReg> whole = values.leaves(instruction.operand(0));
+        if (instruction.kind() == Instruction.Kind.EXTRACTVALUE) {
+            values.define(instruction, whole.subList(start, start + leafCount(member)));
+        } else {
+            List<VReg> changed = new ArrayList<>(whole);
+            for (VReg leaf : values.leaves(instruction.operand(1))) {
+                changed.set(start++, leaf);
+            }
+            values.define(instruction, changed);
+        }
+    }
+
+    private int leafCount(Type type) {
+        return type.isAggregate() ? Leaf.of(type, layout).size() : 1;
+    }
+}

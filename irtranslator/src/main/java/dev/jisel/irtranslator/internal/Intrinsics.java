@@ -1,0 +1,328 @@
+package dev.jisel.irtranslator.internal;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The intrinsics that can be translated, by name. */
+public final class Intrinsics {
+    /** A translation, for calls of the {@linkplain IntrinsicCall#hasShape shape}. */
+    private record Rule(String shape, Consumer<IntrinsicCall> translation) {}
+
+    private final Map<Function, Rule> rules = new ConcurrentHashMap<>();
+
+    void translate(Function intrinsic, IntrinsicCall call) {
+        Rule rule = rules.computeIfAbsent(intrinsic, function -> rule(baseName(function.name())));
+        if (rule == null) {
+            throw new InputError("the intrinsic @" + Names.display(intrinsic.name()) + " is not supported");
+        }
+        if (!call.hasShape(rule.shape)) {
+            throw new InputError(
+                    "the intrinsic @" + Names.display(intrinsic.name()) + " does not take or return these types");
+        }
+        rule.translation.accept(call);
+    }
+
+    /** The name without {@code llvm.} and without the suffixes that name types, all of which end in a digit. */
+    private static String baseName(String name) {
+        String base = name.substring("llvm.".length());
+        while (base.indexOf('.') > 0 && Character.isDigit(base.charAt(base.length() - 1))) {
+            base = base.substring(0, base.lastIndexOf('.'));
+        }
+        return base;
+    }
+
+    private static @Nullable Rule rule(String name) {
+        return switch (name) {
+            case "lifetime.start",
+                    "lifetime.end",
+                    "assume",
+                    "donothing",
+                    "sideeffect",
+                    "prefetch",
+                    "va_end",
+                    "invariant.end",
+                    "var.annotation",
+                    "fake.use",
+                    "experimental.noalias.scope.decl",
+                    "dbg.declare",
+                    "dbg.value",
+                    "dbg.label",
+                    "dbg.assign" -> new Rule("v=*", call -> {});
+            case "invariant.start" ->
+                new Rule("p=*", call -> call.define(call.builder().undefined(call.type())));
+            case "expect" -> identity("I=II");
+            case "expect.with.probability" -> identity("I=IIf");
+            case "launder.invariant.group", "strip.invariant.group", "threadlocal.address" -> identity("p=p");
+            case "is.constant" ->
+                new Rule("i=*", call -> call.define(call.builder().constant(call.type(), 0)));
+            case "objectsize" ->
+                new Rule(
+                        "i=pccc",
+                        call -> call.define(call.builder().constant(call.type(), call.constant(1) != 0 ? 0 : -1)));
+            case "trap" -> new Rule("v=", call -> call.builder().emit(G_TRAP));
+            case "ubsantrap" -> new Rule("v=c", call -> call.builder().emit(G_TRAP));
+            case "debugtrap" -> new Rule("v=", call -> call.builder().emit(G_DEBUGTRAP));
+
+            case "memcpy", "memcpy.inline", "memmove" ->
+                new Rule(
+                        "v=ppic",
+                        call -> call.lowering()
+                                .memory()
+                                .copy(
+                                        call.builder(),
+                                        call.pointer(0),
+                                        call.pointer(1),
+                                        call.argument(2),
+                                        name.equals("memmove"),
+                                        call.constant(3) != 0,
+                                        name.endsWith("inline")));
+            case "memset", "memset.inline" ->
+                new Rule(
+                        "v=pbic",
+                        call -> call.lowering()
+                                .memory()
+                                .fill(
+                                        call.builder(),
+                                        call.pointer(0),
+                                        call.argument(1),
+                                        call.argument(2),
+                                        call.constant(3) != 0,
+                                        name.endsWith("inline")));
+            case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
+            case "va_copy" ->
+                new Rule(
+                        "v=pp",
+                        call -> call.lowering()
+                                .memory()
+                                .copy(
+                                        call.builder(),
+                                        call.pointer(0),
+                                        call.pointer(1),
+                                        call.builder()
+                                                .constant(
+                                                        LLT.S32, call.lowering().vaListSize()),
+                                        false,
+                                        false,
+                                        true));
+            case "stacksave" ->
+                new Rule("p=", call -> call.define(dynamicStack(call).build(G_STACKSAVE, call.type())));
+            case "stackrestore" -> new Rule("v=p", call -> dynamicStack(call).emit(G_STACKRESTORE, call.argument(0)));
+            case "ptrmask" -> new Rule("p=pi", Intrinsics::maskPointer);
+            case "load.relative" -> new Rule("p=pi", Intrinsics::loadRelative);
+
+            case "smin" -> direct("I=II", G_SMIN);
+            case "smax" -> direct("I=II", G_SMAX);
+            case "umin" -> direct("I=II", G_UMIN);
+            case "umax" -> direct("I=II", G_UMAX);
+            case "scmp" -> threeWay(Condition.SGT);
+            case "ucmp" -> threeWay(Condition.UGT);
+            case "abs" -> flagged(G_ABS, G_ABS);
+            case "ctlz" -> flagged(G_CTLZ, G_CTLZ_ZERO_UNDEF);
+            case "cttz" -> flagged(G_CTTZ, G_CTTZ_ZERO_UNDEF);
+            case "ctpop" -> direct("I=I", G_CTPOP);
+            case "bswap" -> new Rule("I=I", Intrinsics::swapBytes);
+            case "bitreverse" -> direct("I=I", G_BITREVERSE);
+            case "fshl" -> funnel(G_FSHL, G_ROTL);
+            case "fshr" -> funnel(G_FSHR, G_ROTR);
+            case "uadd.sat" -> direct("I=II", G_UADDSAT);
+            case "sadd.sat" -> direct("I=II", G_SADDSAT);
+            case "usub.sat" -> direct("I=II", G_USUBSAT);
+            case "ssub.sat" -> direct("I=II", G_SSUBSAT);
+            case "ushl.sat" -> direct("I=II", G_USHLSAT);
+            case "sshl.sat" -> direct("I=II", G_SSHLSAT);
+            case "uadd.with.overflow" -> overflow(G_UADDO);
+            case "sadd.with.overflow" -> overflow(G_SADDO);
+            case "usub.with.overflow" -> overflow(G_USUBO);
+            case "ssub.with.overflow" -> overflow(G_SSUBO);
+            case "umul.with.overflow" -> overflow(G_UMULO);
+            case "smul.with.overflow" -> overflow(G_SMULO);
+
+            case "fabs" -> direct("F=F", G_FABS);
+            case "sqrt" -> direct("F=F", G_FSQRT);
+            case "floor" -> direct("F=F", G_FFLOOR);
+            case "ceil" -> direct("F=F", G_FCEIL);
+            case "trunc" -> direct("F=F", G_INTRINSIC_TRUNC);
+            case "round" -> direct("F=F", G_INTRINSIC_ROUND);
+            case "roundeven" -> direct("F=F", G_INTRINSIC_ROUNDEVEN);
+            case "rint" -> direct("F=F", G_FRINT);
+            case "nearbyint" -> direct("F=F", G_FNEARBYINT);
+            case "copysign" -> direct("F=FF", G_FCOPYSIGN);
+            case "minnum" -> direct("F=FF", G_FMINNUM);
+            case "maxnum" -> direct("F=FF", G_FMAXNUM);
+            case "minimum" -> direct("F=FF", G_FMINIMUM);
+            case "maximum" -> direct("F=FF", G_FMAXIMUM);
+            case "fma" -> direct("F=FFF", G_FMA);
+            case "fmuladd" ->
+                new Rule(
+                        "F=FFF",
+                        call -> call.define(call.builder()
+                                .binary(
+                                        G_FADD,
+                                        call.builder().binary(G_FMUL, call.argument(0), call.argument(1)),
+                                        call.argument(2))));
+            case "fptosi.sat" -> direct("i=F", G_FPTOSI_SAT);
+            case "fptoui.sat" -> direct("i=F", G_FPTOUI_SAT);
+            case "is.fpclass" ->
+                new Rule(
+                        "i=Fc",
+                        call -> call.define(call.builder()
+                                .build(
+                                        G_IS_FPCLASS,
+                                        call.type(),
+                                        call.argument(0),
+                                        MachineOperand.Imm.of(call.constant(1)))));
+            case "sin",
+                    "cos",
+                    "tan",
+                    "asin",
+                    "acos",
+                    "atan",
+                    "sinh",
+                    "cosh",
+                    "tanh",
+                    "exp",
+                    "exp2",
+                    "exp10",
+                    "log",
+                    "log2",
+                    "log10" -> new Rule("F=F", call -> MathCalls.lanewise(call, name));
+            case "pow", "atan2" -> new Rule("F=FF", call -> MathCalls.lanewise(call, name));
+            case "ldexp" -> new Rule("F=Fi", call -> MathCalls.lanewise(call, name));
+            case "powi" -> new Rule("F=*", MathCalls::integerPower);
+            case "lround", "llround", "lrint", "llrint" ->
+                new Rule("i=F", call -> MathCalls.lanewise(call, name.startsWith("ll") ? name : "l" + name));
+
+            case "vector.reduce.add" -> reduction("e=I", G_ADD);
+            case "vector.reduce.mul" -> reduction("e=I", G_MUL);
+            case "vector.reduce.and" -> reduction("e=I", G_AND);
+            case "vector.reduce.or" -> reduction("e=I", G_OR);
+            case "vector.reduce.xor" -> reduction("e=I", G_XOR);
+            case "vector.reduce.smin" -> reduction("e=I", G_SMIN);
+            case "vector.reduce.smax" -> reduction("e=I", G_SMAX);
+            case "vector.reduce.umin" -> reduction("e=I", G_UMIN);
+            case "vector.reduce.umax" -> reduction("e=I", G_UMAX);
+            case "vector.reduce.fadd" -> reduction("e=eF", G_FADD);
+            case "vector.reduce.fmul" -> reduction("e=eF", G_FMUL);
+            case "vector.reduce.fmin" -> reduction("e=F", G_FMINNUM);
+            case "vector.reduce.fmax" -> reduction("e=F", G_FMAXNUM);
+            case "vector.reduce.fminimum" -> reduction("e=F", G_FMINIMUM);
+            case "vector.reduce.fmaximum" -> reduction("e=F", G_FMAXIMUM);
+            default -> null;
+        };
+    }
+
+    private static Rule identity(String shape) {
+        return new Rule(shape, call -> call.define(call.argument(0)));
+    }
+
+    private static Rule direct(String shape, Opcode opcode) {
+        return new Rule(shape, call -> call.define(call.builder().build(opcode, call.type(), call.arguments())));
+    }
+
+    private static Rule flagged(Opcode ifClear, Opcode ifSet) {
+        return new Rule(
+                "I=Ic",
+                call -> call.define(call.builder().unary(call.constant(1) != 0 ? ifSet : ifClear, call.argument(0))));
+    }
+
+    private static Rule overflow(Opcode opcode) {
+        return new Rule("o=II", call -> {
+            VReg[] arguments = call.arguments();
+            LLT type = arguments[0].type();
+            call.define(call.builder().build(opcode, List.of(type, type.withElement(LLT.S1)), arguments));
+        });
+    }
+
+    private static Rule funnel(Opcode shift, Opcode rotation) {
+        return new Rule("I=III", call -> {
+            VReg[] arguments = call.arguments();
+            call.define(
+                    arguments[0] == arguments[1]
+                            ? call.builder().binary(rotation, arguments[0], arguments[2])
+                            : call.builder().build(shift, call.type(), arguments));
+        });
+    }
+
+    private static Rule threeWay(Condition greater) {
+        return new Rule("i=II", call -> {
+            MachineIRBuilder builder = call.builder();
+            VReg above =
+                    builder.resize(G_ZEXT, call.type(), builder.compare(greater, call.argument(0), call.argument(1)));
+            VReg below = builder.resize(
+                    G_ZEXT, call.type(), builder.compare(greater.swapped(), call.argument(0), call.argument(1)));
+            call.define(builder.sub(above, below));
+        });
+    }
+
+    /** Combines the start value, if there is one, and the lanes from left to right, as floats require. */
+    private static Rule reduction(String shape, Opcode opcode) {
+        return new Rule(shape, call -> {
+            List<VReg> terms = new ArrayList<>();
+            for (VReg argument : call.arguments()) {
+                Collections.addAll(terms, call.builder().unmerge(call.type(), argument));
+            }
+            VReg result = terms.get(0);
+            for (VReg term : terms.subList(1, terms.size())) {
+                result = call.builder().binary(opcode, result, term);
+            }
+            call.define(result);
+        });
+    }
+
+    private static void swapBytes(IntrinsicCall call) {
+        if (call.type().element().bits() % 16 != 0) {
+            throw new InputError("llvm.bswap needs an even number of bytes");
+        }
+        call.define(call.builder().unary(G_BSWAP, call.argument(0)));
+    }
+
+    private static MachineIRBuilder dynamicStack(IntrinsicCall call) {
+        call.builder().function().frame().set(FrameInfo.Flag.DYNAMIC);
+        return call.builder();
+    }
+
+    private static void vaStart(IntrinsicCall call) {
+        if (!call.function().isVariadic()) {
+            throw new InputError("llvm.va_start in a function that is not variadic");
+        }
+        call.lowering().lowerVaStart(call.builder(), call.function(), call.argument(0));
+    }
+
+    private static void maskPointer(IntrinsicCall call) {
+        MachineIRBuilder builder = call.builder();
+        LLT bits = call.type().asScalar();
+        call.define(builder.reinterpret(
+                call.type(),
+                builder.and(
+                        builder.reinterpret(bits, call.argument(0)), builder.resize(G_SEXT, bits, call.argument(1)))));
+    }
+
+    private static void loadRelative(IntrinsicCall call) {
+        MachineIRBuilder builder = call.builder();
+        LLT bits = call.type().asScalar();
+        VReg base = call.argument(0);
+        VReg entry = builder.build(G_PTR_ADD, call.type(), base, builder.resize(G_SEXT, bits, call.argument(1)));
+        call.define(builder.build(
+                G_PTR_ADD,
+                call.type(),
+                base,
+                builder.resize(G_SEXT, bits, builder.loadValue(LLT.S32, entry, 4, false))));
+    }
+}

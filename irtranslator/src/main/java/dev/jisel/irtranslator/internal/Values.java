@@ -1,0 +1,160 @@
+package dev.jisel.irtranslator.internal;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.LocalValue;
+import dev.jisel.ir.Names;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The registers that hold the values of a function; an aggregate has one for each leaf. Constants and the addresses of
+ * stack objects are built anew at each use, where the selector can fold them and they tie up no register.
+ */
+public final class Values {
+    private final MachineIRBuilder builder;
+    private final DataLayout layout;
+    private final @Nullable VReg[] single;
+    private final @Nullable StackObject[] stackObjects;
+    private final Map<LocalValue, List<VReg>> aggregates = new IdentityHashMap<>();
+    private final Operators operators;
+
+    public Values(MachineIRBuilder builder, DataLayout layout, int count) {
+        this.builder = builder;
+        this.layout = layout;
+        this.single = new VReg[count];
+        this.stackObjects = new StackObject[count];
+        this.operators = new Operators(this, builder, layout);
+    }
+
+    MachineIRBuilder builder() {
+        return builder;
+    }
+
+    DataLayout layout() {
+        return layout;
+    }
+
+    Operators operators() {
+        return operators;
+    }
+
+    LLT typeOf(Value value) {
+        return LLT.of(value.type(), layout);
+    }
+
+    void define(LocalValue value, VReg register) {
+        single[value.id()] = register;
+    }
+
+    void define(LocalValue value, StackObject object) {
+        stackObjects[value.id()] = object;
+    }
+
+    void define(LocalValue value, List<VReg> leaves) {
+        if (value.type().isAggregate()) {
+            aggregates.put(value, leaves);
+        } else if (!leaves.isEmpty()) {
+            define(value, leaves.get(0));
+        }
+    }
+
+    /** The register of an operand that is no aggregate. */
+    VReg operand(Instruction instruction, int index) {
+        return get(instruction.operand(index));
+    }
+
+    VReg get(Value value) {
+        if (value instanceof LocalValue local) {
+            VReg register = single[local.id()];
+            return register != null ? register : builder.frameIndex(Objects.requireNonNull(stackObjects[local.id()]));
+        }
+        LLT type = typeOf(value);
+        if (value instanceof Constant.Int integer) {
+            return builder.constant(type, integer.value());
+        }
+        if (value instanceof GlobalValue global) {
+            return address(type, global);
+        }
+        if (value instanceof Constant.Zero) {
+            return builder.constant(type, 0);
+        }
+        if (value instanceof Constant.Undefined) {
+            return builder.undefined(type);
+        }
+        if (value instanceof Constant.Real real) {
+            return builder.constant(type, real.bits());
+        }
+        if (value instanceof Constant.WideInt integer) {
+            return builder.constant(type, integer.value());
+        }
+        if (value instanceof Constant.Expression expression) {
+            return operators.compute(expression.operation());
+        }
+        if (value instanceof Constant.BlockAddress address) {
+            return builder.build(G_GLOBAL_VALUE, type, new SymbolRef(Symbol.of(address)));
+        }
+        if (value instanceof Constant.Aggregate vector) {
+            return builder.merge(type, leaves(vector.elements()).toArray(new VReg[0]));
+        }
+        throw new InputError("this kind of operand is not supported");
+    }
+
+    private VReg address(LLT type, GlobalValue global) {
+        if (global.header().threadLocal() != GlobalValue.ThreadLocalModel.NONE) {
+            throw new InputError("the thread-local variable @" + Names.display(global.name()) + " is not supported");
+        }
+        if (global instanceof Function && global.name().startsWith("llvm.")) {
+            throw new InputError("an intrinsic has no address");
+        }
+        return builder.build(G_GLOBAL_VALUE, type, new SymbolRef(Symbol.of(global)));
+    }
+
+    /** The registers of a value of any type. The list must not be changed. */
+    List<VReg> leaves(Value value) {
+        if (!value.type().isAggregate()) {
+            return List.of(get(value));
+        }
+        if (value instanceof LocalValue local) {
+            return Objects.requireNonNull(aggregates.get(local));
+        }
+        if (value instanceof Constant.Aggregate aggregate) {
+            return leaves(aggregate.elements());
+        }
+        List<VReg> leaves = new ArrayList<>();
+        for (Leaf leaf : Leaf.of(value.type(), layout)) {
+            long bits = value instanceof Constant.Bytes bytes ? bytes.bytes().charAt(leaves.size()) : 0;
+            leaves.add(
+                    value instanceof Constant.Undefined
+                            ? builder.undefined(leaf.type())
+                            : builder.constant(leaf.type(), bits));
+        }
+        return leaves;
+    }
+
+    private List<VReg> leaves(List<Constant> elements) {
+        List<VReg> leaves = new ArrayList<>();
+        for (Constant element : elements) {
+            leaves.addAll(leaves(element));
+        }
+        return leaves;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jisel.isel;
+
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A target's patterns, indexed by root opcode. The first one that matches wins. Read-only once it is filled. */
+public final class PatternTable {
+    private final List<List<Pattern>> byOpcode = new ArrayList<>();
+
+    /** A shape, and what to emit for it. */
+    public static final class Pattern {
+        private final OperationShape root;
+        private @Nullable InstrDesc instruction;
+        private Capture[] uses = {};
+        private @Nullable Consumer<Selection> emitter;
+
+        private Pattern(OperationShape root) {
+            this.root = root;
+        }
+
+        /** Emits one instruction, with the root's results and these uses. */
+        public void as(InstrDesc instruction, Capture... uses) {
+            this.instruction = instruction;
+            this.uses = uses;
+        }
+
+        /** Emits nothing: the result is the captured register as it is. */
+        public void asCopyOf(Capture source) {
+            uses = new Capture[] {source};
+        }
+
+        /** Emits whatever the code does. */
+        public void by(Consumer<Selection> emitter) {
+            this.emitter = emitter;
+        }
+
+        private void emit(Operation operation, Selection selection) {
+            if (emitter != null) {
+                emitter.accept(selection);
+            } else if (instruction != null) {
+                selection.emit(instruction, operation, uses);
+            } else {
+                selection.alias(operation.reg(0), selection.reg(uses[0]));
+            }
+        }
+    }
+
+    public PatternTable() {
+        for (int i = Opcode.values().length; i > 0; i--) {
+            byOpcode.add(new ArrayList<>());
+        }
+    }
+
+    /** Adds a pattern, which {@code as}, {@code asCopyOf} or {@code by} then completes. */
+    public Pattern select(OperationShape root) {
+        Pattern pattern = new Pattern(root);
+        byOpcode.get(root.opcode().ordinal()).add(pattern);
+        return pattern;
+    }
+
+    /** Emits the first pattern that matches; false if none does. */
+    boolean apply(Operation operation, Selection selection) {
+        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal());
+        LLT type = typeOf(operation);
+        for (int i = 0; i < candidates.size(); i++) {
+            Pattern pattern = candidates.get(i);
+            LLT wanted = pattern.root.type();
+            if ((wanted == type || wanted == null) && pattern.root.matchesUses(operation, selection)) {
+                pattern.emit(operation, selection);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable LLT typeOf(Operation operation) {
+        if (operation.opcode().isGeneric()) {
+            return operation.typeAt(0);
+        }
+        return operation.defCount() > 0 && operation.operand(0) instanceof VReg result ? result.type() : null;
+    }
+
+    /** Lists the candidates for an operation that matches none, and why each failed. */
+    String explain(Operation operation, Selection selection) {
+        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal());
+        StringBuilder text = new StringBuilder(
+                candidates.isEmpty() ? "\n  the target has no pattern for " + operation.opcode() : "");
+        for (Pattern pattern : candidates) {
+            LLT wanted = pattern.root.type();
+            if (wanted != null && wanted != typeOf(operation)) {
+                selection.decline("the operation", "is not of type", wanted);
+            } else {
+                pattern.root.matchesUses(operation, selection);
+            }
+            text.append("\n  ").append(pattern.root).append(": ").append(selection.lastReason());
+        }
+        return text.toString();
+    }
+}

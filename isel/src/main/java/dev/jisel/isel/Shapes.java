@@ -1,0 +1,131 @@
+package dev.jisel.isel;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.VReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The words of the pattern language. */
+public final class Shapes {
+    public static final Capture A = new Capture(0, "a");
+    public static final Capture B = new Capture(1, "b");
+    public static final Capture C = new Capture(2, "c");
+    /** By custom, an immediate. */
+    public static final Capture K = new Capture(3, "k");
+    /** By custom, an address. */
+    public static final Capture M = new Capture(4, "m");
+
+    private Shapes() {}
+
+    /** An operation whose first type is the given one. Uses beyond the given shapes are not looked at. */
+    public static OperationShape op(Opcode opcode, LLT type, Shape... uses) {
+        return new OperationShape(opcode, type, 0, uses);
+    }
+
+    /** An operation of any type. */
+    public static OperationShape op(Opcode opcode, Shape... uses) {
+        return new OperationShape(opcode, null, 0, uses);
+    }
+
+    /** A load or a store that touches this many bytes. */
+    public static OperationShape access(Opcode opcode, LLT type, int bytes, Shape... uses) {
+        return new OperationShape(opcode, type, bytes, uses);
+    }
+
+    public static OperationShape load(LLT type, Shape address) {
+        return access(Opcode.G_LOAD, type, type.bytes(), address);
+    }
+
+    public static OperationShape store(LLT type, Shape value, Shape address) {
+        return access(Opcode.G_STORE, type, type.bytes(), value, address);
+    }
+
+    /** Any operand. */
+    public static Shape any(Capture capture) {
+        return new Any(capture, null);
+    }
+
+    /** A virtual register of this type. */
+    public static Shape reg(LLT type, Capture capture) {
+        return new Any(capture, type);
+    }
+
+    /** A constant, or an immediate, from {@code least} to {@code most}. It is captured as an immediate. */
+    public static Shape constant(long least, long most, Capture capture) {
+        return new InRange(least, most, capture);
+    }
+
+    /** The constant with this value. */
+    public static Shape constant(long value) {
+        return new InRange(value, value, null);
+    }
+
+    /** The predicate of a comparison, if it is one of these. */
+    public static Shape condition(Condition... conditions) {
+        return new OneOf(List.of(conditions));
+    }
+
+    /** The very register that an earlier part of the pattern captured. */
+    public static Shape same(Capture capture) {
+        return new Same(capture);
+    }
+
+    private record Any(Capture capture, @Nullable LLT type) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            if (type != null && !(operand instanceof VReg register && register.type() == type)) {
+                return selection.decline(operand, "is not of type", type);
+            }
+            return selection.capture(capture, operand);
+        }
+
+        @Override
+        public String toString() {
+            return capture + (type == null ? "" : ":" + type);
+        }
+    }
+
+    private record InRange(long least, long most, @Nullable Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            MachineOperand.Imm value = selection.constant(operand);
+            if (value == null || value.value() < least || value.value() > most) {
+                return selection.decline(operand, "is not the constant", this);
+            }
+            return capture == null || selection.capture(capture, value);
+        }
+
+        @Override
+        public String toString() {
+            return least == most ? Long.toString(least) : least + ".." + most;
+        }
+    }
+
+    private record OneOf(List<Condition> conditions) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            return conditions.contains(((MachineOperand.Cond) operand).condition())
+                    || selection.decline("the condition", "is not among", conditions);
+        }
+
+        @Override
+        public String toString() {
+            return conditions.toString();
+        }
+    }
+
+    private record Same(Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            return operand == selection.get(capture) || selection.decline(operand, "is not the same as", capture);
+        }
+
+        @Override
+        public String toString() {
+            return capture.toString();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.jisel.x86;
+
+import static dev.jisel.mir.LLT.*;
+import static dev.jisel.x86.X86CallingConvention.*;
+import static dev.jisel.x86.X86Registers.*;
+
+import dev.jisel.calllowering.ArgFlags;
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.CallLoweringInfo;
+import dev.jisel.calllowering.CallPlan;
+import dev.jisel.calllowering.CallingConvention;
+import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.List;
+
+/** What System V adds to plain calls: the result pointer in {@code rax}, results on the x87 stack, and variadics. */
+final class X86CallLowering extends CallLowering {
+    private static final LLT V2S64 = LLT.vector(2, S64);
+    private static final int INTEGER_SAVE_BYTES = 8 * INTEGER_ARGUMENTS.size();
+
+    private final boolean mayHaveAvx;
+
+    X86CallLowering(boolean mayHaveAvx) {
+        super(new X86CallingConvention(), 16, List.of(V2S64, S64, S32, S16, S8), true);
+        this.mayHaveAvx = mayHaveAvx;
+    }
+
+    @Override
+    public boolean canLowerReturn(List<CallingConvention.Parts> parts) {
+        return checkReturn(parts);
+    }
+
+    @Override
+    public void checkSignature(Attributes function, List<ArgValue> values) {
+        for (ArgValue value : values) {
+            if (value.type().isVector()
+                    && (value.type().bits() > 128 || value.type().length() > 16)) {
+                String features = function.string("target-features");
+                if (mayHaveAvx || (features != null && features.contains("+avx"))) {
+                    throw new InputError("passing " + value.type() + " in AVX registers is not supported");
+                }
+            }
+        }
+    }
+
+    @Override
+    public void lowerReturn(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        VReg pointer = info.sretPointer();
+        if (pointer == null || (info.canLowerReturn() && !values.isEmpty())) {
+            super.lowerReturn(builder, info, values);
+            return;
+        }
+        insertSRetStores(builder, info, values);
+        returnInRegisters(builder, List.of(new ArgValue(pointer.type(), 0, ArgFlags.PLAIN)), List.of(pointer));
+    }
+
+    @Override
+    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan results) {
+        // The callee would not leave our result pointer in rax, and nobody would pop an x87 result that we drop.
+        return caller.sretPointer() == null && results.countAmong(ST) == 0;
+    }
+
+    @Override
+    protected void passExtraRegisters(
+            MachineIRBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {
+        if (call.variadic()) {
+            builder.copy(RAX, builder.constant(S32, plan.countAmong(VECTOR_ARGUMENTS)));
+            uses.add(RAX);
+        }
+    }
+
+    @Override
+    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+        if (ST.contains(register)) {
+            StackObject slot = builder.function().frame().addLocal(16, 16);
+            builder.storeValue(part, builder.frameIndex(slot), 16, false);
+            builder.emit(X87Instructions.load(part.type()), X86Addresses.inFrame(slot, 0));
+        } else {
+            super.copyToRegister(builder, register, part);
+        }
+    }
+
+    @Override
+    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+        if (!ST.contains(register)) {
+            return super.copyFromRegister(builder, type, register);
+        }
+        StackObject slot = builder.function().frame().addLocal(16, 16);
+        builder.emit(X87Instructions.store(type), X86Addresses.inFrame(slot, 0));
+        return builder.loadValue(type, builder.frameIndex(slot), 16, false);
+    }
+
+    /** Saves the vector registers whatever {@code al} says: reading one that carries nothing does no harm. */
+    @Override
+    protected void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info) {
+        StackObject area = builder.function().frame().addLocal(INTEGER_SAVE_BYTES + 16L * VECTOR_ARGUMENTS.size(), 16);
+        info.setRegisterSaveArea(area);
+        save(builder, info, INTEGER_ARGUMENTS, S64, 0);
+        save(builder, info, VECTOR_ARGUMENTS, V2S64, INTEGER_SAVE_BYTES);
+    }
+
+    private void save(
+            MachineIRBuilder builder, FunctionLoweringInfo info, List<PhysReg> registers, LLT type, int start) {
+        for (int i = info.argumentPlan().countAmong(registers); i < registers.size(); i++) {
+            VReg value = copyFromRegister(builder, type, registers.get(i));
+            builder.storeValue(
+                    value,
+                    builder.offset(builder.frameIndex(info.registerSaveArea()), start + (long) i * type.bytes()),
+                    type.bytes(),
+                    false);
+        }
+    }
+
+    /** Fills in {@code gp_offset}, {@code fp_offset}, {@code overflow_arg_area} and {@code reg_save_area} (psABI 3.5.7). */
+    @Override
+    public void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list) {
+        CallPlan plan = info.argumentPlan();
+        StackObject overflow = builder.function().frame().add(StackObject.Kind.INCOMING, 0, 8, plan.stackBytes());
+        builder.storeValue(builder.constant(S32, 8L * plan.countAmong(INTEGER_ARGUMENTS)), list, 8, false);
+        builder.storeValue(
+                builder.constant(S32, INTEGER_SAVE_BYTES + 16L * plan.countAmong(VECTOR_ARGUMENTS)),
+                builder.offset(list, 4),
+                4,
+                false);
+        builder.storeValue(builder.frameIndex(overflow), builder.offset(list, 8), 8, false);
+        builder.storeValue(builder.frameIndex(info.registerSaveArea()), builder.offset(list, 16), 8, false);
+    }
+
+    @Override
+    public int vaListSize() {
+        return 24;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.jisel.x86;
+
+import static dev.jisel.mir.LLT.*;
+import static dev.jisel.x86.X86Registers.*;
+
+import dev.jisel.calllowering.ArgFlags;
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.Breakdown;
+import dev.jisel.calllowering.CCState;
+import dev.jisel.calllowering.CallingConvention;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import java.util.List;
+
+/** The System V convention (psABI 3.2.3). Types that C does not have go where llc's default selector puts them. */
+final class X86CallingConvention implements CallingConvention {
+    static final List<PhysReg> INTEGER_ARGUMENTS = List.of(RDI, RSI, RDX, RCX, R8, R9);
+    static final List<PhysReg> VECTOR_ARGUMENTS = XMM.subList(0, 8);
+    private static final List<PhysReg> INTEGER_RESULTS = List.of(RAX, RDX, RCX);
+    private static final int XMM_BITS = 128;
+
+    @Override
+    public Breakdown breakDown(ArgValue value) {
+        boolean extended = value.flags().extension() != Opcode.G_ANYEXT;
+        return value.type().isVector() ? vector(value.type(), extended) : scalar(value.type(), extended);
+    }
+
+    private static Breakdown scalar(LLT type, boolean extended) {
+        if (type.isFloat() || (type.isPointer() && type.addressSpace() == 0)) {
+            return Breakdown.whole(type);
+        }
+        if (type.bits() > 32) {
+            return Breakdown.inIntegers(type, S64);
+        }
+        return Breakdown.whole(extended || type.bits() > 16 ? S32 : type.bits() > 8 ? S16 : S8);
+    }
+
+    private static Breakdown vector(LLT type, boolean extended) {
+        LLT lane = type.element();
+        if (lane == BF16 || (lane.isPointer() && lane.addressSpace() != 0)) {
+            lane = lane.asScalar();
+        }
+        boolean nativeLane = lane.bits() >= 8 && lane.bits() <= 64 && Integer.bitCount(lane.bits()) == 1;
+        boolean evenLength = Integer.bitCount(type.length()) == 1;
+        if (nativeLane && (type.bits() <= XMM_BITS || evenLength)) {
+            LLT register = LLT.vector(XMM_BITS / lane.bits(), lane);
+            return new Breakdown(type.bits() <= XMM_BITS ? register : type.withElement(lane), register);
+        }
+        if (evenLength && type.length() <= 16 && lane.bits() < XMM_BITS / type.length()) {
+            return Breakdown.whole(type.withElement(LLT.scalar(XMM_BITS / type.length())));
+        }
+        return Breakdown.laneByLane(type, scalar(type.element(), extended));
+    }
+
+    @Override
+    public void assignArgument(ArgValue value, Breakdown breakdown, CCState state) {
+        ArgFlags.ByValue byval = value.flags().byval();
+        LLT part = breakdown.part();
+        if (byval != null) {
+            state.assignStack(Math.max(8, DataLayout.alignTo(byval.size(), 8)), Math.max(8, byval.alignment()));
+        } else if (value.type() == S128 && !value.flags().member() && state.freeAmong(INTEGER_ARGUMENTS) < 2) {
+            // An __int128 is never split between a register and the stack.
+            state.assignStack(8, 16);
+            state.assignStack(8, 8);
+        } else {
+            for (int i = 0; i < breakdown.partCount(); i++) {
+                if (part == F80
+                        || !state.assignRegister(
+                                part.isScalar() || part.isPointer() ? INTEGER_ARGUMENTS : VECTOR_ARGUMENTS)) {
+                    int slot = part.bits() > 64 ? 16 : 8;
+                    state.assignStack(slot, slot);
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean assignResult(LLT part, CCState state) {
+        if (part.isScalar() || part.isPointer()) {
+            return state.assignRegister(INTEGER_RESULTS);
+        }
+        if (part.isVector()) {
+            return state.assignRegister(XMM.subList(0, 4));
+        }
+        if (part.bits() == 16) {
+            return state.assignRegister(XMM.subList(0, 3));
+        }
+        return (part != F80 && state.assignRegister(XMM.subList(0, 2))) || (part != F128 && state.assignRegister(ST));
+    }
+}

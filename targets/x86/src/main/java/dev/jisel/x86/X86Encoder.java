@@ -1,0 +1,167 @@
+package dev.jisel.x86;
+
+import static dev.jisel.x86.X86Registers.*;
+
+import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.x86.X86Row.Field;
+import dev.jisel.x86.X86Row.Role;
+import java.util.Map;
+
+/** Encodes instructions from their rows, in the form that an assembler picks for their text. */
+final class X86Encoder implements Encoder {
+    private static final int R_X86_64_PC32 = 2;
+    private static final int R_X86_64_PLT32 = 4;
+    private static final int R_X86_64_REX_GOTPCRELX = 42;
+    private static final Format FORMAT = new Format(
+            62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
+    /** The recommended no-operations of 1 to 8 bytes. */
+    private static final long[] NOPS = {0x90, 0x9066, 0x001F0F, 0x00401F0F, 0x441F0F, 0x441F0F66, 0x801F0FL, 0x841F0FL};
+
+    @Override
+    public Format format() {
+        return FORMAT;
+    }
+
+    @Override
+    public void print(MachineInstr instr, AssemblyText out) {
+        X86Printer.print(instr, out);
+    }
+
+    @Override
+    public void encode(MachineInstr instr, CodeBuffer out) {
+        X86Row row = (X86Row) instr.desc();
+        int opcode = row.code.opcode();
+        int rex = row.code.wide() ? 0x48 : 0;
+        int reg = row.code.digit();
+        int rm = -1;
+        int memory = -1;
+        Field last = null;
+        MachineOperand trailing = null;
+        int index = instr.defCount() - row.defCount();
+        for (Field field : row.fields) {
+            MachineOperand operand = instr.operand(index);
+            int number = operand instanceof PhysReg register ? register.encoding() : 0;
+            // Without a REX prefix, the byte registers 4 to 7 are ah, ch, dh and bh.
+            rex |= field.bits() == 8 && number >= 4 ? 0x40 : 0;
+            switch (field.role()) {
+                case REG -> reg = number;
+                case RM -> rm = number;
+                case BOTH -> {
+                    reg = number;
+                    rm = number;
+                }
+                case MEMORY -> {
+                    memory = index;
+                    rex |= (number >= 8 ? 0x41 : 0)
+                            | (instr.operand(index + 2) instanceof PhysReg scaled && scaled.encoding() >= 8 ? 0x42 : 0);
+                    index += 3;
+                }
+                case IN_OPCODE -> {
+                    opcode += number & 7;
+                    rex |= number >= 8 ? 0x41 : 0;
+                }
+                case CONDITION -> opcode += (int) instr.imm(index);
+                case IMMEDIATE, SHRINKING_IMMEDIATE, DESTINATION -> {
+                    last = field;
+                    trailing = operand;
+                }
+                case IMPLIED, HIDDEN -> {}
+            }
+            index++;
+        }
+        rex |= (reg >= 8 ? 0x44 : 0) | (rm >= 8 ? 0x41 : 0);
+        long value = trailing instanceof Imm immediate ? immediate.value() : 0;
+        int trailingBytes = last == null ? 0 : last.bits() / 8;
+        if (last != null && last.role() == Role.SHRINKING_IMMEDIATE && value == (byte) value) {
+            opcode |= 2;
+            trailingBytes = 1;
+        } else if (rm == 0 && row.code.accumulatorOpcode() != 0) {
+            opcode = row.code.accumulatorOpcode();
+            rm = -1;
+        } else if (value == 1 && (opcode & ~1) == 0xC0) {
+            opcode += 0x10; // A shift by one has a form of its own.
+            trailingBytes = 0;
+        }
+        if (row.code.prefix() != 0) {
+            out.put(row.code.prefix());
+        }
+        if (rex != 0) {
+            out.put(rex);
+        }
+        if (opcode > 0xFF) {
+            out.put(opcode >> 8);
+        }
+        out.put(opcode);
+        if (memory >= 0) {
+            encodeAddress(instr, memory, (reg & 7) << 3, trailingBytes, out);
+        } else if (rm >= 0) {
+            out.put(0xC0 | (reg & 7) << 3 | (rm & 7));
+        }
+        if (trailing instanceof SymbolRef callee) {
+            out.relocate(R_X86_64_PLT32, callee.symbol(), callee.offset() - 4);
+        }
+        out.put(value, trailingBytes);
+    }
+
+    private static void encodeAddress(MachineInstr instr, int at, int regField, int trailingBytes, CodeBuffer out) {
+        if (instr.operand(at + 3) instanceof SymbolRef target) {
+            out.put(regField | 5);
+            out.relocate(
+                    target.modifier().isEmpty() ? R_X86_64_PC32 : R_X86_64_REX_GOTPCRELX,
+                    target.symbol(),
+                    target.offset() - 4 - trailingBytes);
+            out.put(0, 4);
+            return;
+        }
+        long displacement = instr.imm(at + 3);
+        int index = instr.operand(at + 2) instanceof PhysReg scaled ? scaled.encoding() : RSP.encoding();
+        int scaledIndex = Long.numberOfTrailingZeros(instr.imm(at + 1)) << 6 | (index & 7) << 3;
+        if (!(instr.operand(at) instanceof PhysReg register)) {
+            out.put(regField | 4);
+            out.put(scaledIndex | 5);
+            out.put(displacement, 4);
+            return;
+        }
+        int base = register.encoding() & 7;
+        int mode = displacement == 0 && base != RBP.encoding() ? 0 : displacement == (byte) displacement ? 1 : 2;
+        boolean sib = index != RSP.encoding() || base == RSP.encoding();
+        out.put(mode << 6 | regField | (sib ? 4 : base));
+        if (sib) {
+            out.put(scaledIndex | base);
+        }
+        out.put(displacement, mode * mode);
+    }
+
+    @Override
+    public int branchSize(MachineInstr branch, long distance) {
+        return distance - 2 == (byte) (distance - 2) ? 2 : branch.desc() == X86Instructions.JMP ? 5 : 6;
+    }
+
+    @Override
+    public void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
+        if (branch.desc() == X86Instructions.JMP) {
+            out.put(size == 2 ? 0xEB : 0xE9);
+        } else {
+            if (size != 2) {
+                out.put(0x0F);
+            }
+            out.put((size == 2 ? 0x70 : 0x80) + (int) branch.imm(1));
+        }
+        out.put(distance - size, size == 2 ? 1 : 4);
+    }
+
+    @Override
+    public void pad(int bytes, CodeBuffer out) {
+        for (int left = bytes; left > 0; left -= NOPS.length) {
+            int size = Math.min(left, NOPS.length);
+            out.put(NOPS[size - 1], size);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.jisel.x86;
+
+import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.x86.X86Row.Field;
+import dev.jisel.x86.X86Row.Role;
+
+/** Prints instructions from their rows, in AT&amp;T syntax. */
+final class X86Printer {
+    private static final String[] CONDITIONS = {
+        "o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"
+    };
+    private static final String[] BYTE_NAMES = {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil"};
+    private static final String[] WORD_NAMES = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
+
+    private X86Printer() {}
+
+    static void print(MachineInstr instr, AssemblyText out) {
+        X86Row row = (X86Row) instr.desc();
+        boolean indirect = row.mnemonic.endsWith("*");
+        out.add(indirect ? row.mnemonic.substring(0, row.mnemonic.length() - 1) : row.mnemonic);
+        String separator = indirect ? "\t*" : "\t";
+        int index = instr.defCount() - row.defCount() + row.operandCount();
+        for (int i = row.fields.length - 1; i >= 0; i--) {
+            Field field = row.fields[i];
+            index -= field.role() == Role.MEMORY ? 4 : 1;
+            if (field.role() == Role.CONDITION) {
+                out.add(CONDITIONS[(int) instr.imm(index)]);
+            } else if (field.role() != Role.HIDDEN) {
+                operand(instr, index, field, out.add(separator));
+                separator = ", ";
+            }
+        }
+    }
+
+    private static void operand(MachineInstr instr, int index, Field field, AssemblyText out) {
+        MachineOperand operand = instr.operand(index);
+        if (field.role() == Role.MEMORY) {
+            address(instr, index, out);
+        } else if (operand instanceof PhysReg register) {
+            register(register, field.bits(), out);
+            if (field.role() == Role.BOTH) {
+                register(register, field.bits(), out.add(", "));
+            }
+        } else if (operand instanceof MachineBasicBlock block) {
+            out.label(block);
+        } else if (operand instanceof SymbolRef symbol) {
+            symbol(symbol, out);
+        } else {
+            out.add("$").add(instr.imm(index));
+        }
+    }
+
+    private static void register(PhysReg register, int bits, AssemblyText out) {
+        int number = register.encoding();
+        out.add("%");
+        if (bits >= 64) {
+            out.add(register.name());
+        } else if (number >= 8) {
+            out.add(register.name()).add(bits == 8 ? "b" : bits == 16 ? "w" : "d");
+        } else {
+            out.add(bits == 32 ? "e" : "").add((bits == 8 ? BYTE_NAMES : WORD_NAMES)[number]);
+        }
+    }
+
+    private static void symbol(SymbolRef symbol, AssemblyText out) {
+        out.name(symbol.symbol().name())
+                .add(symbol.modifier().isEmpty() ? "" : "@")
+                .add(symbol.modifier())
+                .offset(symbol.offset());
+    }
+
+    private static void address(MachineInstr instr, int at, AssemblyText out) {
+        boolean hasBase = instr.operand(at) instanceof PhysReg;
+        if (instr.operand(at + 3) instanceof SymbolRef symbol) {
+            symbol(symbol, out);
+        } else if (instr.imm(at + 3) != 0 || !hasBase) {
+            out.add(instr.imm(at + 3));
+        }
+        if (hasBase || instr.operand(at + 2) instanceof PhysReg) {
+            out.add("(");
+            if (instr.operand(at) instanceof PhysReg base) {
+                register(base, 64, out);
+            }
+            if (instr.operand(at + 2) instanceof PhysReg index) {
+                out.add(",%").add(index.name()).add(",").add(instr.imm(at + 1));
+            }
+            out.add(")");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jisel.x86;
+
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterBank;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The registers. A general register is one register at any width; an instruction's row says how much of it is meant. */
+final class X86Registers {
+    static final PhysReg RAX = general("rax", 0, 0);
+    static final PhysReg RCX = general("rcx", 1, 2);
+    static final PhysReg RDX = general("rdx", 2, 1);
+    static final PhysReg RBX = general("rbx", 3, 3);
+    static final PhysReg RSP = general("rsp", 4, 7);
+    static final PhysReg RBP = general("rbp", 5, 6);
+    static final PhysReg RSI = general("rsi", 6, 4);
+    static final PhysReg RDI = general("rdi", 7, 5);
+    static final PhysReg R8 = general("r8", 8, 8);
+    static final PhysReg R9 = general("r9", 9, 9);
+    static final PhysReg R10 = general("r10", 10, 10);
+    static final PhysReg R11 = general("r11", 11, 11);
+    static final PhysReg R12 = general("r12", 12, 12);
+    static final PhysReg R13 = general("r13", 13, 13);
+    static final PhysReg R14 = general("r14", 14, 14);
+    static final PhysReg R15 = general("r15", 15, 15);
+    static final PhysReg RIP = new PhysReg("rip", 5, 16, 0);
+    static final List<PhysReg> XMM = vectors();
+    /** The top of the x87 stack, which only ever carries results. */
+    static final List<PhysReg> ST = List.of(new PhysReg("st0", 0, 33, 0), new PhysReg("st1", 1, 34, 0));
+
+    private static final RegisterBank GPR = new RegisterBank("gpr");
+    private static final RegisterBank VECR = new RegisterBank("vecr");
+
+    static final RegisterClass GR64 = new RegisterClass(
+            "gr64", GPR, 8, List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R14, R15, R12, R13));
+    static final RegisterClass FR64 = new RegisterClass("fr64", VECR, 8, XMM);
+    static final RegisterClass VR128 = new RegisterClass("vr128", VECR, 16, XMM);
+
+    static final RegisterInfo INFO = new RegisterInfo(
+            all(), List.of(GPR, VECR), List.of(GR64, FR64, VR128), List.of(RBP, R15, R14, R13, R12, RBX), RSP, RBP);
+
+    private X86Registers() {}
+
+    private static PhysReg general(String name, int encoding, int dwarfNumber) {
+        return new PhysReg(name, encoding, dwarfNumber, 1L << encoding);
+    }
+
+    private static List<PhysReg> vectors() {
+        List<PhysReg> registers = new ArrayList<>();
+        for (int i = 0; i < 16; i++) {
+            registers.add(new PhysReg("xmm" + i, i, 17 + i, 1L << (16 + i)));
+        }
+        return List.copyOf(registers);
+    }
+
+    private static List<PhysReg> all() {
+        List<PhysReg> registers = new ArrayList<>(GR64.registers());
+        Collections.addAll(registers, RSP, RIP);
+        registers.addAll(XMM);
+        registers.addAll(ST);
+        return List.copyOf(registers);
+    }
+}

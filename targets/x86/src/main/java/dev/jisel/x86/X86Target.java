@@ -1,0 +1,99 @@
+package dev.jisel.x86;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.Target;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
+import java.util.List;
+
+/** x86-64 on ELF systems. */
+public final class X86Target implements Target {
+    private static final List<String> OTHER_ABIS =
+            List.of("windows", "win32", "mingw", "cygwin", "uefi", "apple", "darwin", "x32");
+    private static final List<String> REQUIRED_FEATURES = List.of("sse", "sse2", "x87", "cmov", "64bit");
+
+    @Override
+    public List<String> architectures() {
+        return List.of("x86_64", "amd64");
+    }
+
+    @Override
+    public String description() {
+        return "64-bit x86 with the System V ABI";
+    }
+
+    @Override
+    public TargetMachine createMachine(TargetOptions options) {
+        for (String system : OTHER_ABIS) {
+            if (options.triple().contains(system)) {
+                throw new InputError("the triple '" + options.triple()
+                        + "' is not supported: x86-64 is for ELF and the System V ABI");
+            }
+        }
+        if (!options.abi().isEmpty()) {
+            throw new InputError("x86-64 has no ABI '" + options.abi() + "'");
+        }
+        checkFeatures(options.features());
+        boolean baseline = List.of("", "generic", "x86-64", "x86-64-v2").contains(options.cpu());
+        X86CallLowering calls =
+                new X86CallLowering(!baseline || options.features().contains("+avx"));
+        DataLayout layout =
+                new DataLayout("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128");
+        return new Machine(
+                layout,
+                X86Registers.INFO,
+                X86Row.all(),
+                calls,
+                new X86LegalizerInfo(),
+                X86Patterns.create(options.positionIndependent()),
+                new X86InstrInfo(),
+                new X86FrameLowering(),
+                new X86Encoder());
+    }
+
+    /** More features than the baseline only permit, but the code cannot do with fewer. */
+    static void checkFeatures(String features) {
+        if (features.startsWith("-")
+                || features.contains(",-")
+                || features.contains("+soft-float")
+                || features.contains("+retpoline")) {
+            for (String feature : features.split(",", -1)) {
+                if (feature.equals("+soft-float")
+                        || feature.startsWith("+retpoline")
+                        || (feature.startsWith("-") && REQUIRED_FEATURES.contains(feature.substring(1)))) {
+                    throw new InputError("the target feature '" + feature + "' is not supported");
+                }
+            }
+        }
+    }
+
+    private record Machine(
+            DataLayout dataLayout,
+            RegisterInfo registers,
+            List<X86Row> instructions,
+            CallLowering callLowering,
+            LegalizerInfo legalizerInfo,
+            PatternTable patterns,
+            InstrInfo instrInfo,
+            FrameLowering frameLowering,
+            Encoder encoder)
+            implements TargetMachine {
+        @Override
+        public RegisterClass classOf(LLT type) {
+            if (type.isScalar() || type.isPointer()) {
+                return X86Registers.GR64;
+            }
+            return type.bits() <= 64 ? X86Registers.FR64 : X86Registers.VR128;
+        }
+    }
+}
