@@ -26,7 +26,6 @@ import java.util.List;
 
 /** Translates one function: walks its blocks, and handles memory and aggregates itself. */
 public final class FunctionTranslator {
-    private final FunctionBody body;
     private final Values values;
     private final MachineIRBuilder builder;
     private final DataLayout layout;
@@ -34,7 +33,6 @@ public final class FunctionTranslator {
     private final Calls calls;
 
     public FunctionTranslator(FunctionBody body, Values values, CallLowering callLowering, Intrinsics intrinsics) {
-        this.body = body;
         this.values = values;
         this.builder = values.builder();
         this.layout = values.layout();

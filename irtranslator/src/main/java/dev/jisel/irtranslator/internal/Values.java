@@ -19,7 +19,7 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,7 @@ public final class Values {
     private final DataLayout layout;
     private final @Nullable VReg[] single;
     private final @Nullable StackObject[] stackObjects;
-    private final Map<LocalValue, List<VReg>> aggregates = new IdentityHashMap<>();
+    private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
 
     public Values(MachineIRBuilder builder, DataLayout layout, int count) {

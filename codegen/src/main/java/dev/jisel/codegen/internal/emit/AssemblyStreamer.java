@@ -157,7 +157,7 @@ final class AssemblyStreamer implements Streamer {
 
     @Override
     public void number(long value, int size) {
-        data(size).add(value << -8 * size >> -8 * size).add("\n");
+        data(size).add((value << (64 - 8 * size)) >> (64 - 8 * size)).add("\n");
     }
 
     @Override

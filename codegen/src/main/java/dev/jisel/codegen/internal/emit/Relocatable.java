@@ -46,10 +46,7 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
                             ? new Relocatable(null, null, first.offset & (-1L >>> -fromBits))
                             : layout.bits(operation.type()) <= fromBits ? first : refuse();
                 case ADD -> first.add(of(operation.operand(1), layout));
-                case SUB -> {
-                    Relocatable second = of(operation.operand(1), layout);
-                    yield first.add(new Relocatable(second.minus, second.plus, -second.offset));
-                }
+                case SUB -> first.add(of(operation.operand(1), layout).negated());
                 case GETELEMENTPTR -> first.add(new Relocatable(null, null, offset(operation, layout)));
                 default -> refuse();
             };
@@ -63,6 +60,12 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
 
     boolean isNumber() {
         return plus == null && minus == null;
+    }
+
+    private Relocatable negated() {
+        String added = minus;
+        String subtracted = plus;
+        return new Relocatable(added, subtracted, -offset);
     }
 
     private Relocatable add(Relocatable other) {

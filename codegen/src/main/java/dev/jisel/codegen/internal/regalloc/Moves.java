@@ -8,7 +8,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,7 @@ final class Moves {
      */
     void emitParallel(List<Move> moves, long free, long reserved) {
         Map<MachineOperand, Move> writers = new LinkedHashMap<>();
-        Map<MachineOperand, Integer> readers = new IdentityHashMap<>();
+        Map<MachineOperand, Integer> readers = new HashMap<>();
         for (Move move : moves) {
             writers.put(move.to, move);
             readers.merge(move.from, 1, Integer::sum);

@@ -15,9 +15,13 @@ final class Occupancy {
     private final int[][] owners = new int[Long.SIZE][0];
 
     /** A mask for each position, and the union over each chunk of positions. */
-    private record Table(long[] masks, long[] chunks) {
+    private static final class Table {
+        final long[] masks;
+        final long[] chunks;
+
         Table(int positions) {
-            this(new long[(positions | (CHUNK - 1)) + 1], new long[(positions >> CHUNK_BITS) + 1]);
+            masks = new long[(positions | (CHUNK - 1)) + 1];
+            chunks = new long[(positions >> CHUNK_BITS) + 1];
         }
 
         void add(int start, int end, long units) {

@@ -16,7 +16,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -191,7 +191,7 @@ final class Rewriter {
 
     private void resolveEdgesInto(MachineBasicBlock block) {
         int start = positions.start(block);
-        Map<MachineBasicBlock, List<Moves.Move>> phiMoves = new IdentityHashMap<>(2);
+        Map<MachineBasicBlock, List<Moves.Move>> phiMoves = new HashMap<>();
         for (MachineInstr phi = block.first(); phi != null && phi.isPhi(); phi = phi.next()) {
             Bundle result = bundle(phi.reg(0));
             result.phiBlock = block;
