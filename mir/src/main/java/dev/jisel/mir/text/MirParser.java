@@ -1,0 +1,132 @@
+package dev.jisel.mir.text;
+
+import dev.jisel.ir.Function;
+import dev.jisel.ir.IRModule;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
+import dev.jisel.ir.Source;
+import dev.jisel.mir.MachineDescription;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.Symbol;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads MIR text: first the IR, which names the target, and then the functions. It does not verify them. */
+public final class MirParser {
+    private final Source source;
+    private final IRModule module;
+    private final int documentsStart;
+
+    /**
+     * Reads the version and the IR. Positions, in errors and in the module, are offsets in the source.
+     *
+     * @throws InputError if either is malformed
+     */
+    public MirParser(Source source) {
+        this.source = source;
+        Cursor in = new Cursor(source.bytes(), source.textStart(), source.bytes().length);
+        if (!in.accept(Syntax.HEADER)) {
+            throw in.error("expected '" + Syntax.HEADER + Syntax.VERSION + "'; only jisel's own MIR can be read");
+        }
+        int versionPosition = in.position();
+        int version = in.count(1, Integer.MAX_VALUE);
+        if (version != Syntax.VERSION) {
+            throw new InputError(versionPosition, "MIR version " + version + " needs a newer jisel");
+        }
+        in.endLine();
+        if (!in.accept("---") || !in.accept("|")) {
+            throw in.error("expected '--- |' and the IR module");
+        }
+        int start = in.position();
+        while (!in.atEnd() && !atMarker(in)) {
+            in.skipLine();
+        }
+        byte[] text = Arrays.copyOf(source.bytes(), in.position());
+        Arrays.fill(text, 0, start, (byte) ' ');
+        this.module = IRParser.parse(new Source(source.name(), text));
+        endDocument(in);
+        this.documentsStart = in.position();
+    }
+
+    /** Whether a source starts as MIR does, and IR never. */
+    public static boolean isMir(Source source) {
+        Cursor in = new Cursor(source.bytes(), source.textStart(), source.bytes().length);
+        return in.lookingAt(Syntax.HEADER) || in.lookingAt("---");
+    }
+
+    public IRModule module() {
+        return module;
+    }
+
+    /**
+     * Reads one machine function for each function that the module defines, and returns them in the module's order.
+     *
+     * @throws InputError if one is malformed, missing, or not in the module
+     */
+    public List<MachineFunction> functions(MachineDescription target) {
+        Vocabulary vocabulary = new Vocabulary(target);
+        Map<String, Integer> indexes = new HashMap<>();
+        List<Function> definitions = module.functions().stream()
+                .filter(function -> !function.isDeclaration())
+                .toList();
+        for (int i = 0; i < definitions.size(); i++) {
+            indexes.put(Symbol.of(definitions.get(i)).name(), i);
+        }
+        MachineFunction[] functions = new MachineFunction[definitions.size()];
+        Set<Integer> numbers = new HashSet<>();
+        Cursor in = new Cursor(source.bytes(), documentsStart, source.bytes().length);
+        while (!in.atEnd()) {
+            in.expect("---");
+            in.endLine();
+            int start = in.position();
+            while (!in.atEnd() && !atMarker(in)) {
+                in.skipLine();
+            }
+            int end = in.position();
+            endDocument(in);
+            MachineFunction function = new FunctionReader(
+                            new Cursor(source.bytes(), start, end), end - start, vocabulary)
+                    .read(numbers.size());
+            Integer index = indexes.get(function.symbol().name());
+            String name = "@" + Names.quoted(function.symbol().name());
+            if (index == null) {
+                throw new InputError(start, "the IR module does not define " + name);
+            }
+            if (functions[index] != null) {
+                throw new InputError(start, name + " appears twice");
+            }
+            if (!numbers.add(function.number())) {
+                throw new InputError(start, "another function has the number " + function.number());
+            }
+            functions[index] = function;
+        }
+        for (int i = 0; i < functions.length; i++) {
+            if (functions[i] == null) {
+                throw new InputError(
+                        definitions.get(i).header().position(),
+                        "the file has no machine function for @"
+                                + Names.quoted(definitions.get(i).name()));
+            }
+        }
+        return List.of(functions);
+    }
+
+    private static boolean atMarker(Cursor in) {
+        return in.atMargin() && (in.lookingAt("...") || in.lookingAt("---"));
+    }
+
+    /** The last document must be closed, so that a file which is cut off is never taken for a whole one. */
+    private static void endDocument(Cursor in) {
+        if (!in.lookingAt("---")) {
+            if (!in.accept("...")) {
+                throw in.error("expected '...'; the file may be cut off");
+            }
+            in.endLine();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.jisel.mir.verifier;
+
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineDescription;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Operation;
+import java.util.function.Predicate;
+
+/** Checks a function in time linear in its size, and changes nothing. */
+public final class MachineVerifier {
+    private MachineVerifier() {}
+
+    /**
+     * Checks operands, types and edges, and each property that is set.
+     *
+     * @param isLegal the target's verdict on a generic instruction
+     * @throws InputError at the first fault; the message names the block and the instruction
+     */
+    public static void verify(MachineFunction function, MachineDescription target, Predicate<Operation> isLegal) {
+        Subject subject = new Subject(function, target);
+        OperandRules operands = new OperandRules(subject);
+        boolean legalized = subject.has(MachineFunction.Property.LEGALIZED);
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                String fault = operands.fault(instr);
+                if (fault == null && instr.opcode().isGeneric()) {
+                    fault = TypeRules.fault(instr, function.pointerType());
+                    if (fault == null && legalized && !isLegal.test(instr)) {
+                        fault = "it is not legal for the target";
+                    }
+                }
+                if (fault != null) {
+                    throw subject.fault(instr, fault);
+                }
+            }
+        }
+        new EdgeRules(subject).check();
+        if (subject.has(MachineFunction.Property.SSA)) {
+            new DefinitionRules(subject).check();
+        }
+    }
+}
