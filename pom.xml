@@ -21,6 +21,7 @@
     <module>codegen</module>
     <module>testkit</module>
     <module>targets/x86</module>
+    <module>targets/riscv</module>
     <module>cli</module>
   </modules>
 

@@ -84,6 +84,13 @@ public record Breakdown(LLT carrier, LLT part) {
             return value;
         }
         VReg bits = builder.reinterpret(value.type().asScalar(), value);
-        return builder.reinterpret(type, builder.resize(extension, type.asScalar(), bits));
+        VReg resized = builder.resize(extension, type.asScalar(), bits);
+        // A float inside a wider one is NaN-boxed: all the other bits are ones.
+        boolean boxed = value.type().isFloat()
+                && type.isFloat()
+                && type.bits() > bits.type().bits();
+        return builder.reinterpret(
+                type,
+                boxed ? builder.binary(Opcode.G_OR, resized, -1L << bits.type().bits()) : resized);
     }
 }

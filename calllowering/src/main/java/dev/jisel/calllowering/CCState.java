@@ -4,6 +4,7 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.mir.PhysReg;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The registers and the stack space that a convention has handed out so far. */
 public final class CCState {
@@ -11,6 +12,8 @@ public final class CCState {
     private final List<CallPlan.Assignment> assignments = new ArrayList<>();
     private List<Location> locations = new ArrayList<>(2);
     private long stackBytes;
+    private @Nullable Breakdown reshaped;
+    private boolean byReference;
     private int stackAlignment = 1;
 
     CCState() {}
@@ -45,9 +48,29 @@ public final class CCState {
         locations.add(new Location(null, offset));
     }
 
+    /** Uses up the first free one of these registers, with no part in it. */
+    public void skipRegister(List<PhysReg> registers) {
+        if (assignRegister(registers)) {
+            locations.remove(locations.size() - 1);
+        }
+    }
+
+    /** Cuts the current value into other parts, because the registers that it was cut for have run out. */
+    public void reshape(Breakdown breakdown) {
+        reshaped = breakdown;
+    }
+
+    /** Passes the address of a copy of the current value. The one location that is assigned is for that address. */
+    public void passByReference() {
+        byReference = true;
+    }
+
     void endValue(ArgValue value, Breakdown breakdown) {
-        assignments.add(new CallPlan.Assignment(value, breakdown, locations));
+        assignments.add(
+                new CallPlan.Assignment(value, reshaped != null ? reshaped : breakdown, locations, byReference));
         locations = new ArrayList<>(2);
+        reshaped = null;
+        byReference = false;
     }
 
     CallPlan plan() {

@@ -5,6 +5,7 @@ import dev.jisel.calllowering.CallingConvention.Parts;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
@@ -60,6 +61,9 @@ public abstract class CallLowering implements LibcallLowering {
 
     /** The size of a {@code va_list} in bytes. */
     public abstract int vaListSize();
+
+    /** The float type of C's {@code long double}. */
+    public abstract LLT longDouble();
 
     /** Refuses a signature that a function with these attributes would pass in a way that this target cannot. */
     public void checkSignature(Attributes function, List<ArgValue> values) {}
@@ -223,7 +227,7 @@ public abstract class CallLowering implements LibcallLowering {
         CallPlan plan = convention.planArguments(call.arguments());
         CallPlan results = planResults(call.results());
         FunctionLoweringInfo caller = call.tailOf();
-        boolean tail = caller != null && (call.mustTail() || (plan.stackBytes() == 0 && mayTailCall(caller, results)));
+        boolean tail = caller != null && (call.mustTail() || (plan.fitsRegisters() && mayTailCall(caller, results)));
         MachineOperand area = MachineOperand.Imm.of(plan.stackBytes());
         if (!tail) {
             builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));
@@ -258,25 +262,25 @@ public abstract class CallLowering implements LibcallLowering {
         for (int i = 0; i < values.size(); i++) {
             Assignment assignment = plan.assignments().get(i);
             ArgFlags.ByValue byval = assignment.value().flags().byval();
-            if (byval != null) {
-                if (area == StackObject.Kind.INCOMING && byval.size() > 0) {
-                    throw new InputError("a musttail call with a byval argument is not supported");
-                }
-                VReg copy = slot(builder, area, assignment.locations().get(0), byval.size());
-                VReg size = builder.constant(copy.type().asScalar(), byval.size());
-                memory.copy(
+            if (area == StackObject.Kind.INCOMING && (byval != null || assignment.byReference())) {
+                throw new InputError("a musttail call with an argument in memory is not supported");
+            }
+            if (byval != null && !assignment.byReference()) {
+                copyByValue(
                         builder,
-                        new MemoryIntrinsics.Pointer(copy, byval.alignment()),
-                        new MemoryIntrinsics.Pointer(values.get(i), byval.alignment()),
-                        size,
-                        false,
-                        false,
-                        false);
+                        slot(builder, area, assignment.locations().get(0), byval.size()),
+                        values.get(i),
+                        byval);
                 continue;
             }
-            VReg[] parts = assignment
-                    .breakdown()
-                    .split(builder, values.get(i), assignment.value().flags().extension());
+            VReg[] parts = assignment.byReference()
+                    ? new VReg[] {copyToFrame(builder, assignment, values.get(i))}
+                    : assignment
+                            .breakdown()
+                            .split(
+                                    builder,
+                                    values.get(i),
+                                    assignment.value().flags().extension());
             for (int j = 0; j < parts.length; j++) {
                 Location location = assignment.locations().get(j);
                 if (location.register() != null) {
@@ -293,6 +297,46 @@ public abstract class CallLowering implements LibcallLowering {
         return inRegisters;
     }
 
+    private void copyByValue(MachineIRBuilder builder, VReg to, VReg from, ArgFlags.ByValue byval) {
+        VReg size = builder.constant(to.type().asScalar(), byval.size());
+        memory.copy(
+                builder,
+                new MemoryIntrinsics.Pointer(to, byval.alignment()),
+                new MemoryIntrinsics.Pointer(from, byval.alignment()),
+                size,
+                false,
+                false,
+                false);
+    }
+
+    /** Makes a copy for the callee to keep, and returns its address. Parts lie one after the other. */
+    private VReg copyToFrame(MachineIRBuilder builder, Assignment assignment, VReg value) {
+        FrameInfo frame = builder.function().frame();
+        ArgFlags.ByValue byval = assignment.value().flags().byval();
+        if (byval != null) {
+            StackObject copy = frame.addLocal(byval.size(), byval.alignment());
+            copyByValue(builder, builder.frameIndex(copy), value, byval);
+            return builder.frameIndex(copy);
+        }
+        VReg[] parts = assignment
+                .breakdown()
+                .split(builder, value, assignment.value().flags().extension());
+        int size = parts[0].type().bytes();
+        StackObject copy =
+                frame.addLocal(DataLayout.alignTo((long) size * parts.length, stackAlignment), stackAlignment);
+        for (int i = 0; i < parts.length; i++) {
+            builder.storeValue(parts[i], builder.offset(builder.frameIndex(copy), (long) i * size), size, false);
+        }
+        return builder.frameIndex(copy);
+    }
+
+    /** The type of what lies in each of an assignment's locations. */
+    private static LLT carried(MachineIRBuilder builder, Assignment assignment) {
+        return assignment.byReference()
+                ? builder.function().pointerType()
+                : assignment.breakdown().part();
+    }
+
     /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
     private List<VReg> receive(MachineIRBuilder builder, CallPlan plan) {
         VReg[][] parts = new VReg[plan.assignments().size()][];
@@ -302,8 +346,7 @@ public abstract class CallLowering implements LibcallLowering {
             for (int j = 0; j < parts[i].length; j++) {
                 PhysReg register = assignment.locations().get(j).register();
                 if (register != null) {
-                    parts[i][j] =
-                            copyFromRegister(builder, assignment.breakdown().part(), register);
+                    parts[i][j] = copyFromRegister(builder, carried(builder, assignment), register);
                 }
             }
         }
@@ -316,11 +359,11 @@ public abstract class CallLowering implements LibcallLowering {
 
     private VReg assemble(MachineIRBuilder builder, Assignment assignment, VReg[] parts) {
         ArgFlags.ByValue byval = assignment.value().flags().byval();
-        if (byval != null) {
+        if (byval != null && !assignment.byReference()) {
             return slot(
                     builder, StackObject.Kind.INCOMING, assignment.locations().get(0), byval.size());
         }
-        LLT part = assignment.breakdown().part();
+        LLT part = carried(builder, assignment);
         for (int i = 0; i < parts.length; i++) {
             Location location = assignment.locations().get(i);
             if (location.register() == null) {
@@ -331,7 +374,16 @@ public abstract class CallLowering implements LibcallLowering {
                         false);
             }
         }
-        return assignment.breakdown().join(builder, assignment.value().type(), parts);
+        if (byval != null) {
+            return parts[0];
+        }
+        Breakdown breakdown = assignment.breakdown();
+        VReg[] pieces = assignment.byReference() ? new VReg[breakdown.partCount()] : parts;
+        int size = breakdown.part().bytes();
+        for (int i = 0; assignment.byReference() && i < pieces.length; i++) {
+            pieces[i] = builder.loadValue(breakdown.part(), builder.offset(parts[0], (long) i * size), size, false);
+        }
+        return breakdown.join(builder, assignment.value().type(), pieces);
     }
 
     private VReg slot(MachineIRBuilder builder, StackObject.Kind area, Location location, long size) {

@@ -10,8 +10,18 @@ import java.util.List;
  * @param stackBytes how much of the argument area is taken, without padding at its end
  */
 public record CallPlan(List<Assignment> assignments, long stackBytes, int stackAlignment) {
-    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. */
-    public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations) {}
+    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. A value that goes {@code byReference} has one location, for the address of a copy in the caller's frame. */
+    public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations, boolean byReference) {}
+
+    /** Whether a jump could pass these values: none lies on the stack or in the caller's frame. */
+    public boolean fitsRegisters() {
+        for (Assignment assignment : assignments) {
+            if (assignment.byReference) {
+                return false;
+            }
+        }
+        return stackBytes == 0;
+    }
 
     /** The registers that carry parts, in the order of the parts. */
     public List<PhysReg> registers() {

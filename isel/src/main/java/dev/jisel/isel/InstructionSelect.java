@@ -87,7 +87,13 @@ public final class InstructionSelect {
             builder.before(instr);
             switch (instr.opcode()) {
                 case G_PHI -> instr.setDesc(Opcode.PHI.desc());
-                case G_IMPLICIT_DEF -> instr.setDesc(Opcode.IMPLICIT_DEF.desc());
+                case G_IMPLICIT_DEF -> {
+                    if (patterns.apply(instr, this)) {
+                        instr.erase();
+                    } else {
+                        instr.setDesc(Opcode.IMPLICIT_DEF.desc());
+                    }
+                }
                 case COPY -> {
                     if (instr.operand(0) instanceof VReg to && instr.operand(1) instanceof VReg from) {
                         if (to.registerClass().bank() == from.registerClass().bank()) {

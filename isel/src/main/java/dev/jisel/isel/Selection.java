@@ -7,6 +7,8 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.StackObject;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,17 @@ public abstract class Selection {
         System.arraycopy(uses, 0, operands, 1, uses.length);
         emit(instruction, operands);
         return result;
+    }
+
+    /** Emits the call at the root: directly if it names a symbol, which gets the modifier unless it is local. */
+    public final void emitCall(InstrDesc direct, InstrDesc indirect, String modifier) {
+        int defs = root().defCount();
+        MachineOperand[] operands = root().operands();
+        Operation global = definition(operands[defs], Opcode.G_GLOBAL_VALUE);
+        if (global != null && global.operand(1) instanceof SymbolRef callee) {
+            operands[defs] = callee.symbol().reach() == Symbol.Reach.LOCAL ? callee : callee.with(modifier);
+        }
+        emit(global != null ? direct : indirect, defs, operands);
     }
 
     final void emit(InstrDesc instruction, Operation operation, Capture[] uses) {

@@ -73,15 +73,6 @@ public final class MachineInstr implements Operation {
         return operand;
     }
 
-    /** A copy of the operands. */
-    public MachineOperand[] operands() {
-        MachineOperand[] copy = new MachineOperand[operands.length];
-        for (int i = 0; i < copy.length; i++) {
-            copy[i] = operand(i);
-        }
-        return copy;
-    }
-
     /** What the description says of an operand. */
     public OperandInfo info(int index) {
         return desc.operand(index, defCount);

@@ -36,6 +36,8 @@ public enum Opcode {
     /** Opens a call sequence that needs this many bytes for arguments on the stack. */
     ADJCALLSTACKDOWN("=i", SIDE_EFFECTS),
     ADJCALLSTACKUP("=i", SIDE_EFFECTS),
+    /** Emits nothing, but no access to memory moves across it. */
+    MEMBARRIER("=", SIDE_EFFECTS),
     /** From here on, the canonical frame address is this register plus this offset. */
     CFI_DEF_CFA("=ri", SIDE_EFFECTS),
     /** From here on, the caller's value of this register lies at this offset from the canonical frame address. */

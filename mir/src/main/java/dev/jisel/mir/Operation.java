@@ -23,6 +23,15 @@ public interface Operation {
     @Nullable
     MemoryAccess memory();
 
+    /** A copy of the operands. */
+    default MachineOperand[] operands() {
+        MachineOperand[] copy = new MachineOperand[operandCount()];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = operand(i);
+        }
+        return copy;
+    }
+
     default int useCount() {
         return operandCount() - defCount();
     }

@@ -20,6 +20,11 @@ public record Symbol(String name, Reach reach) {
         WEAK
     }
 
+    /** Whether code can reach this symbol by its distance, and not only through the global offset table. */
+    public boolean isDirect(boolean positionIndependent) {
+        return reach == Reach.LOCAL || (reach == Reach.PREEMPTIBLE && !positionIndependent);
+    }
+
     /** A function of the C library or the compiler's runtime. */
     public static Symbol external(String name) {
         return new Symbol(name, Reach.PREEMPTIBLE);

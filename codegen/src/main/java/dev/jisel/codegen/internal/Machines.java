@@ -4,6 +4,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
@@ -29,15 +30,29 @@ public final class Machines {
                         ? stated.text()
                         : System.getProperty("os.arch") + "-linux-gnu";
         String abi = options.abi().isEmpty() ? module.flags().getOrDefault("target-abi", "") : options.abi();
+        String features = options.features().isEmpty() ? features(module) : options.features();
         try {
             return configured.computeIfAbsent(
-                    List.of(triple, abi),
+                    List.of(triple, abi, features),
                     key -> target(triple)
                             .createMachine(new TargetOptions(
-                                    triple, options.cpu(), options.features(), abi, options.positionIndependent())));
+                                    triple, options.cpu(), features, abi, options.positionIndependent())));
         } catch (InputError error) {
             throw error.orAt(stated != null ? stated.position() : InputError.NO_POSITION);
         }
+    }
+
+    /** What the first function that states any says. */
+    private static String features(IRModule module) {
+        for (Function function : module.functions()) {
+            String stated = function.isDeclaration()
+                    ? null
+                    : function.attributes().function().string("target-features");
+            if (stated != null) {
+                return stated;
+            }
+        }
+        return "";
     }
 
     private Target target(String triple) {

@@ -88,6 +88,8 @@ public final class PrologEpilog {
                     layout.emitStackAdjustment(
                             builder.before(instr), instr.opcode() == Opcode.ADJCALLSTACKUP ? bytes : -bytes);
                     instr.erase();
+                } else if (instr.opcode() == Opcode.MEMBARRIER) {
+                    instr.erase();
                 }
                 for (int i = 0; i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof StackObject) {
@@ -142,12 +144,14 @@ public final class PrologEpilog {
         }
         List<StackObject> locals = new ArrayList<>();
         long fixed = outgoing;
+        long below = 0;
         for (StackObject object : info.objects()) {
             if (used[object.id()]
                     && (object.kind() == StackObject.Kind.LOCAL || object.kind() == StackObject.Kind.SPILL)) {
                 locals.add(object);
             } else if (used[object.id()]) {
                 fixed = Math.max(fixed, object.offset() + object.size());
+                below = Math.max(below, -object.offset());
             }
         }
         // Small objects first: they are the most used, and short offsets reach them.
@@ -172,6 +176,7 @@ public final class PrologEpilog {
         return new Frame(
                 saved,
                 size,
+                below,
                 alignment(info),
                 needsFramePointer(function, machine),
                 info.has(Flag.DYNAMIC),

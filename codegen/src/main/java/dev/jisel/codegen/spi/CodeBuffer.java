@@ -11,6 +11,9 @@ public final class CodeBuffer {
     /** A place for the linker to fill in, by the rule of an ELF relocation type. */
     public record Relocation(long offset, int type, Symbol symbol, long addend) {}
 
+    /** As a relocation's symbol: a label that lies as far from the place itself as the addend says. */
+    public static final Symbol NEARBY_LABEL = new Symbol("", Symbol.Reach.LOCAL);
+
     private final List<Relocation> relocations = new ArrayList<>();
     private byte[] bytes = new byte[64];
     private int size;

@@ -26,6 +26,16 @@ public interface Encoder {
     /** Writes an instruction in GNU syntax, with no indentation and no line end. */
     void print(MachineInstr instr, AssemblyText out);
 
+    /** The number of instructions up to which the assembler makes every branch within a function reach. */
+    default int longestNearFunction() {
+        return Integer.MAX_VALUE;
+    }
+
+    /** Writes a branch in a function that is longer than that. */
+    default void printFarBranch(MachineInstr branch, AssemblyText out) {
+        print(branch, out);
+    }
+
     /** Encodes any instruction but a branch to a block. */
     void encode(MachineInstr instr, CodeBuffer out);
 

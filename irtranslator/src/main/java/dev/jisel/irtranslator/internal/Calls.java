@@ -146,8 +146,9 @@ final class Calls {
     /** Translates a call. Returns true if it became a tail call, which ends the block. */
     boolean call(Instruction instruction, Instruction next) {
         Value callee = instruction.operand(0);
-        if (callee instanceof InlineAsm) {
-            throw new InputError("inline assembly is not supported");
+        if (callee instanceof InlineAsm assembly) {
+            EmptyAssembly.translate(instruction, assembly, values);
+            return false;
         }
         Instruction.Call call = instruction.detail(Instruction.Call.class);
         CallAttributes declared = call.attributes();

@@ -20,8 +20,10 @@ final class MathCalls {
     static void lanewise(IntrinsicCall call, String name) {
         String suffix = switch (working(call).format()) {
             case DOUBLE -> "";
-            case X86_FP80 -> "l";
-            case FP128 -> "f128";
+            case X86_FP80, FP128 ->
+                working(call) == call.lowering().longDouble()
+                        ? "l"
+                        : "f" + working(call).bits();
             default -> "f";
         };
         callEachLane(call, name + suffix);

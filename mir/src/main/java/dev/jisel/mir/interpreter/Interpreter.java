@@ -134,7 +134,7 @@ public final class Interpreter {
 
     private void execute(Activation frame, MachineInstr instr) {
         switch (instr.opcode()) {
-            case ADJCALLSTACKDOWN, ADJCALLSTACKUP, G_DEBUGTRAP -> {}
+            case ADJCALLSTACKDOWN, ADJCALLSTACKUP, MEMBARRIER, G_DEBUGTRAP -> {}
             case COPY -> copy(frame, instr);
             case G_FRAME_INDEX -> setAddress(frame, instr, frame.address((StackObject) instr.operand(1)));
             case G_GLOBAL_VALUE -> setAddress(frame, instr, addressOf((SymbolRef) instr.operand(1)));

@@ -64,8 +64,7 @@ final class X86Addresses implements Shape {
 
     /** Whether code reaches a symbol relative to {@code rip}, and not through the global offset table. */
     boolean isDirect(Symbol symbol) {
-        return symbol.reach() == Symbol.Reach.LOCAL
-                || (symbol.reach() == Symbol.Reach.PREEMPTIBLE && !positionIndependent);
+        return symbol.isDirect(positionIndependent);
     }
 
     @Override

@@ -38,6 +38,11 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
+    public LLT longDouble() {
+        return F80;
+    }
+
+    @Override
     public void checkSignature(Attributes function, List<ArgValue> values) {
         for (ArgValue value : values) {
             if (value.type().isVector()

@@ -13,10 +13,7 @@ import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
-import dev.jisel.mir.Operation;
-import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.List;
@@ -95,28 +92,10 @@ final class X86Patterns {
             VReg distance = s.compute(MOVSX32.fromMemory(), start, Imm.of(4), s.get(A), Imm.of(0));
             s.emit(JMP64TABLE, s.compute(ADD.rr().at(64), distance, start), s.get(B));
         });
-        table.select(op(G_CALL)).by(s -> call(s, CALL64, CALL64R));
-        table.select(op(G_TAIL_CALL)).by(s -> call(s, TAILJMP, TAILJMP_R));
-        table.select(op(G_RETURN)).by(s -> s.emit(RET, operands(s.root())));
+        table.select(op(G_CALL)).by(s -> s.emitCall(CALL64, CALL64R, "PLT"));
+        table.select(op(G_TAIL_CALL)).by(s -> s.emitCall(TAILJMP, TAILJMP_R, "PLT"));
+        table.select(op(G_RETURN)).by(s -> s.emit(RET, s.root().operands()));
         table.select(op(G_TRAP)).as(UD2);
         table.select(op(G_DEBUGTRAP)).as(INT3);
-    }
-
-    private static void call(Selection s, X86Row direct, X86Row indirect) {
-        int defs = s.root().defCount();
-        MachineOperand[] operands = operands(s.root());
-        Operation global = s.definition(operands[defs], G_GLOBAL_VALUE);
-        if (global != null && global.operand(1) instanceof SymbolRef callee) {
-            operands[defs] = callee.symbol().reach() == Symbol.Reach.LOCAL ? callee : callee.with("PLT");
-        }
-        s.emit(global != null ? direct : indirect, defs, operands);
-    }
-
-    private static MachineOperand[] operands(Operation operation) {
-        MachineOperand[] operands = new MachineOperand[operation.operandCount()];
-        for (int i = 0; i < operands.length; i++) {
-            operands[i] = operation.operand(i);
-        }
-        return operands;
     }
 }

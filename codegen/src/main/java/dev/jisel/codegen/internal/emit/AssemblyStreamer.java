@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
@@ -27,6 +28,13 @@ final class AssemblyStreamer implements Streamer {
 
     @Override
     public Code prepare(MachineFunction function) {
+        int length = 0;
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                length++;
+            }
+        }
+        boolean far = length > encoder.longestNearFunction();
         AssemblyText text = new AssemblyText().add("\t.cfi_startproc\n");
         for (MachineBasicBlock block : function.blocks()) {
             align(text, block.alignment());
@@ -47,7 +55,13 @@ final class AssemblyStreamer implements Streamer {
                                 .add(instr.imm(1));
                     case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
                     case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
-                    default -> encoder.print(instr, text);
+                    default -> {
+                        if (far && Edges.targetOperand(instr) >= 0) {
+                            encoder.printFarBranch(instr, text);
+                        } else {
+                            encoder.print(instr, text);
+                        }
+                    }
                 }
                 text.add("\n");
             }

@@ -5,6 +5,7 @@ import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,6 +61,8 @@ final class ElfFile {
         long value;
         long size;
         private int index;
+        /** Set for a temporary label that a section and an offset cannot replace. */
+        private boolean kept;
 
         private Entry(String name) {
             this.name = name;
@@ -106,9 +109,7 @@ final class ElfFile {
     byte[] toBytes() {
         Map<String, List<Integer>> groups = new LinkedHashMap<>();
         for (Chunk chunk : chunks.values()) {
-            chunk.data
-                    .relocations()
-                    .forEach(relocation -> symbol(relocation.symbol().name()));
+            chunk.data.relocations().replaceAll(relocation -> named(chunk, relocation));
             String group = chunk.section.group();
             if (group != null) {
                 groups.put(group, new ArrayList<>());
@@ -139,6 +140,20 @@ final class ElfFile {
             add(".symtab_shndx", SYMTAB_SHNDX, 0, symbolSections, SYMBOLS_INDEX, 0, 4, 4);
         }
         return writeFile();
+    }
+
+    /** Enters a relocation's symbol in the table, and makes the label that it may stand for. */
+    private CodeBuffer.Relocation named(Chunk chunk, CodeBuffer.Relocation relocation) {
+        if (relocation.symbol() != CodeBuffer.NEARBY_LABEL) {
+            symbol(relocation.symbol().name());
+            return relocation;
+        }
+        Entry label = symbol(".Lplace " + symbols.size());
+        label.chunk = chunk;
+        label.value = relocation.offset() + relocation.addend();
+        label.kept = true;
+        return new CodeBuffer.Relocation(
+                relocation.offset(), relocation.type(), new Symbol(label.name, Symbol.Reach.LOCAL), 0);
     }
 
     private int string(String text) {
@@ -172,7 +187,7 @@ final class ElfFile {
             for (Entry symbol : symbols.values()) {
                 SymbolInfo info = symbol.info;
                 if (isLocal(symbol) == local
-                        && (!local || !symbol.name.startsWith(".L") || groups.contains(symbol.name))) {
+                        && (!local || !symbol.name.startsWith(".L") || symbol.kept || groups.contains(symbol.name))) {
                     int binding = local ? 0 : Math.max(1, info.binding().ordinal());
                     int visibility = info.visibility() == GlobalValue.Visibility.DEFAULT
                             ? 0

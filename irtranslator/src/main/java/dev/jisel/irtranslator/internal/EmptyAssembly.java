@@ -1,0 +1,92 @@
+package dev.jisel.irtranslator.internal;
+
+import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.InlineAsm;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates inline assembly with an empty template, which programs use as a barrier. It runs no instruction, so an
+ * output has the value of the input that is tied to it, and otherwise any value.
+ */
+final class EmptyAssembly {
+    private static final Set<String> HARMLESS_CLOBBERS =
+            Set.of("~{memory}", "~{cc}", "~{dirflag}", "~{fpsr}", "~{flags}");
+
+    /** An output: a leaf of the result, or else the memory that an argument points to. */
+    private record Output(int leaf, @Nullable VReg address) {}
+
+    private EmptyAssembly() {}
+
+    static void translate(Instruction call, InlineAsm assembly, Values values) {
+        if (!assembly.template().isBlank()) {
+            throw new InputError("inline assembly is not supported, unless its template is empty");
+        }
+        MachineIRBuilder builder = values.builder();
+        List<VReg> results = new ArrayList<>();
+        for (Leaf leaf : Leaf.of(call.type(), values.layout())) {
+            results.add(builder.constant(leaf.type(), 0));
+        }
+        List<Output> outputs = new ArrayList<>();
+        int leaves = 0;
+        int operand = 1;
+        for (String constraint : assembly.constraints().split(",", -1)) {
+            if (constraint.isEmpty() || HARMLESS_CLOBBERS.contains(constraint)) {
+                continue;
+            }
+            boolean direct = constraint.startsWith("=") && !constraint.contains("*");
+            if (constraint.contains("{")
+                    || constraint.contains("|")
+                    || (direct ? leaves == results.size() : operand == call.operandCount())) {
+                throw unsupported(constraint);
+            }
+            if (constraint.startsWith("=")) {
+                outputs.add(direct ? new Output(leaves++, null) : new Output(-1, values.operand(call, operand++)));
+            } else if (Character.isDigit(constraint.charAt(0))) {
+                int tied = constraint.matches("\\d{1,4}") ? Integer.parseInt(constraint) : outputs.size();
+                if (tied >= outputs.size()
+                        || !pass(builder, values.operand(call, operand++), outputs.get(tied), results)) {
+                    throw unsupported(constraint);
+                }
+            } else {
+                operand++;
+            }
+        }
+        builder.emit(Opcode.MEMBARRIER);
+        values.define(call, results);
+    }
+
+    /** Gives an output the value of an input; false if their types do not allow it. */
+    private static boolean pass(MachineIRBuilder builder, VReg input, Output output, List<VReg> results) {
+        if (output.address != null) {
+            builder.storeValue(input, output.address, 1, false);
+            return output.address.type().isPointer();
+        }
+        LLT type = results.get(output.leaf).type();
+        if (type != input.type()
+                && (type.isFloat() || input.type().isFloat())
+                && type.bits() != input.type().bits()) {
+            return false;
+        }
+        VReg bits = type == input.type()
+                ? input
+                : builder.resize(
+                        Opcode.G_ZEXT,
+                        type.asScalar(),
+                        builder.reinterpret(input.type().asScalar(), input));
+        results.set(output.leaf, builder.reinterpret(type, bits));
+        return true;
+    }
+
+    private static InputError unsupported(String constraint) {
+        return new InputError("the inline assembly constraint '" + constraint + "' is not supported here");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
+
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.CallPlan;
+import dev.jisel.calllowering.CallingConvention;
+import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.List;
+
+/** What RISC-V adds to plain calls: floats in integer registers, and the save area of a variadic function. */
+final class RISCVCallLowering extends CallLowering {
+    private final RISCVSubtarget subtarget;
+
+    RISCVCallLowering(RISCVSubtarget subtarget) {
+        super(
+                new RISCVCallingConvention(subtarget),
+                16,
+                List.of(LLT.S64, LLT.S32, LLT.S16, LLT.S8).subList(subtarget.is64() ? 0 : 1, 4),
+                false);
+        this.subtarget = subtarget;
+    }
+
+    @Override
+    public boolean canLowerReturn(List<CallingConvention.Parts> parts) {
+        return checkReturn(parts);
+    }
+
+    @Override
+    public LLT longDouble() {
+        return LLT.F128;
+    }
+
+    /** A 32-bit integer is sign-extended even if its C type is unsigned. */
+    @Override
+    protected ArgValue libcallValue(LLT type, boolean signed) {
+        return super.libcallValue(type, signed || type == LLT.S32);
+    }
+
+    @Override
+    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+        boolean crosses = part.type().isFloat() && !RISCVRegisters.isFloat(register);
+        super.copyToRegister(
+                builder, register, crosses ? builder.reinterpret(part.type().asScalar(), part) : part);
+    }
+
+    @Override
+    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+        if (!type.isFloat() || RISCVRegisters.isFloat(register)) {
+            return super.copyFromRegister(builder, type, register);
+        }
+        VReg word = super.copyFromRegister(builder, subtarget.word(), register);
+        return builder.reinterpret(type, builder.resize(Opcode.G_TRUNC, type.asScalar(), word));
+    }
+
+    /** The registers go right below the stack arguments, so that one pointer walks through both. */
+    @Override
+    protected void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info) {
+        int word = vaListSize();
+        CallPlan plan = info.argumentPlan();
+        List<PhysReg> free = INTEGER_ARGUMENTS.subList(plan.countAmong(INTEGER_ARGUMENTS), INTEGER_ARGUMENTS.size());
+        long bytes = (long) word * free.size();
+        StackObject area = builder.function()
+                .frame()
+                .add(StackObject.Kind.INCOMING, bytes, word, free.isEmpty() ? plan.stackBytes() : -bytes);
+        info.setRegisterSaveArea(area);
+        for (int i = 0; i < free.size(); i++) {
+            builder.storeValue(
+                    copyFromRegister(builder, subtarget.word(), free.get(i)),
+                    builder.offset(builder.frameIndex(area), (long) i * word),
+                    word,
+                    false);
+        }
+    }
+
+    @Override
+    public void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list) {
+        builder.storeValue(builder.frameIndex(info.registerSaveArea()), list, vaListSize(), false);
+    }
+
+    @Override
+    public int vaListSize() {
+        return subtarget.xlen() / 8;
+    }
+}

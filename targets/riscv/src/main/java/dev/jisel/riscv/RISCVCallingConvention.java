@@ -1,0 +1,77 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.riscv.RISCVRegisters.FLOAT_ARGUMENTS;
+import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
+
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.Breakdown;
+import dev.jisel.calllowering.CCState;
+import dev.jisel.calllowering.CallingConvention;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.LLT;
+
+/** The psABI's integer and hardware floating-point conventions. Vectors go where llc's default selector puts them. */
+record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConvention {
+    private static final int RESULT_REGISTERS = 2;
+
+    @Override
+    public Breakdown breakDown(ArgValue value) {
+        LLT lane = value.type().element();
+        Breakdown scalar;
+        if (lane.isFloat()
+                && lane.bits() <= subtarget.abiFlen()
+                && !value.flags().variadic()) {
+            scalar = Breakdown.whole(lane.bits() < 32 ? LLT.F32 : lane);
+        } else {
+            scalar = lane == subtarget.pointer() ? Breakdown.whole(lane) : Breakdown.inIntegers(lane, subtarget.word());
+        }
+        return Breakdown.laneByLane(value.type(), scalar);
+    }
+
+    @Override
+    public void assignArgument(ArgValue value, Breakdown breakdown, CCState state) {
+        int word = subtarget.xlen() / 8;
+        LLT part = breakdown.part();
+        if (part.isFloat() && part.bytes() > word && state.freeAmong(FLOAT_ARGUMENTS) < breakdown.partCount()) {
+            if (value.type().isVector()) {
+                throw new InputError(
+                        "passing " + value.type() + " beyond the float registers is not supported on RV32");
+            }
+            Breakdown pair = Breakdown.inIntegers(part, subtarget.word());
+            state.reshape(pair);
+            assignArgument(value, pair, state);
+        } else if (part.isFloat()) {
+            for (int i = 0; i < breakdown.partCount(); i++) {
+                if (!state.assignRegister(FLOAT_ARGUMENTS)) {
+                    assignWord(state, word);
+                }
+            }
+        } else if (value.flags().byval() != null || breakdown.partCount() > 2) {
+            state.passByReference();
+            assignWord(state, word);
+        } else {
+            boolean pair = breakdown.partCount() == 2;
+            boolean aligned = pair && value.type().bytes() > word;
+            if (aligned && value.flags().variadic() && state.freeAmong(INTEGER_ARGUMENTS) % 2 == 1) {
+                state.skipRegister(INTEGER_ARGUMENTS);
+            }
+            assignWord(state, aligned ? 2 * word : word);
+            if (pair) {
+                assignWord(state, word);
+            }
+        }
+    }
+
+    private void assignWord(CCState state, int stackAlignment) {
+        if (!state.assignRegister(INTEGER_ARGUMENTS)) {
+            state.assignStack(subtarget.xlen() / 8, stackAlignment);
+        }
+    }
+
+    @Override
+    public boolean assignResult(LLT part, CCState state) {
+        int taken =
+                2 * INTEGER_ARGUMENTS.size() - state.freeAmong(INTEGER_ARGUMENTS) - state.freeAmong(FLOAT_ARGUMENTS);
+        return taken < RESULT_REGISTERS && state.assignRegister(part.isFloat() ? FLOAT_ARGUMENTS : INTEGER_ARGUMENTS);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.riscv.RISCVCompressor.gather;
+import static dev.jisel.riscv.RISCVInstructions.*;
+import static dev.jisel.riscv.RISCVRegisters.SCRATCH;
+
+import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.SymbolRef;
+import java.util.Map;
+
+/** Encodes instructions from their rows. It marks nothing for linker relaxation, so its distances are final. */
+record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
+    private static final int R_RISCV_CALL_PLT = 19;
+    private static final int R_RISCV_GOT_HI20 = 20;
+    private static final int R_RISCV_PCREL_HI20 = 23;
+    private static final int R_RISCV_PCREL_LO12_I = 24;
+    private static final int R_RISCV_32_PCREL = 57;
+    private static final int JUMP_REACH = 1 << 20;
+
+    @Override
+    public Format format() {
+        int flags = (subtarget.compressed() ? 1 : 0) | (subtarget.abiFlen() / 16);
+        return new Format(
+                243,
+                flags,
+                subtarget.is64() ? Map.of(4, 1, 8, 2) : Map.of(4, 1),
+                Map.of(4, R_RISCV_32_PCREL),
+                subtarget.compressed() ? 2 : 4,
+                RISCVRegisters.RA.dwarfNumber(),
+                0);
+    }
+
+    @Override
+    public void print(MachineInstr instr, AssemblyText out) {
+        RISCVPrinter.print(instr, subtarget, out);
+    }
+
+    /** No row stands for more than eight instructions. */
+    @Override
+    public int longestNearFunction() {
+        return JUMP_REACH / 32;
+    }
+
+    @Override
+    public void printFarBranch(MachineInstr branch, AssemblyText out) {
+        RISCVPrinter.printFarBranch(branch, out);
+    }
+
+    private static int number(MachineInstr instr, int operand) {
+        return ((PhysReg) instr.operand(operand)).encoding();
+    }
+
+    @Override
+    public void encode(MachineInstr instr, CodeBuffer out) {
+        RISCVRow row = (RISCVRow) instr.desc();
+        switch (row.format) {
+            case REGISTERS -> {
+                int sources = number(instr, 1) << 15
+                        | (row.operandCount() > 2 ? number(instr, 2) << 20 : 0)
+                        | (row.operandCount() > 3 ? number(instr, 3) << 27 : 0);
+                put(row.bits | number(instr, 0) << 7 | sources, out);
+            }
+            case IMMEDIATE, LOAD -> put(iType(row.bits, number(instr, 0), number(instr, 1), (int) instr.imm(2)), out);
+            case STORE ->
+                put(
+                        row.bits
+                                | number(instr, 0) << 20
+                                | number(instr, 1) << 15
+                                | ((int) instr.imm(2) >> 5) << 25
+                                | ((int) instr.imm(2) & 31) << 7,
+                        out);
+            case UPPER -> put(row.bits | number(instr, 0) << 7 | (int) instr.imm(1) << 12, out);
+            case INDIRECT -> put(row.bits | number(instr, instr.defCount()) << 15, out);
+            case FIXED -> put(row.bits, out);
+            case CONSTANT -> {
+                int source = 0;
+                for (RISCVConstants.Step step : RISCVConstants.steps(instr.imm(1), subtarget.is64())) {
+                    put(
+                            step.bits() == OP_LUI
+                                    ? OP_LUI | number(instr, 0) << 7 | step.immediate() << 12
+                                    : iType(step.bits(), number(instr, 0), source, step.immediate()),
+                            out);
+                    source = number(instr, 0);
+                }
+            }
+            case ADDRESS, ADDRESS_FROM_TABLE -> {
+                upperAddress(
+                        row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20,
+                        instr,
+                        number(instr, 0),
+                        out);
+                out.relocate(R_RISCV_PCREL_LO12_I, CodeBuffer.NEARBY_LABEL, -4);
+                out.put(iType(row.bits, number(instr, 0), number(instr, 0), 0), 4);
+            }
+            case CALL -> {
+                int through = (row.is(InstrDesc.Trait.CALL) ? RISCVRegisters.RA : RISCVRegisters.T1).encoding();
+                upperAddress(R_RISCV_CALL_PLT, instr, through, out);
+                out.put(row.bits | through << 15, 4);
+            }
+            case BRANCH, JUMP -> throw new IllegalArgumentException("a branch needs its distance");
+        }
+    }
+
+    private static void upperAddress(int relocation, MachineInstr instr, int register, CodeBuffer out) {
+        SymbolRef target = (SymbolRef) instr.use(0);
+        out.relocate(relocation, target.symbol(), target.offset());
+        out.put(OP_AUIPC | register << 7, 4);
+    }
+
+    private static int iType(int bits, int rd, int rs1, int immediate) {
+        return bits | rd << 7 | rs1 << 15 | immediate << 20;
+    }
+
+    private void put(int word, CodeBuffer out) {
+        int compressed =
+                subtarget.compressed() ? RISCVCompressor.compress(word, subtarget.is64()) : RISCVCompressor.NONE;
+        if (compressed != RISCVCompressor.NONE) {
+            out.put(compressed, 2);
+        } else {
+            out.put(word, 4);
+        }
+    }
+
+    private static boolean within(long distance, int reach) {
+        return distance >= -reach && distance < reach;
+    }
+
+    /** A conditional branch that does not reach becomes its inverse, which skips a jump. */
+    @Override
+    public int branchSize(MachineInstr branch, long distance) {
+        RISCVRow row = (RISCVRow) branch.desc();
+        if (row.format == RISCVRow.Format.JUMP) {
+            return subtarget.compressed() && within(distance, 2048) ? 2 : within(distance, JUMP_REACH) ? 4 : 8;
+        }
+        boolean testsZero =
+                row.bits >> 13 == 0 && number(branch, 1) == 0 && RISCVCompressor.isPopular(number(branch, 0));
+        return subtarget.compressed() && testsZero && within(distance, 256)
+                ? 2
+                : within(distance, 4096) ? 4 : within(distance - 4, JUMP_REACH) ? 8 : 12;
+    }
+
+    @Override
+    public void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
+        RISCVRow row = (RISCVRow) branch.desc();
+        int offset = (int) distance;
+        if (row.format == RISCVRow.Format.JUMP) {
+            jump(size, offset, out);
+        } else if (size == 2) {
+            out.put(
+                    0xC001
+                            | (row.bits & 0x1000) << 1
+                            | (number(branch, 0) - 8) << 7
+                            | gather(offset, 12, 8, 4, 3)
+                            | gather(offset, 6, 7, 6, 2, 1, 5),
+                    2);
+        } else {
+            int near = size == 4 ? offset : size;
+            int bits = size == 4 ? row.bits : row.bits ^ 0x1000;
+            out.put(
+                    bits
+                            | number(branch, 0) << 15
+                            | number(branch, 1) << 20
+                            | gather(near, 31, 12, 10, 9, 8, 7, 6, 5)
+                            | gather(near, 11, 4, 3, 2, 1, 11),
+                    4);
+            if (size > 4) {
+                jump(size - 4, offset - 4, out);
+            }
+        }
+    }
+
+    private static void jump(int size, int offset, CodeBuffer out) {
+        if (size == 2) {
+            out.put(0xA001 | gather(offset, 12, 11, 4, 9, 8, 10, 6, 7, 3, 2, 1, 5), 2);
+        } else if (size == 4) {
+            out.put(OP_JAL | (offset & 0xFF000) | gather(offset, 31, 20, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 11), 4);
+        } else {
+            out.put(OP_AUIPC | SCRATCH.encoding() << 7 | RISCVConstants.high(offset) << 12, 4);
+            out.put(iType(OP_JALR, 0, SCRATCH.encoding(), RISCVConstants.low(offset)), 4);
+        }
+    }
+
+    @Override
+    public void pad(int bytes, CodeBuffer out) {
+        out.put(1, bytes % 4); // c.nop
+        for (int i = 0; i < bytes / 4; i++) {
+            out.put(OP_IMM, 4);
+        }
+    }
+}

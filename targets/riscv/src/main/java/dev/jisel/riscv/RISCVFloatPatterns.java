@@ -1,0 +1,76 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.isel.Shapes.*;
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.isel.Selection;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.VReg;
+
+/** The patterns for one float type. A {@code float} is NaN-boxed by the instructions that put it in a register. */
+record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT type) {
+    private String precision() {
+        return type == LLT.F32 ? "s" : "d";
+    }
+
+    private RISCVRow row(String name) {
+        return rows.get(name + "." + precision());
+    }
+
+    void add(PatternTable table) {
+        table.select(op(G_FADD, type, any(A), any(B))).as(row("fadd"), A, B);
+        table.select(op(G_FSUB, type, any(A), any(B))).as(row("fsub"), A, B);
+        table.select(op(G_FMUL, type, any(A), any(B))).as(row("fmul"), A, B);
+        table.select(op(G_FDIV, type, any(A), any(B))).as(row("fdiv"), A, B);
+        table.select(op(G_FMA, type, any(A), any(B), any(C))).as(row("fmadd"), A, B, C);
+        table.select(op(G_FSQRT, type, any(A))).as(row("fsqrt"), A);
+        table.select(op(G_FNEG, type, any(A))).as(row("fsgnjn"), A, A);
+        table.select(op(G_FABS, type, any(A))).as(row("fsgnjx"), A, A);
+        table.select(op(G_FCOPYSIGN, type, any(A), any(B))).as(row("fsgnj"), A, B);
+        table.select(op(G_FCMP, any(C), reg(type, A), any(B))).by(this::compare);
+        for (LLT integer : subtarget.integers()) {
+            String width = integer == LLT.S32 ? "w" : "l";
+            table.select(op(G_SITOFP, type, reg(integer, A))).as(rows.get("fcvt." + precision() + "." + width), A);
+            table.select(op(G_UITOFP, type, reg(integer, A)))
+                    .as(rows.get("fcvt." + precision() + "." + width + "u"), A);
+            table.select(op(G_FPTOSI, integer, reg(type, A))).as(row("fcvt." + width), A);
+            table.select(op(G_FPTOUI, integer, reg(type, A))).as(row("fcvt." + width + "u"), A);
+        }
+        if (type.bits() <= subtarget.xlen()) {
+            char width = RISCVInstructions.width(type.bytes());
+            table.select(op(COPY, type, RISCVPatterns.source(A))).as(rows.get("fmv." + width + ".x"), A);
+            table.select(op(COPY, type.asScalar(), any(A))).as(rows.get("fmv.x." + width), A);
+        }
+        if (type == LLT.F64) {
+            table.select(op(G_FPEXT, any(A))).as(rows.get("fcvt.d.s"), A);
+            table.select(op(G_FPTRUNC, any(A))).as(rows.get("fcvt.s.d"), A);
+        }
+    }
+
+    /** The instructions are false for a NaN, so a condition that is true for one is the inverse of one that is not. */
+    private void compare(Selection s) {
+        Condition wanted = s.root().condition(1);
+        boolean unordered = (wanted.outcomes() & Condition.F_UNO.outcomes()) != 0;
+        MachineOperand left = s.get(A);
+        MachineOperand right = s.get(B);
+        VReg ordered = switch (unordered ? wanted.inverse() : wanted) {
+            case F_OEQ -> s.compute(row("feq"), left, right);
+            case F_OLT -> s.compute(row("flt"), left, right);
+            case F_OLE -> s.compute(row("fle"), left, right);
+            case F_OGT -> s.compute(row("flt"), right, left);
+            case F_OGE -> s.compute(row("fle"), right, left);
+            case F_ONE ->
+                s.compute(rows.get("or"), s.compute(row("flt"), left, right), s.compute(row("flt"), right, left));
+            default ->
+                s.compute(rows.get("and"), s.compute(row("feq"), left, left), s.compute(row("feq"), right, right));
+        };
+        if (unordered) {
+            s.emit(rows.get("xori"), s.result(), ordered, MachineOperand.Imm.of(1));
+        } else {
+            s.alias(s.result(), ordered);
+        }
+    }
+}

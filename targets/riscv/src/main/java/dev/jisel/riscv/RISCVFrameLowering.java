@@ -1,0 +1,158 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.riscv.RISCVRegisters.*;
+
+import dev.jisel.codegen.spi.Frame;
+import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Frames: the variadic save area, the saved registers, and the body. The frame pointer is the stack pointer at entry,
+ * less the variadic save area.
+ */
+record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISCVRegisters registers)
+        implements FrameLowering {
+    private static final int STACK_ALIGNMENT = 16;
+    private static final int LARGEST_OFFSET = 2047;
+
+    @Override
+    public int stackAlignment() {
+        return STACK_ALIGNMENT;
+    }
+
+    @Override
+    public PhysReg basePointer() {
+        return S1;
+    }
+
+    @Override
+    public Layout layOut(Frame frame) {
+        return new RISCVLayout(frame);
+    }
+
+    private int bytes(PhysReg register) {
+        return (isFloat(register) ? registers.fpr : registers.gpr).spillBytes();
+    }
+
+    /** Sets one register to another plus a number. */
+    private void add(MachineIRBuilder builder, PhysReg to, PhysReg from, long amount) {
+        if (amount != RISCVConstants.low(amount)) {
+            builder.emit(rows.get("li"), SCRATCH, Imm.of(amount));
+            builder.emit(rows.get("add"), to, from, SCRATCH);
+        } else if (amount != 0 || to != from) {
+            builder.emit(rows.get("addi"), to, from, Imm.of(amount));
+        }
+    }
+
+    private final class RISCVLayout implements Layout {
+        private final Frame frame;
+        /** How far below the stack pointer at entry each saved register lies. */
+        private final Map<PhysReg, Long> depths = new LinkedHashMap<>();
+
+        private final long variadic;
+        private final long total;
+        /** The first of the two steps in which a large frame is made; short offsets reach the saved registers from it. */
+        private final long first;
+
+        private final boolean realigned;
+
+        RISCVLayout(Frame frame) {
+            this.frame = frame;
+            List<PhysReg> saved = new ArrayList<>(frame.saved());
+            if (frame.framePointer()) {
+                saved.add(0, FP);
+            }
+            if (frame.makesCalls() || frame.framePointer()) {
+                saved.add(0, RA);
+            }
+            variadic = DataLayout.alignTo(frame.argumentSaveBytes(), STACK_ALIGNMENT);
+            long depth = variadic;
+            for (PhysReg register : saved) {
+                depth = DataLayout.alignTo(depth + bytes(register), bytes(register));
+                depths.put(register, depth);
+            }
+            total = DataLayout.alignTo(depth + frame.bodyBytes(), STACK_ALIGNMENT);
+            first = total <= LARGEST_OFFSET ? total : DataLayout.alignTo(depth, STACK_ALIGNMENT);
+            realigned = frame.alignment() > STACK_ALIGNMENT;
+        }
+
+        private void moveStack(MachineIRBuilder builder, long amount, long depth) {
+            add(builder, SP, SP, amount);
+            if (amount != 0) {
+                builder.emit(CFI_DEF_CFA, SP, Imm.of(depth));
+            }
+        }
+
+        @Override
+        public void emitPrologue(MachineIRBuilder builder) {
+            moveStack(builder, -first, first);
+            depths.forEach((register, depth) ->
+                    builder.emit(rows.store(isFloat(register), bytes(register)), register, SP, Imm.of(first - depth)));
+            depths.forEach((register, depth) -> builder.emit(CFI_OFFSET, register, Imm.of(-depth)));
+            if (!frame.framePointer()) {
+                moveStack(builder, first - total, total);
+                return;
+            }
+            add(builder, FP, SP, first - variadic);
+            builder.emit(CFI_DEF_CFA, FP, Imm.of(variadic));
+            add(builder, SP, SP, first - total);
+            if (realigned) {
+                builder.emit(rows.get("li"), SCRATCH, Imm.of(-frame.alignment()));
+                builder.emit(rows.get("and"), SP, SP, SCRATCH);
+            }
+            if (realigned && frame.dynamic()) {
+                add(builder, S1, SP, 0);
+            }
+        }
+
+        @Override
+        public void emitEpilogue(MachineIRBuilder builder) {
+            if (frame.framePointer()) {
+                add(builder, SP, FP, variadic - first);
+                builder.emit(CFI_DEF_CFA, SP, Imm.of(first));
+            } else {
+                moveStack(builder, total - first, first);
+            }
+            depths.forEach((register, depth) ->
+                    builder.emit(rows.load(isFloat(register), bytes(register)), register, SP, Imm.of(first - depth)));
+            moveStack(builder, first, 0);
+        }
+
+        @Override
+        public void emitStackAdjustment(MachineIRBuilder builder, long bytes) {
+            add(builder, SP, SP, bytes);
+        }
+
+        @Override
+        public void resolve(MachineInstr instr, int operand) {
+            StackObject object = (StackObject) instr.operand(operand);
+            PhysReg base = SP;
+            long offset = object.offset() + instr.imm(operand + 1);
+            if (object.kind() == StackObject.Kind.INCOMING) {
+                base = frame.framePointer() ? FP : SP;
+                offset += frame.framePointer() ? variadic : total;
+            } else if (object.kind() != StackObject.Kind.OUTGOING && frame.dynamic()) {
+                base = realigned ? S1 : FP;
+                offset += realigned ? 0 : variadic - total;
+            }
+            if (offset != RISCVConstants.low(offset)) {
+                MachineIRBuilder builder = new MachineIRBuilder(instr.parent().function()).before(instr);
+                builder.emit(rows.get("lui"), SCRATCH, Imm.of(RISCVConstants.high(offset)));
+                builder.emit(rows.get("add"), SCRATCH, SCRATCH, base);
+                base = SCRATCH;
+            }
+            instr.setOperand(operand, base);
+            instr.setOperand(operand + 1, Imm.of(RISCVConstants.low(offset)));
+        }
+    }
+}

@@ -1,0 +1,268 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.mir.InstrDesc.Trait.*;
+
+import dev.jisel.mir.InstrDesc.Trait;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.OperandInfo;
+import dev.jisel.mir.OperandInfo.Kind;
+import dev.jisel.riscv.RISCVRow.Format;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The instructions of one configuration. They are looked up by their mnemonics while the tables are built. */
+final class RISCVInstructions {
+    static final int OP_LOAD = 0x03;
+    static final int OP_LOAD_FP = 0x07;
+    static final int OP_IMM = 0x13;
+    static final int OP_AUIPC = 0x17;
+    static final int OP_IMM_32 = 0x1B;
+    static final int OP_STORE = 0x23;
+    static final int OP_STORE_FP = 0x27;
+    static final int OP = 0x33;
+    static final int OP_LUI = 0x37;
+    static final int OP_32 = 0x3B;
+    static final int OP_MADD = 0x43;
+    static final int OP_FP = 0x53;
+    static final int OP_BRANCH = 0x63;
+    static final int OP_JALR = 0x67;
+    static final int OP_JAL = 0x6F;
+
+    private static final int ALTERNATE = 0x20;
+    private static final int TOWARD_ZERO = 1;
+    private static final int DYNAMIC = 7;
+    private static final OperandInfo IMM = OperandInfo.of(Kind.IMMEDIATE);
+    private static final OperandInfo SYMBOL = OperandInfo.of(Kind.SYMBOL);
+    private static final OperandInfo BLOCK = OperandInfo.of(Kind.BLOCK);
+
+    final List<RISCVRow> all = new ArrayList<>();
+    private final Map<String, RISCVRow> byName = new HashMap<>();
+    private final OperandInfo rd;
+    private final OperandInfo rs;
+    private final OperandInfo base;
+    private final OperandInfo fd;
+    private final OperandInfo fs;
+
+    RISCVInstructions(RISCVSubtarget subtarget, RISCVRegisters registers) {
+        rd = OperandInfo.def(registers.gpr);
+        rs = OperandInfo.use(registers.gpr);
+        base = OperandInfo.of(Kind.ADDRESS, registers.gpr);
+        fd = OperandInfo.def(registers.fpr);
+        fs = OperandInfo.use(registers.fpr);
+        arithmetic("", OP, OP_IMM, subtarget);
+        if (subtarget.is64()) {
+            arithmetic("w", OP_32, OP_IMM_32, subtarget);
+        }
+        logic(subtarget);
+        memory(subtarget);
+        control();
+        for (LLT type : subtarget.floats()) {
+            floats(type == LLT.F32 ? "s" : "d", type == LLT.F32 ? 0 : 1, subtarget);
+        }
+    }
+
+    RISCVRow get(String name) {
+        return Objects.requireNonNull(byName.get(name), name);
+    }
+
+    /** The load of this many bytes into a register of either file, sign-extending an integer. */
+    RISCVRow load(boolean floating, int bytes) {
+        return get((floating ? "fl" : "l") + width(bytes));
+    }
+
+    RISCVRow store(boolean floating, int bytes) {
+        return get((floating ? "fs" : "s") + width(bytes));
+    }
+
+    static char width(int bytes) {
+        return "bhwd".charAt(Integer.numberOfTrailingZeros(bytes));
+    }
+
+    private void add(String name, String text, Format format, int bits, Set<Trait> traits, OperandInfo... operands) {
+        RISCVRow row =
+                new RISCVRow(name.toUpperCase(Locale.ROOT).replace('.', '_'), text, format, bits, traits, operands);
+        all.add(row);
+        byName.put(name, row);
+    }
+
+    static int bits(int opcode, int funct3, int funct7) {
+        return funct7 << 25 | funct3 << 12 | opcode;
+    }
+
+    private void registers(String text, int bits, OperandInfo... operands) {
+        add(text.split(",", 2)[0], text, Format.REGISTERS, bits, Set.of(), operands);
+    }
+
+    private void rType(String name, int opcode, int funct3, int funct7) {
+        registers(name, bits(opcode, funct3, funct7), rd, rs, rs);
+    }
+
+    private void iType(String name, int opcode, int funct3, int funct7) {
+        add(name, name, Format.IMMEDIATE, bits(opcode, funct3, funct7), Set.of(), rd, base, IMM);
+    }
+
+    private void arithmetic(String w, int op, int opImm, RISCVSubtarget subtarget) {
+        rType("add" + w, op, 0, 0);
+        rType("sub" + w, op, 0, ALTERNATE);
+        rType("sll" + w, op, 1, 0);
+        rType("srl" + w, op, 5, 0);
+        rType("sra" + w, op, 5, ALTERNATE);
+        iType("addi" + w, opImm, 0, 0);
+        iType("slli" + w, opImm, 1, 0);
+        iType("srli" + w, opImm, 5, 0);
+        iType("srai" + w, opImm, 5, ALTERNATE);
+        if (subtarget.multiply()) {
+            rType("mul" + w, op, 0, 1);
+            rType("div" + w, op, 4, 1);
+            rType("divu" + w, op, 5, 1);
+            rType("rem" + w, op, 6, 1);
+            rType("remu" + w, op, 7, 1);
+        }
+    }
+
+    private void logic(RISCVSubtarget subtarget) {
+        rType("slt", OP, 2, 0);
+        rType("sltu", OP, 3, 0);
+        rType("xor", OP, 4, 0);
+        rType("or", OP, 6, 0);
+        rType("and", OP, 7, 0);
+        iType("slti", OP_IMM, 2, 0);
+        iType("sltiu", OP_IMM, 3, 0);
+        iType("xori", OP_IMM, 4, 0);
+        iType("ori", OP_IMM, 6, 0);
+        iType("andi", OP_IMM, 7, 0);
+        if (subtarget.multiply()) {
+            rType("mulh", OP, 1, 1);
+            rType("mulhu", OP, 3, 1);
+        }
+        add("lui", "lui", Format.UPPER, OP_LUI, Set.of(), rd, IMM);
+        add("li", "li", Format.CONSTANT, 0, Set.of(REMATERIALIZABLE), rd, IMM);
+        add("addi.frame", "addi", Format.IMMEDIATE, OP_IMM, Set.of(REMATERIALIZABLE), rd, base, IMM);
+    }
+
+    private void memory(RISCVSubtarget subtarget) {
+        int word = subtarget.xlen() / 8;
+        for (int bytes = 1; bytes <= 8; bytes *= 2) {
+            int size = Integer.numberOfTrailingZeros(bytes);
+            char letter = width(bytes);
+            if (bytes <= word) {
+                add("l" + letter, "l" + letter, Format.LOAD, bits(OP_LOAD, size, 0), Set.of(LOADS), rd, base, IMM);
+                add("s" + letter, "s" + letter, Format.STORE, bits(OP_STORE, size, 0), Set.of(STORES), rs, base, IMM);
+            }
+            if (bytes < word) {
+                add(
+                        "l" + letter + "u",
+                        "l" + letter + "u",
+                        Format.LOAD,
+                        bits(OP_LOAD, 4 + size, 0),
+                        Set.of(LOADS),
+                        rd,
+                        base,
+                        IMM);
+            }
+            if (bytes >= 4 && 8 * bytes <= subtarget.flen()) {
+                add("fl" + letter, "fl" + letter, Format.LOAD, bits(OP_LOAD_FP, size, 0), Set.of(LOADS), fd, base, IMM);
+                add(
+                        "fs" + letter,
+                        "fs" + letter,
+                        Format.STORE,
+                        bits(OP_STORE_FP, size, 0),
+                        Set.of(STORES),
+                        fs,
+                        base,
+                        IMM);
+            }
+        }
+        add("lla", "addi", Format.ADDRESS, OP_IMM, Set.of(REMATERIALIZABLE), rd, SYMBOL);
+        add(
+                "lga",
+                "l" + width(word),
+                Format.ADDRESS_FROM_TABLE,
+                load(false, word).bits,
+                Set.of(REMATERIALIZABLE),
+                rd,
+                SYMBOL);
+    }
+
+    private void control() {
+        Set<Trait> jump = Set.of(TERMINATOR, BARRIER);
+        Set<Trait> leave = Set.of(TERMINATOR, BARRIER, RETURN, VARIADIC_USES);
+        Set<Trait> call = Set.of(CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES);
+        int link = RISCVRegisters.RA.encoding() << 7;
+        for (int funct3 : new int[] {0, 1, 4, 5, 6, 7}) {
+            add(
+                    branchName(funct3),
+                    branchName(funct3),
+                    Format.BRANCH,
+                    bits(OP_BRANCH, funct3, 0),
+                    Set.of(TERMINATOR),
+                    rs,
+                    rs,
+                    BLOCK);
+        }
+        add("j", "j", Format.JUMP, OP_JAL, jump, BLOCK);
+        add("jr", "jr", Format.INDIRECT, OP_JALR, jump, rs);
+        add("jr.table", "jr", Format.INDIRECT, OP_JALR, jump, rs, OperandInfo.of(Kind.JUMP_TABLE));
+        add("call", "call", Format.CALL, OP_JALR | link, call, SYMBOL);
+        add("call.indirect", "jalr", Format.INDIRECT, OP_JALR | link, call, rs);
+        add("tail", "tail", Format.CALL, OP_JALR, leave, SYMBOL);
+        add("tail.indirect", "jr", Format.INDIRECT, OP_JALR, leave, rs.in(RISCVRegisters.T1));
+        add("ret", "ret", Format.FIXED, OP_JALR | RISCVRegisters.RA.encoding() << 15, leave);
+        add("unimp", "unimp", Format.FIXED, 0xC0001073, Set.of(SIDE_EFFECTS));
+        add("ebreak", "ebreak", Format.FIXED, 0x00100073, Set.of(SIDE_EFFECTS));
+    }
+
+    /** Bit 0 of the field inverts the condition. */
+    static String branchName(int funct3) {
+        return switch (funct3) {
+            case 0 -> "beq";
+            case 1 -> "bne";
+            case 4 -> "blt";
+            case 5 -> "bge";
+            case 6 -> "bltu";
+            default -> "bgeu";
+        };
+    }
+
+    private void floats(String p, int format, RISCVSubtarget subtarget) {
+        registers("fadd." + p, bits(OP_FP, DYNAMIC, format), fd, fs, fs);
+        registers("fsub." + p, bits(OP_FP, DYNAMIC, 0x04 | format), fd, fs, fs);
+        registers("fmul." + p, bits(OP_FP, DYNAMIC, 0x08 | format), fd, fs, fs);
+        registers("fdiv." + p, bits(OP_FP, DYNAMIC, 0x0C | format), fd, fs, fs);
+        registers("fsqrt." + p, bits(OP_FP, DYNAMIC, 0x2C | format), fd, fs);
+        registers("fmadd." + p, bits(OP_MADD, DYNAMIC, format), fd, fs, fs, fs);
+        registers("fsgnj." + p, bits(OP_FP, 0, 0x10 | format), fd, fs, fs);
+        registers("fsgnjn." + p, bits(OP_FP, 1, 0x10 | format), fd, fs, fs);
+        registers("fsgnjx." + p, bits(OP_FP, 2, 0x10 | format), fd, fs, fs);
+        registers("fle." + p, bits(OP_FP, 0, 0x50 | format), rd, fs, fs);
+        registers("flt." + p, bits(OP_FP, 1, 0x50 | format), rd, fs, fs);
+        registers("feq." + p, bits(OP_FP, 2, 0x50 | format), rd, fs, fs);
+        List<String> integers = List.of("w", "wu", "l", "lu").subList(0, subtarget.xlen() / 16);
+        for (int i = 0; i < integers.size(); i++) {
+            // An exact conversion has no rounding mode.
+            registers(
+                    "fcvt." + p + "." + integers.get(i),
+                    bits(OP_FP, format == 1 && i < 2 ? 0 : DYNAMIC, 0x68 | format) | i << 20,
+                    fd,
+                    rs);
+            registers(
+                    "fcvt." + integers.get(i) + "." + p + ", rtz",
+                    bits(OP_FP, TOWARD_ZERO, 0x60 | format) | i << 20,
+                    rd,
+                    fs);
+        }
+        if (format == 0 || subtarget.is64()) {
+            registers("fmv.x." + width(4 << format), bits(OP_FP, 0, 0x70 | format), rd, fs);
+            registers("fmv." + width(4 << format) + ".x", bits(OP_FP, 0, 0x78 | format), fd, rs);
+        }
+        if (format == 1) {
+            registers("fcvt.s.d", bits(OP_FP, DYNAMIC, 0x20) | 1 << 20, fd, fs);
+            registers("fcvt.d.s", bits(OP_FP, 0, 0x21), fd, fs);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.isel.Shapes.*;
+import static dev.jisel.mir.LLT.S32;
+import static dev.jisel.mir.LLT.S64;
+import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.riscv.RISCVRegisters.SP;
+import static dev.jisel.riscv.RISCVRegisters.ZERO;
+
+import dev.jisel.isel.Capture;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.isel.Selection;
+import dev.jisel.isel.Shape;
+import dev.jisel.mir.JumpTable;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.VReg;
+
+/** The patterns for integers, memory and control. */
+record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstructions rows) {
+    static final Shape SIMM12 = constant(-2048, 2047, K);
+    private static final Shape ADDRESS = new Address();
+
+    static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
+        RISCVPatterns patterns = new RISCVPatterns(new PatternTable(), subtarget, rows);
+        patterns.values();
+        for (LLT type : subtarget.integers()) {
+            patterns.arithmetic(type, type.bits() < subtarget.xlen() ? "w" : "");
+        }
+        if (subtarget.is64()) {
+            patterns.extensions();
+        }
+        patterns.memory();
+        patterns.control();
+        new RISCVComparePatterns(rows).add(patterns.table);
+        for (LLT type : subtarget.floats()) {
+            new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table);
+        }
+        return patterns.table;
+    }
+
+    /** A register, for which {@code zero} stands in if it is the constant 0. */
+    static Shape source(Capture capture) {
+        return new Source(capture);
+    }
+
+    private record Source(Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            Imm value = selection.constant(operand);
+            return selection.capture(capture, value != null && value.value() == 0 ? ZERO : operand);
+        }
+
+        @Override
+        public String toString() {
+            return capture.toString();
+        }
+    }
+
+    /** Any pointer, as a register or a stack object and a 12-bit offset. */
+    private record Address() implements Shape {
+        @Override
+        public boolean matches(MachineOperand pointer, Selection selection) {
+            Operation sum = selection.definition(pointer, G_PTR_ADD);
+            Imm offset = sum == null ? null : selection.constant(sum.operand(2));
+            boolean folds = offset != null && offset.value() == RISCVConstants.low(offset.value());
+            MachineOperand base = sum != null && folds ? sum.operand(1) : pointer;
+            Operation object = selection.definition(base, G_FRAME_INDEX);
+            return selection.capture(M, object != null ? object.operand(1) : base)
+                    && selection.captureMore(M, offset != null && folds ? offset : Imm.of(0));
+        }
+
+        @Override
+        public String toString() {
+            return "address";
+        }
+    }
+
+    private void values() {
+        table.select(op(G_CONSTANT, any(K))).as(rows.get("li"), K);
+        table.select(op(G_PTRTOINT, any(A))).asCopyOf(A);
+        table.select(op(G_INTTOPTR, any(A))).asCopyOf(A);
+        table.select(op(G_FRAME_INDEX, any(A)))
+                .by(s -> s.emit(rows.get("addi.frame"), s.result(), s.get(A), Imm.of(0)));
+        table.select(op(G_PTR_ADD, op(G_FRAME_INDEX, any(A)), SIMM12)).as(rows.get("addi.frame"), A, K);
+        table.select(op(G_PTR_ADD, any(A), SIMM12)).as(rows.get("addi"), A, K);
+        table.select(op(G_PTR_ADD, any(A), any(B))).as(rows.get("add"), A, B);
+        table.select(op(G_GLOBAL_VALUE, any(A)))
+                .by(s -> s.emit(
+                        rows.get(
+                                ((SymbolRef) s.get(A)).symbol().isDirect(subtarget.positionIndependent())
+                                        ? "lla"
+                                        : "lga"),
+                        s.result(),
+                        s.get(A)));
+        table.select(op(G_STACKSAVE)).by(s -> s.emit(rows.get("addi"), s.result(), SP, Imm.of(0)));
+        table.select(op(G_STACKRESTORE, any(A))).by(s -> s.emit(rows.get("addi"), SP, s.get(A), Imm.of(0)));
+    }
+
+    private void arithmetic(LLT type, String w) {
+        Shape count = constant(0, type.bits() - 1, K);
+        binary(G_ADD, type, SIMM12, "add", w);
+        binary(G_AND, type, SIMM12, "and", "");
+        binary(G_OR, type, SIMM12, "or", "");
+        binary(G_XOR, type, SIMM12, "xor", "");
+        binary(G_SHL, type, count, "sll", w);
+        binary(G_LSHR, type, count, "srl", w);
+        binary(G_ASHR, type, count, "sra", w);
+        binary(G_SUB, type, "sub" + w);
+        if (subtarget.multiply()) {
+            binary(G_MUL, type, "mul" + w);
+            binary(G_SDIV, type, "div" + w);
+            binary(G_UDIV, type, "divu" + w);
+            binary(G_SREM, type, "rem" + w);
+            binary(G_UREM, type, "remu" + w);
+            if (w.isEmpty()) {
+                binary(G_SMULH, type, "mulh");
+                binary(G_UMULH, type, "mulhu");
+            }
+        }
+    }
+
+    private void binary(Opcode opcode, LLT type, Shape immediate, String name, String w) {
+        table.select(op(opcode, type, any(A), immediate)).as(rows.get(name + "i" + w), A, K);
+        binary(opcode, type, name + w);
+    }
+
+    private void binary(Opcode opcode, LLT type, String name) {
+        table.select(op(opcode, type, source(A), source(B))).as(rows.get(name), A, B);
+    }
+
+    /** An {@code s32} is always sign-extended, even an undefined one: so truncating costs, and extending is free. */
+    private void extensions() {
+        table.select(op(G_IMPLICIT_DEF, S32)).by(s -> s.emit(rows.get("li"), s.result(), Imm.of(0)));
+        table.select(op(G_SEXT, any(A))).asCopyOf(A);
+        table.select(op(G_ANYEXT, any(A))).asCopyOf(A);
+        table.select(op(G_TRUNC, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
+        table.select(op(G_SEXT_INREG, S64, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
+        table.select(op(G_ZEXT, load(S32, ADDRESS))).as(rows.get("lwu"), M);
+        table.select(op(G_ZEXT, any(A)))
+                .by(s -> s.emit(
+                        rows.get("srli"), s.result(), s.compute(rows.get("slli"), s.get(A), Imm.of(32)), Imm.of(32)));
+    }
+
+    private void memory() {
+        for (LLT type : subtarget.integersAndPointer()) {
+            for (int bytes = type.bytes(); bytes >= 1; bytes /= 2) {
+                table.select(access(G_LOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
+                table.select(access(G_STORE, type, bytes, source(A), ADDRESS)).as(rows.store(false, bytes), A, M);
+                table.select(access(G_SEXTLOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
+                table.select(access(G_ZEXTLOAD, type, bytes, ADDRESS))
+                        .as(rows.get("l" + RISCVInstructions.width(bytes) + (bytes < type.bytes() ? "u" : "")), M);
+            }
+        }
+        for (LLT type : subtarget.floats()) {
+            table.select(load(type, ADDRESS)).as(rows.load(true, type.bytes()), M);
+            table.select(store(type, any(A), ADDRESS)).as(rows.store(true, type.bytes()), A, M);
+        }
+    }
+
+    private void control() {
+        table.select(op(G_BR, any(A))).as(rows.get("j"), A);
+        table.select(op(G_BRINDIRECT, any(A))).as(rows.get("jr"), A);
+        table.select(op(G_BRJT, any(A), any(B))).by(s -> {
+            VReg start = s.compute(rows.get("lla"), new SymbolRef(((JumpTable) s.get(B)).symbol()));
+            VReg entry = s.compute(rows.get("add"), start, s.compute(rows.get("slli"), s.get(A), Imm.of(2)));
+            s.emit(
+                    rows.get("jr.table"),
+                    s.compute(rows.get("add"), start, s.compute(rows.get("lw"), entry, Imm.of(0))),
+                    s.get(B));
+        });
+        table.select(op(G_CALL)).by(s -> s.emitCall(rows.get("call"), rows.get("call.indirect"), ""));
+        table.select(op(G_TAIL_CALL)).by(s -> s.emitCall(rows.get("tail"), rows.get("tail.indirect"), ""));
+        table.select(op(G_RETURN)).by(s -> s.emit(rows.get("ret"), s.root().operands()));
+        table.select(op(G_TRAP)).as(rows.get("unimp"));
+        table.select(op(G_DEBUGTRAP)).as(rows.get("ebreak"));
+    }
+}

@@ -1,0 +1,46 @@
+package dev.jisel.riscv;
+
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.OperandInfo;
+import java.util.List;
+import java.util.Set;
+
+/** The row of an instruction: operands, effects, assembly text and encoding. */
+final class RISCVRow extends InstrDesc {
+    /** How the operands go into the text and the bits. The last few stand for short sequences. */
+    enum Format {
+        /** Registers, which fill rd, rs1, rs2 and rs3 in turn. */
+        REGISTERS,
+        IMMEDIATE,
+        LOAD,
+        STORE,
+        UPPER,
+        BRANCH,
+        JUMP,
+        /** A jump or call through a register. */
+        INDIRECT,
+        /** No operands are encoded. */
+        FIXED,
+        CONSTANT,
+        ADDRESS,
+        ADDRESS_FROM_TABLE,
+        CALL
+    }
+
+    final String mnemonic;
+    /** What follows the operands in the text: a rounding mode. */
+    final String suffix;
+
+    final Format format;
+    /** The bits that do not depend on the operands. */
+    final int bits;
+
+    RISCVRow(String name, String text, Format format, int bits, Set<Trait> traits, OperandInfo... operands) {
+        super(name, List.of(operands), traits, List.of());
+        int comma = text.indexOf(',');
+        this.mnemonic = comma < 0 ? text : text.substring(0, comma);
+        this.suffix = comma < 0 ? "" : text.substring(comma);
+        this.format = format;
+        this.bits = bits;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.jisel.riscv;
+
+import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.LLT;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One configuration.
+ *
+ * @param flen the width of the float registers, or 0 if there are none
+ * @param abiFlen the widest float that the ABI passes in them
+ */
+record RISCVSubtarget(
+        int xlen, boolean multiply, int flen, boolean compressed, int abiFlen, boolean positionIndependent) {
+    /** Features start from GC, unless one of the standard extensions is added; then they start from the base set. */
+    static RISCVSubtarget of(TargetOptions options) {
+        int xlen = options.triple().startsWith("riscv64") ? 64 : 32;
+        List<String> features = List.of(options.features().split(",", -1));
+        boolean listed = !Collections.disjoint(features, List.of("+i", "+m", "+a", "+f", "+d", "+c"));
+        Set<String> enabled = new HashSet<>(listed ? List.of() : List.of("m", "f", "d", "c"));
+        for (String feature : features) {
+            if (feature.equals("+e")
+                    || feature.equals("+v")
+                    || feature.startsWith("+zve")
+                    || feature.equals("+zfinx")
+                    || feature.startsWith("+reserve-x")) {
+                throw new InputError("the target feature '" + feature + "' is not supported");
+            }
+            if (feature.startsWith("+")) {
+                enabled.add(feature.substring(1));
+            } else if (feature.startsWith("-")) {
+                enabled.remove(feature.substring(1));
+            }
+        }
+        int flen = features.contains("-f") ? 0 : enabled.contains("d") ? 64 : enabled.contains("f") ? 32 : 0;
+        String base = xlen == 64 ? "lp64" : "ilp32";
+        int abi = options.abi().isEmpty()
+                ? flen / 32
+                : List.of(base, base + "f", base + "d").indexOf(options.abi());
+        if (abi < 0) {
+            throw new InputError("RV" + xlen + " has no ABI '" + options.abi() + "'; it has " + base + ", " + base
+                    + "f and " + base + "d");
+        }
+        if (32 * abi > flen) {
+            throw new InputError("the ABI '" + options.abi() + "' needs the " + (abi == 2 ? "D" : "F") + " extension");
+        }
+        return new RISCVSubtarget(
+                xlen, enabled.contains("m"), flen, enabled.contains("c"), 32 * abi, options.positionIndependent());
+    }
+
+    boolean is64() {
+        return xlen == 64;
+    }
+
+    LLT word() {
+        return LLT.scalar(xlen);
+    }
+
+    LLT pointer() {
+        return LLT.pointer(0, xlen);
+    }
+
+    /** The integer types of a register. On RV64, an {@code s32} is always kept sign-extended, as the W forms leave it. */
+    List<LLT> integers() {
+        return is64() ? List.of(LLT.S32, LLT.S64) : List.of(LLT.S32);
+    }
+
+    List<LLT> integersAndPointer() {
+        return is64() ? List.of(LLT.S32, LLT.S64, pointer()) : List.of(LLT.S32, pointer());
+    }
+
+    List<LLT> floats() {
+        return List.of(LLT.F32, LLT.F64).subList(0, flen / 32);
+    }
+}

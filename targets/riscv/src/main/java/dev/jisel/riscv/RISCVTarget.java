@@ -1,0 +1,68 @@
+package dev.jisel.riscv;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.Target;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
+import java.util.List;
+
+/** RV64 and RV32 on ELF systems. */
+public final class RISCVTarget implements Target {
+    @Override
+    public List<String> architectures() {
+        return List.of("riscv64", "riscv32", "riscv64gc", "riscv32gc");
+    }
+
+    @Override
+    public String description() {
+        return "RISC-V with the M, F, D and C extensions or any subset";
+    }
+
+    @Override
+    public TargetMachine createMachine(TargetOptions options) {
+        RISCVSubtarget subtarget = RISCVSubtarget.of(options);
+        RISCVRegisters registers = new RISCVRegisters(subtarget);
+        RISCVInstructions rows = new RISCVInstructions(subtarget, registers);
+        RISCVInstrInfo instrInfo = new RISCVInstrInfo(rows, registers);
+        DataLayout layout = new DataLayout(
+                subtarget.is64() ? "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128" : "e-m:e-p:32:32-i64:64-n32-S128");
+        return new Machine(
+                layout,
+                registers.info,
+                rows.all,
+                new RISCVCallLowering(subtarget),
+                new RISCVLegalizerInfo(subtarget),
+                RISCVPatterns.create(subtarget, rows),
+                instrInfo,
+                new RISCVFrameLowering(subtarget, rows, registers),
+                new RISCVEncoder(subtarget),
+                registers);
+    }
+
+    private record Machine(
+            DataLayout dataLayout,
+            RegisterInfo registers,
+            List<RISCVRow> instructions,
+            CallLowering callLowering,
+            LegalizerInfo legalizerInfo,
+            PatternTable patterns,
+            InstrInfo instrInfo,
+            FrameLowering frameLowering,
+            Encoder encoder,
+            RISCVRegisters classes)
+            implements TargetMachine {
+        @Override
+        public RegisterClass classOf(LLT type) {
+            return type.isFloat() ? classes.fpr : classes.gpr;
+        }
+    }
+}
