@@ -1,6 +1,9 @@
 package dev.jisel.codegen;
 
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.ILoggerFactory;
+import org.slf4j.helpers.NOPLoggerFactory;
 
 /** How to compile. Options are immutable: each {@code with} method returns a changed copy. */
 public final class CompileOptions implements Cloneable {
@@ -31,6 +34,10 @@ public final class CompileOptions implements Cloneable {
     private boolean functionSections;
     private boolean dataSections;
     private boolean verify;
+    private @Nullable Stage startAfter;
+    private @Nullable Stage stopAfter;
+    private StageListener listener = new StageListener() {};
+    private ILoggerFactory loggers = new NOPLoggerFactory();
     private int threads = Runtime.getRuntime().availableProcessors();
 
     private CompileOptions() {}
@@ -135,6 +142,41 @@ public final class CompileOptions implements Cloneable {
 
     public CompileOptions withVerify(boolean value) {
         return with(copy -> copy.verify = value);
+    }
+
+    /** For MIR input, the last stage that it has been through; if null, its properties tell. */
+    public @Nullable Stage startAfter() {
+        return startAfter;
+    }
+
+    public CompileOptions withStartAfter(@Nullable Stage value) {
+        return with(copy -> copy.startAfter = value);
+    }
+
+    /** If not null, the output is the MIR text after this stage, whatever the file type. */
+    public @Nullable Stage stopAfter() {
+        return stopAfter;
+    }
+
+    public CompileOptions withStopAfter(@Nullable Stage value) {
+        return with(copy -> copy.stopAfter = value);
+    }
+
+    public StageListener listener() {
+        return listener;
+    }
+
+    public CompileOptions withListener(StageListener value) {
+        return with(copy -> copy.listener = value);
+    }
+
+    /** Where traces go, at debug level under {@link Stage#loggerName()}. By default nowhere, so no logging starts. */
+    public ILoggerFactory loggers() {
+        return loggers;
+    }
+
+    public CompileOptions withLoggers(ILoggerFactory value) {
+        return with(copy -> copy.loggers = value);
     }
 
     /** The most threads to compile one module with. The output does not depend on it. */

@@ -8,6 +8,7 @@ import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Source;
+import dev.jisel.mir.text.MirParser;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,17 +37,20 @@ public final class Jisel {
         return targets;
     }
 
-    /** Compiles IR text. The name is for messages. */
+    /** Compiles IR or MIR text. The name is for messages. */
     public Compilation compile(String name, String text) throws CompileException {
         return compile(name, text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Compiles the bytes of an IR file. The name is for messages. */
+    /** Compiles the bytes of an IR or MIR file. The name is for messages. */
     public Compilation compile(String name, byte[] text) throws CompileException {
         Source source = new Source(name, text);
         try {
-            IRModule module = IRParser.parse(source);
-            byte[] output = new ModuleCompiler(module, machines.select(module, options), options).run();
+            long start = System.nanoTime();
+            MirParser mir = name.endsWith(".mir") || MirParser.isMir(source) ? new MirParser(source) : null;
+            IRModule module = mir == null ? IRParser.parse(source) : mir.module();
+            options.listener().timed("parse", System.nanoTime() - start);
+            byte[] output = new ModuleCompiler(module, mir, machines.select(module, options), options).run();
             boolean debugInfo = module.debugInfoPosition() != InputError.NO_POSITION;
             return new Compilation(
                     output,

@@ -12,6 +12,11 @@ public enum Stage {
     REGALLOC,
     PROLOGEPILOG;
 
+    /** The name of the SLF4J logger that traces this stage. */
+    public String loggerName() {
+        return "dev.jisel." + this;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

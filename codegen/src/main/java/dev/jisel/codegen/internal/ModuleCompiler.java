@@ -7,6 +7,10 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.text.MirParser;
+import dev.jisel.mir.text.MirPrinter;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the functions of a module in parallel, and writes them in the module's order. */
 public final class ModuleCompiler {
+    private final IRModule module;
+    private final TargetMachine machine;
+    private final CompileOptions options;
+    /** The functions as MIR input gave them, or null if they are still IR. */
+    private final @Nullable List<MachineFunction> resumed;
+    /** The output, if it is MIR text. */
+    private final StringBuilder mirText = new StringBuilder();
+
     private final Pipeline pipeline;
     private final ModuleWriter writer;
     private final int threads;
@@ -24,7 +36,14 @@ public final class ModuleCompiler {
     private final @Nullable Throwable[] failures;
     private final AtomicInteger next = new AtomicInteger();
 
-    public ModuleCompiler(IRModule module, TargetMachine machine, CompileOptions options) {
+    public ModuleCompiler(IRModule module, @Nullable MirParser mir, TargetMachine machine, CompileOptions options) {
+        if (mir == null && options.startAfter() != null) {
+            throw new InputError("starting after " + options.startAfter() + " needs MIR input, and this is IR");
+        }
+        this.module = module;
+        this.machine = machine;
+        this.options = options;
+        this.resumed = mir == null ? null : mir.functions(machine);
         DataLayout layout = layout(module, machine);
         this.pipeline = new Pipeline(machine, layout, options);
         this.writer = new ModuleWriter(module, machine, layout, options);
@@ -58,6 +77,7 @@ public final class ModuleCompiler {
         }
         work();
         helpers.forEach(CompletableFuture::join);
+        long start = System.nanoTime();
         // Functions are taken in order, so the first failure is the same for any number of threads.
         for (int i = 0; i < results.length; i++) {
             try {
@@ -72,13 +92,49 @@ public final class ModuleCompiler {
                 throw error.orAt(functions.get(i).header().position());
             }
         }
-        return writer.finish();
+        byte[] output = options.stopAfter() == null
+                ? writer.finish()
+                : mirText.insert(0, MirPrinter.print(withChosenTriple()))
+                        .toString()
+                        .getBytes(StandardCharsets.US_ASCII);
+        options.listener().timed("emit", System.nanoTime() - start);
+        return output;
+    }
+
+    /** MIR makes sense only for the target that it was made for. */
+    private IRModule withChosenTriple() {
+        return options.triple().isEmpty()
+                ? module
+                : new IRModule(
+                        module.sourceFileName(),
+                        new IRModule.Directive(options.triple(), InputError.NO_POSITION),
+                        module.dataLayout(),
+                        module.variables(),
+                        module.functions(),
+                        module.aliases(),
+                        module.flags(),
+                        module.assembly(),
+                        module.debugInfoPosition());
+    }
+
+    private ModuleWriter.Prepared compile(int index) {
+        Function source = functions.get(index);
+        MachineFunction function =
+                resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
+        if (options.stopAfter() != null) {
+            String text = MirPrinter.print(function, machine);
+            return () -> mirText.append(text);
+        }
+        long start = System.nanoTime();
+        ModuleWriter.Prepared prepared = writer.prepare(source, function);
+        options.listener().timed("emit", System.nanoTime() - start);
+        return prepared;
     }
 
     private void work() {
         for (int i = next.getAndIncrement(); i < results.length; i = next.getAndIncrement()) {
             try {
-                results[i] = writer.prepare(functions.get(i), pipeline.compile(functions.get(i), i));
+                results[i] = compile(i);
             } catch (RuntimeException | Error failure) {
                 failures[i] = failure;
                 next.set(results.length);

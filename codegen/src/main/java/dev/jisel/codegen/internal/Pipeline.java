@@ -6,34 +6,138 @@ import dev.jisel.codegen.internal.regalloc.RegisterAllocator;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
 import dev.jisel.irtranslator.IRTranslator;
 import dev.jisel.isel.Combiner;
 import dev.jisel.isel.InstructionSelect;
 import dev.jisel.legalizer.Legalizer;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineFunction.Property;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.text.MirPrinter;
+import dev.jisel.mir.verifier.MachineVerifier;
 import dev.jisel.regbank.RegBankSelect;
+import java.util.Arrays;
+import java.util.Set;
+import org.slf4j.Logger;
 
 /** The way of one function from IR to finished machine code. */
 final class Pipeline {
     private static final Stage[] STAGES = Stage.values();
+    private static final String[] NAMES =
+            Arrays.stream(STAGES).map(Stage::toString).toArray(String[]::new);
 
     private final TargetMachine machine;
     private final CompileOptions options;
     private final IRTranslator translator;
+    private final Logger[] loggers = new Logger[STAGES.length];
 
     Pipeline(TargetMachine machine, DataLayout layout, CompileOptions options) {
         this.machine = machine;
         this.options = options;
         this.translator = new IRTranslator(layout, machine.callLowering());
+        for (Stage stage : STAGES) {
+            loggers[stage.ordinal()] = options.loggers().getLogger(stage.loggerName());
+        }
     }
 
     MachineFunction compile(Function source, int number) {
-        MachineFunction function = translator.translate(source.readBody(), number);
-        for (Stage stage : STAGES) {
-            run(stage, function);
+        long start = System.nanoTime();
+        FunctionBody body = source.readBody();
+        long parsed = System.nanoTime();
+        options.listener().timed("parse", parsed - start);
+        MachineFunction function = translator.translate(body, number);
+        options.listener().timed(NAMES[0], System.nanoTime() - parsed);
+        return runFrom(0, function);
+    }
+
+    /** Goes on with a function that was read from MIR text, where a fault is the input's. */
+    MachineFunction resume(MachineFunction function) {
+        int first = stagesDone(function.properties());
+        Stage stated = options.startAfter();
+        Stage stop = options.stopAfter();
+        String subject = "@" + Names.quoted(function.symbol().name());
+        if (first < 0) {
+            throw new InputError("no stage leaves the properties that " + subject + " has");
+        }
+        // Combining leaves no property to tell by.
+        if (stated == Stage.COMBINE && first == stated.ordinal()) {
+            first++;
+        }
+        if (stated != null && stated.ordinal() != first - 1) {
+            throw new InputError(
+                    subject + " has the properties of MIR after " + NAMES[first - 1] + ", not after " + stated);
+        }
+        if (stop != null && stop.ordinal() < first - 1) {
+            throw new InputError(subject + " is already past " + stop);
+        }
+        verify(function);
+        return runFrom(first, function);
+    }
+
+    /** How many stages a function has been through, or -1 if its properties contradict each other. */
+    private static int stagesDone(Set<Property> properties) {
+        boolean allocated = properties.contains(Property.NO_VREGS);
+        boolean selected = properties.contains(Property.SELECTED);
+        boolean framed = properties.contains(Property.FRAMED);
+        if (allocated == properties.contains(Property.SSA) || (allocated && !selected) || (framed && !allocated)) {
+            return -1;
+        }
+        if (selected) {
+            return (framed ? Stage.PROLOGEPILOG : allocated ? Stage.REGALLOC : Stage.INSTRUCTION_SELECT).ordinal() + 1;
+        }
+        boolean banked = properties.contains(Property.BANKED);
+        if (properties.contains(Property.LEGALIZED)) {
+            return (banked ? Stage.REGBANKSELECT : Stage.LEGALIZER).ordinal() + 1;
+        }
+        return banked ? -1 : Stage.IRTRANSLATOR.ordinal() + 1;
+    }
+
+    private MachineFunction runFrom(int first, MachineFunction function) {
+        Stage stop = options.stopAfter();
+        for (int i = first; i < (stop == null ? STAGES.length : stop.ordinal() + 1); i++) {
+            long start = System.nanoTime();
+            run(STAGES[i], function);
+            options.listener().timed(NAMES[i], System.nanoTime() - start);
+            finished(STAGES[i], function);
         }
         return function;
+    }
+
+    private void finished(Stage stage, MachineFunction function) {
+        Logger log = loggers[stage.ordinal()];
+        if (log.isDebugEnabled()) {
+            int instructions = 0;
+            for (MachineBasicBlock block : function.blocks()) {
+                for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                    instructions++;
+                }
+            }
+            log.debug(
+                    "@{}: {} blocks, {} instructions, {} stack objects",
+                    Names.quoted(function.symbol().name()),
+                    function.blocks().size(),
+                    instructions,
+                    function.frame().objects().size());
+        }
+        options.listener().finished(stage, () -> MirPrinter.print(function, machine));
+        if (options.verify()) {
+            long start = System.nanoTime();
+            try {
+                verify(function);
+            } catch (InputError fault) {
+                throw new IllegalStateException("bad MIR after " + stage + " " + fault.getMessage(), fault);
+            }
+            options.listener().timed("verify", System.nanoTime() - start);
+        }
+    }
+
+    private void verify(MachineFunction function) {
+        MachineVerifier.verify(function, machine, machine.legalizerInfo()::isLegal);
     }
 
     private void run(Stage stage, MachineFunction function) {
@@ -52,7 +156,8 @@ final class Pipeline {
                     Combiner.run(function, machine.legalizerInfo());
                 }
             }
-            case LEGALIZER -> Legalizer.run(function, machine.legalizerInfo(), machine.callLowering());
+            case LEGALIZER ->
+                Legalizer.run(function, machine.legalizerInfo(), machine.callLowering(), loggers[stage.ordinal()]);
             case REGBANKSELECT -> RegBankSelect.run(function, machine);
             case INSTRUCTION_SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
             case REGALLOC -> RegisterAllocator.run(function, machine, options.verify());

@@ -1,0 +1,123 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.Stage;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** A command line in llc's spelling. Where an option is repeated the last one counts, and lists add up. */
+final class Arguments {
+    private final CommandLine line;
+
+    Arguments(List<String> words) throws UsageError {
+        Options options = new Options();
+        for (Flag flag : Flag.values()) {
+            boolean letter = flag.spelling.length() == 1;
+            options.addOption(
+                    new Option(letter ? flag.spelling : null, letter ? null : flag.spelling, true, flag.help));
+        }
+        try {
+            this.line = DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, normalize(words));
+        } catch (MissingArgumentException error) {
+            throw new UsageError("-" + error.getOption().getKey() + " needs a value");
+        } catch (ParseException error) {
+            throw new UsageError(String.valueOf(error.getMessage()));
+        }
+    }
+
+    /**
+     * Gives each option one dash and each switch a value, so that none takes the file name after it. Unknown options
+     * are refused here, because the parser would read {@code -omit} as {@code -o mit}.
+     */
+    private static String[] normalize(List<String> given) throws UsageError {
+        String[] words = given.toArray(new String[0]);
+        for (int i = 0; i < words.length && !words[i].equals("--"); i++) {
+            if (words[i].length() > 1 && words[i].charAt(0) == '-') {
+                String option = words[i].equals("-h") ? "help" : words[i].substring(words[i].startsWith("--") ? 2 : 1);
+                Flag flag = find(option.split("=", 2)[0], words[i]);
+                boolean bare = option.equals(flag.spelling);
+                words[i] = "-" + option + (bare && flag.isSwitch() ? "=1" : "");
+                i += bare && !flag.isSwitch() ? 1 : 0;
+            }
+        }
+        return words;
+    }
+
+    private static Flag find(String name, String word) throws UsageError {
+        for (Flag flag : Flag.values()) {
+            if (name.equals(flag.spelling)
+                    || ((flag == Flag.LEVEL || flag == Flag.THREADS) && name.startsWith(flag.spelling))) {
+                return flag;
+            }
+        }
+        throw new UsageError("unknown option '" + word + "'");
+    }
+
+    List<String> files() {
+        return line.getArgList();
+    }
+
+    boolean has(Flag flag) {
+        return line.hasOption(flag.spelling);
+    }
+
+    String value(Flag flag, String fallback) {
+        String[] values = line.getOptionValues(flag.spelling);
+        return values == null ? fallback : values[values.length - 1];
+    }
+
+    /** All the values, joined by commas. */
+    String list(Flag flag) {
+        return has(flag) ? String.join(",", line.getOptionValues(flag.spelling)) : "";
+    }
+
+    boolean isSet(Flag flag) throws UsageError {
+        return has(flag) && choice(flag, "1", "0", "true", "false") % 2 == 0;
+    }
+
+    /** The place of the value among the choices; 0 if the option is not given. */
+    int choice(Flag flag, String... choices) throws UsageError {
+        return indexOf(flag, value(flag, choices[0]), List.of(choices));
+    }
+
+    @Nullable
+    Stage stage(Flag flag) throws UsageError {
+        return has(flag) ? stage(flag, value(flag, "")) : null;
+    }
+
+    private static Stage stage(Flag flag, String name) throws UsageError {
+        return Stage.values()[indexOf(flag, name, stageNames())];
+    }
+
+    Set<Stage> stages(Flag flag) throws UsageError {
+        Set<Stage> stages = EnumSet.noneOf(Stage.class);
+        if (has(flag)) {
+            for (String name : list(flag).split(",", -1)) {
+                stages.add(stage(flag, name));
+            }
+        }
+        return stages;
+    }
+
+    static List<String> stageNames() {
+        return EnumSet.allOf(Stage.class).stream().map(Stage::toString).toList();
+    }
+
+    private static int indexOf(Flag flag, String value, List<String> choices) throws UsageError {
+        if (!choices.contains(value)) {
+            throw new UsageError(flag + " takes one of " + String.join(", ", choices) + ", not '" + value + "'");
+        }
+        return choices.indexOf(value);
+    }
+}

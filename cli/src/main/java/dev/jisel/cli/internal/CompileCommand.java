@@ -1,0 +1,186 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.Compilation;
+import dev.jisel.codegen.CompileException;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Stage;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** {@code jisel compile}: finds each input's output, and compiles one file after the other. */
+final class CompileCommand {
+    private static final String STANDARD_STREAM = "-";
+    /** Far more than any front end writes, and less than an array can hold. */
+    private static final int MOST_INPUT_BYTES = 2_000_000_000;
+
+    private final Arguments given;
+    private final Terminal terminal;
+    private final CompileOptions options;
+    private final StageReport report;
+    private final boolean stackTrace;
+    private final boolean discard;
+
+    CompileCommand(Arguments given, Terminal terminal) throws UsageError {
+        this.given = given;
+        this.terminal = terminal;
+        this.stackTrace = given.isSet(Flag.STACK_TRACE);
+        this.discard = given.value(Flag.FILETYPE, "").equals("null");
+        Set<Stage> printed =
+                given.isSet(Flag.PRINT_AFTER_ALL) ? EnumSet.allOf(Stage.class) : given.stages(Flag.PRINT_AFTER);
+        Set<Stage> traced = given.stages(Flag.DEBUG_ONLY);
+        this.report = new StageReport(printed, terminal.err());
+        CompileOptions chosen = Settings.of(given);
+        if (!printed.isEmpty() || given.isSet(Flag.TIME_PASSES)) {
+            chosen = chosen.withListener(report);
+        }
+        if (!traced.isEmpty()) {
+            chosen = chosen.withLoggers(Traces.start(traced, terminal.err()));
+        }
+        // One thread keeps what is shown in the order of the module.
+        this.options = printed.isEmpty() && traced.isEmpty() ? chosen : chosen.withThreads(1);
+    }
+
+    int run() throws UsageError {
+        List<String> inputs = given.files();
+        List<String> outputs = outputs(inputs);
+        if (given.has(Flag.GLOBAL_ISEL) && !given.isSet(Flag.GLOBAL_ISEL)) {
+            terminal.error("jisel", "-global-isel=0 asks for the SelectionDAG selector, which is not supported");
+            return Main.BAD_INPUT;
+        }
+        Jisel jisel = new Jisel(options);
+        int status = Main.SUCCESS;
+        for (int i = 0; i < inputs.size(); i++) {
+            status = Math.max(status, compile(jisel, inputs.get(i), outputs.get(i)));
+        }
+        if (given.isSet(Flag.TIME_PASSES)) {
+            report.printTimes();
+        }
+        return status;
+    }
+
+    private List<String> outputs(List<String> inputs) throws UsageError {
+        String folder = given.value(Flag.OUT_DIR, "");
+        if (inputs.isEmpty()) {
+            throw new UsageError("no input file; give - for standard input");
+        }
+        if (inputs.contains("")
+                || given.value(Flag.OUTPUT, "-").isEmpty()
+                || given.value(Flag.OUT_DIR, ".").isEmpty()) {
+            throw new UsageError("a file name is empty");
+        }
+        if (folder.isEmpty() && inputs.size() > 1) {
+            throw new UsageError("several input files need --out-dir");
+        }
+        if (!folder.isEmpty() && (given.has(Flag.OUTPUT) || inputs.contains(STANDARD_STREAM))) {
+            throw new UsageError("--out-dir cannot be combined with -o or with standard input");
+        }
+        List<String> outputs = new ArrayList<>();
+        Map<String, String> writers = new HashMap<>();
+        for (String input : inputs) {
+            String output =
+                    given.value(Flag.OUTPUT, input.equals(STANDARD_STREAM) ? input : defaultOutput(input, folder));
+            String other = writers.put(output, input);
+            if (!discard && other != null) {
+                throw new UsageError(other + " and " + input + " would both be written to " + output);
+            }
+            if (!discard && isSameFile(input, output)) {
+                throw new UsageError("the output " + output + " would overwrite the input");
+            }
+            outputs.add(output);
+        }
+        return outputs;
+    }
+
+    private String defaultOutput(String input, String folder) {
+        int name = input.lastIndexOf('/') + 1;
+        int dot = input.lastIndexOf('.');
+        String stem = input.substring(folder.isEmpty() ? 0 : name, dot > name ? dot : input.length());
+        String extension = options.stopAfter() != null
+                ? ".mir"
+                : options.fileType() == CompileOptions.FileType.OBJECT ? ".o" : ".s";
+        return folder + (folder.isEmpty() || folder.endsWith("/") ? "" : "/") + stem + extension;
+    }
+
+    private static boolean isSameFile(String input, String output) {
+        try {
+            return !input.equals(STANDARD_STREAM)
+                    && !output.equals(STANDARD_STREAM)
+                    && Files.isRegularFile(Path.of(output))
+                    && Files.isSameFile(Path.of(input), Path.of(output));
+        } catch (IOException | InvalidPathException unreadable) {
+            // Reading the input will say why.
+            return false;
+        }
+    }
+
+    private int compile(Jisel jisel, String input, String output) {
+        String name = input.equals(STANDARD_STREAM) ? "<stdin>" : input;
+        String task = "read the file";
+        try {
+            Compilation result = jisel.compile(name, read(input));
+            result.warnings().forEach(terminal.err()::println);
+            task = output.equals(STANDARD_STREAM) ? "write to standard output" : "write " + output;
+            if (!discard) {
+                write(output, result.bytes());
+            }
+            return Main.SUCCESS;
+        } catch (CompileException error) {
+            terminal.err().println(error.getMessage());
+        } catch (IOException | InvalidPathException error) {
+            terminal.error(name, "cannot " + task + ": " + reason(error));
+        } catch (OutOfMemoryError error) {
+            terminal.error(name, "out of memory; allow more with JISEL_JAVA_OPTS=-Xmx16g, or use fewer threads");
+        } catch (RuntimeException | Error bug) {
+            return Main.reportBug(name, bug, stackTrace, terminal);
+        }
+        return Main.BAD_INPUT;
+    }
+
+    private byte[] read(String input) throws IOException {
+        if (input.equals(STANDARD_STREAM)) {
+            return terminal.in().readAllBytes();
+        }
+        if (Files.size(Path.of(input)) > MOST_INPUT_BYTES) {
+            throw new IOException("it is larger than 2 GB");
+        }
+        return Files.readAllBytes(Path.of(input));
+    }
+
+    private void write(String output, byte[] bytes) throws IOException {
+        if (output.equals(STANDARD_STREAM)) {
+            terminal.out().write(bytes);
+            return;
+        }
+        Path folder = Path.of(given.value(Flag.OUT_DIR, "."));
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        OutputFile.write(Path.of(output), bytes);
+    }
+
+    private static String reason(Exception error) {
+        if (error instanceof NoSuchFileException) {
+            return "No such file or directory";
+        }
+        if (error instanceof AccessDeniedException) {
+            return "Permission denied";
+        }
+        if (error instanceof FileAlreadyExistsException clash) {
+            return clash.getFile() + " is in the way";
+        }
+        return String.valueOf(error instanceof FileSystemException failure ? failure.getReason() : error.getMessage());
+    }
+}

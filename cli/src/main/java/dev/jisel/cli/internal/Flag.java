@@ -1,0 +1,56 @@
+package dev.jisel.cli.internal;
+
+/** The options of {@code compile}. One with no value is a switch, which may be given {@code =0} or {@code =1}. */
+enum Flag {
+    OUTPUT("o", "FILE", "the output, or - for standard output; default STEM.s or STEM.o"),
+    OUT_DIR("out-dir", "DIR", "compile several files, each to DIR/STEM.s or DIR/STEM.o"),
+    FILETYPE("filetype", "asm|obj|null", "default asm"),
+    LEVEL("O", "0|1|2|3", "optimization level; default 2"),
+    TRIPLE("mtriple", "TRIPLE", "default: the module's, else the host's"),
+    CPU("mcpu", "CPU", "the processor"),
+    FEATURES("mattr", "+A,-B", "processor features"),
+    ABI("target-abi", "ABI", "default: the module's, else the target's"),
+    RELOCATION("relocation-model", "pic|static", "default pic"),
+    FRAME_POINTER("frame-pointer", "none|non-leaf|all", "which functions keep a frame pointer that they do not need"),
+    FUNCTION_SECTIONS("function-sections", "", "a section for each function"),
+    DATA_SECTIONS("data-sections", "", "a section for each variable"),
+    GLOBAL_ISEL("global-isel", "", "select with GlobalISel, which is the default"),
+    THREADS("j", "N", "threads; default all cores"),
+    STOP_AFTER("stop-after", "STAGE", "write the MIR after a stage"),
+    STOP_BEFORE("stop-before", "STAGE", "write the MIR before a stage"),
+    START_AFTER("start-after", "STAGE", "take MIR input as having been through a stage"),
+    RUN_PASS("run-pass", "STAGE", "run one stage, and write the MIR"),
+    PRINT_AFTER("print-after", "STAGE,...", "show the MIR after these stages on standard error"),
+    PRINT_AFTER_ALL("print-after-all", "", "show the MIR after every stage"),
+    VERIFY("verify-machineinstrs", "", "verify the MIR after each stage, and check register allocation"),
+    TIME_PASSES("time-passes", "", "show the time of each stage"),
+    DEBUG_ONLY("debug-only", "STAGE,...", "trace these stages"),
+    STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
+    HELP("help", "", "show this text"),
+    VERSION("version", "", "show the version");
+
+    final String spelling;
+    final String value;
+    final String help;
+
+    Flag(String spelling, String value, String help) {
+        this.spelling = spelling;
+        this.value = value;
+        this.help = help;
+    }
+
+    boolean isSwitch() {
+        return value.isEmpty();
+    }
+
+    String usage() {
+        return this
+                + (isSwitch() || this == LEVEL || this == THREADS ? "" : this == OUTPUT || this == OUT_DIR ? " " : "=")
+                + value;
+    }
+
+    @Override
+    public String toString() {
+        return "-" + spelling;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.spi.Target;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+
+/** Picks the command, and turns its outcome into an exit status. */
+public final class Main {
+    static final int SUCCESS = 0;
+    static final int BAD_INPUT = 1;
+    static final int USAGE = 2;
+    static final int BUG = 70;
+
+    private static final String HELP = """
+        jisel compiles LLVM IR to assembly or ELF objects.
+
+        usage: jisel compile [options] FILE.ll|FILE.mir|- [-o OUT|-]
+               jisel compile [options] --out-dir DIR FILE...
+               jisel targets
+               jisel --version
+
+        Options of compile, with one dash or two:
+        """;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+        System.exit(run(List.of(arguments), new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err)));
+    }
+
+    static int run(List<String> arguments, Terminal terminal) {
+        try {
+            return dispatch(arguments, terminal);
+        } catch (UsageError error) {
+            terminal.error("jisel", error.getMessage() + "\nTry 'jisel --help'.");
+            return USAGE;
+        } catch (IOException error) {
+            terminal.error("jisel", "cannot write to standard output: " + error.getMessage());
+            return BAD_INPUT;
+        } catch (RuntimeException | Error bug) {
+            return reportBug("jisel", bug, arguments.contains("--stack-trace"), terminal);
+        }
+    }
+
+    private static int dispatch(List<String> arguments, Terminal terminal) throws UsageError, IOException {
+        if (arguments.isEmpty()) {
+            throw new UsageError("no command given; the commands are compile and targets");
+        }
+        List<String> rest = arguments.subList(1, arguments.size());
+        switch (arguments.get(0)) {
+            case "compile" -> {
+                Arguments given = new Arguments(rest);
+                if (given.isSet(Flag.HELP) || given.isSet(Flag.VERSION)) {
+                    terminal.print(given.isSet(Flag.HELP) ? help() : version());
+                } else {
+                    return new CompileCommand(given, terminal).run();
+                }
+            }
+            case "targets" -> {
+                if (!rest.isEmpty() && !rest.equals(List.of("--help"))) {
+                    throw new UsageError("targets takes no arguments");
+                }
+                terminal.print(rest.isEmpty() ? targets() : help());
+            }
+            case "help", "--help", "-help", "-h" -> terminal.print(help());
+            case "--version", "-version" -> terminal.print(version());
+            default ->
+                throw new UsageError(
+                        "unknown command '" + arguments.get(0) + "'; the commands are compile and targets");
+        }
+        return SUCCESS;
+    }
+
+    static int reportBug(String file, Throwable bug, boolean stackTrace, Terminal terminal) {
+        String message =
+                Objects.requireNonNullElse(bug.getMessage(), bug.getClass().getSimpleName());
+        terminal.error(file, "a bug in jisel: " + message + (stackTrace ? "" : " (--stack-trace shows where)"));
+        if (stackTrace) {
+            bug.printStackTrace(terminal.err());
+        }
+        return BUG;
+    }
+
+    private static String help() {
+        StringBuilder text = new StringBuilder(HELP);
+        for (Flag flag : Flag.values()) {
+            text.append(String.format("  %-34s %s\n", flag.usage(), flag.help));
+        }
+        return text + "\nStages: " + String.join(", ", Arguments.stageNames())
+                + "\nExit status: 0 success, 1 bad or unsupported input, 2 wrong usage, 70 a bug in jisel\n";
+    }
+
+    private static String version() throws IOException {
+        try (InputStream in = Objects.requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    private static String targets() {
+        StringBuilder text = new StringBuilder();
+        for (Target target : Jisel.targets()) {
+            text.append(String.format("%-10s %s\n", target.architectures().get(0), target.description()));
+        }
+        return text.toString();
+    }
+}
