@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>dev.jisel</groupId>
+      <artifactId>jisel-riscv</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

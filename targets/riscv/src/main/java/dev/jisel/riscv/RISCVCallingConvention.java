@@ -9,6 +9,7 @@ import dev.jisel.calllowering.CCState;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
 
 /** The psABI's integer and hardware floating-point conventions. Vectors go where llc's default selector puts them. */
 record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConvention {
@@ -16,6 +17,9 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
 
     @Override
     public Breakdown breakDown(ArgValue value) {
+        if (value.type() == LLT.S32 && value.flags().extension() == Opcode.G_SEXT) {
+            return Breakdown.whole(LLT.S32); // In a register, an s32 is sign-extended as it is.
+        }
         LLT lane = value.type().element();
         Breakdown scalar;
         if (lane.isFloat()
@@ -40,6 +44,9 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
             Breakdown pair = Breakdown.inIntegers(part, subtarget.word());
             state.reshape(pair);
             assignArgument(value, pair, state);
+        } else if (part.bytes() < word && part.isScalar() && state.freeAmong(INTEGER_ARGUMENTS) == 0) {
+            state.reshape(Breakdown.whole(subtarget.word()));
+            assignWord(state, word);
         } else if (part.isFloat()) {
             for (int i = 0; i < breakdown.partCount(); i++) {
                 if (!state.assignRegister(FLOAT_ARGUMENTS)) {

@@ -24,6 +24,7 @@ import dev.jisel.mir.VReg;
 record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstructions rows) {
     static final Shape SIMM12 = constant(-2048, 2047, K);
     private static final Shape ADDRESS = new Address();
+    private static final Shape SMALL = new Small();
 
     static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
         RISCVPatterns patterns = new RISCVPatterns(new PatternTable(), subtarget, rows);
@@ -80,6 +81,36 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         }
     }
 
+    /** A value from 0 up to the largest {@code int}, which both extensions leave as it is. It is captured as {@code a}. */
+    private record Small() implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            Operation source = selection.definition((VReg) operand);
+            return source != null && isSmall(source, selection)
+                    ? selection.capture(A, operand)
+                    : selection.decline(operand, "is not known to be", this);
+        }
+
+        private static boolean isSmall(Operation source, Selection selection) {
+            Imm last = selection.constant(source.operand(source.operandCount() - 1));
+            return switch (source.opcode()) {
+                case G_ICMP, G_FCMP -> true;
+                case G_ZEXTLOAD -> source.access().bytes() < 4;
+                case G_AND -> last != null && last.value() >= 0 && last.value() <= Integer.MAX_VALUE;
+                case G_LSHR ->
+                    last != null
+                            && last.value() > source.reg(0).type().bits() - 32
+                            && last.value() < source.reg(0).type().bits();
+                default -> false;
+            };
+        }
+
+        @Override
+        public String toString() {
+            return "small";
+        }
+    }
+
     private void values() {
         table.select(op(G_CONSTANT, any(K))).as(rows.get("li"), K);
         table.select(op(G_PTRTOINT, any(A))).asCopyOf(A);
@@ -104,6 +135,9 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     private void arithmetic(LLT type, String w) {
         Shape count = constant(0, type.bits() - 1, K);
         binary(G_ADD, type, SIMM12, "add", w);
+        Imm above16 = Imm.of(subtarget.xlen() - 16);
+        table.select(op(G_AND, type, any(A), constant(0xFFFF)))
+                .by(s -> s.emit(rows.get("srli"), s.result(), s.compute(rows.get("slli"), s.get(A), above16), above16));
         binary(G_AND, type, SIMM12, "and", "");
         binary(G_OR, type, SIMM12, "or", "");
         binary(G_XOR, type, SIMM12, "xor", "");
@@ -138,6 +172,8 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         table.select(op(G_IMPLICIT_DEF, S32)).by(s -> s.emit(rows.get("li"), s.result(), Imm.of(0)));
         table.select(op(G_SEXT, any(A))).asCopyOf(A);
         table.select(op(G_ANYEXT, any(A))).asCopyOf(A);
+        table.select(op(G_TRUNC, SMALL)).asCopyOf(A);
+        table.select(op(G_ZEXT, SMALL)).asCopyOf(A);
         table.select(op(G_TRUNC, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_SEXT_INREG, S64, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_ZEXT, load(S32, ADDRESS))).as(rows.get("lwu"), M);

@@ -156,7 +156,13 @@ final class X86IntegerPatterns {
         table.select(op(G_ZEXT, load(S16, address))).as(MOVZX16.fromMemory(), M);
         table.select(op(G_ZEXT, reg(S8, A))).as(MOVZX8, A);
         table.select(op(G_ZEXT, reg(S16, A))).as(MOVZX16, A);
-        table.select(op(G_ZEXT, reg(S1, A))).by(s -> s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of(1)));
+        table.select(op(G_ZEXT, reg(S1, A))).by(s -> {
+            if (s.definition(s.get(A), G_ICMP) != null) {
+                s.emit(MOVZX8, s.result(), s.get(A));
+            } else {
+                s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of(1));
+            }
+        });
         table.select(op(G_ZEXT, reg(S32, A))).by(s -> {
             Operation source = s.definition(s.reg(A));
             if (source != null && CLEAR_UPPER_HALF.contains(source.opcode())) {

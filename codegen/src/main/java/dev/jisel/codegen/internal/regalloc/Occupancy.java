@@ -14,22 +14,29 @@ final class Occupancy {
     /** For each unit, the number of the piece at each position where one has it. */
     private final int[][] owners = new int[Long.SIZE][0];
 
-    /** A mask for each position, and the union over each chunk of positions. */
+    /** A mask for each position, and above those the union of each chunk of masks, and of each chunk of chunks. */
     private static final class Table {
+        private static final int LEVELS = 3;
+
+        final long[][] levels = new long[LEVELS][];
         final long[] masks;
         final long[] chunks;
 
         Table(int positions) {
-            masks = new long[(positions | (CHUNK - 1)) + 1];
-            chunks = new long[(positions >> CHUNK_BITS) + 1];
+            for (int level = 0; level < LEVELS; level++) {
+                levels[level] = new long[((positions >> (level * CHUNK_BITS)) | (CHUNK - 1)) + 1];
+            }
+            masks = levels[0];
+            chunks = levels[1];
         }
 
         void add(int start, int end, long units) {
-            for (int i = start; i < end; i++) {
-                masks[i] |= units;
-            }
-            for (int i = start >> CHUNK_BITS; i <= (end - 1) >> CHUNK_BITS; i++) {
-                chunks[i] |= units;
+            for (int level = 0; level < LEVELS; level++) {
+                long[] row = levels[level];
+                int last = (end - 1) >> (level * CHUNK_BITS);
+                for (int i = start >> (level * CHUNK_BITS); i <= last; i++) {
+                    row[i] |= units;
+                }
             }
         }
 
@@ -37,10 +44,9 @@ final class Occupancy {
             for (int i = start; i < end; i++) {
                 masks[i] &= ~units;
             }
-            for (int chunk = start >> CHUNK_BITS; chunk <= (end - 1) >> CHUNK_BITS; chunk++) {
-                chunks[chunk] = 0;
-                for (int i = 0; i < CHUNK; i++) {
-                    chunks[chunk] |= masks[chunk * CHUNK + i];
+            for (int level = 1; level < LEVELS; level++) {
+                for (int chunk = start >> (level * CHUNK_BITS); chunk <= (end - 1) >> (level * CHUNK_BITS); chunk++) {
+                    levels[level][chunk] = union(level - 1, chunk * CHUNK, (chunk + 1) * CHUNK);
                 }
             }
         }
@@ -48,15 +54,30 @@ final class Occupancy {
         /** Those of the candidate units that are free throughout a piece. */
         long free(Piece piece, long candidates) {
             long free = candidates;
-            for (int range = 0; range < piece.bounds.size; range += 2) {
+            for (int range = 0; range < piece.bounds.size && free != 0; range += 2) {
+                int start = piece.bounds.get(range);
                 int end = piece.bounds.get(range + 1);
-                for (int i = piece.bounds.get(range); i < end && free != 0; ) {
-                    boolean wholeChunk = i % CHUNK == 0 && i + CHUNK <= end;
-                    free &= ~(wholeChunk ? chunks[i >> CHUNK_BITS] : masks[i]);
-                    i += wholeChunk ? CHUNK : 1;
+                int level = 0;
+                // The ragged ends of a range are read at one level, and its middle at the next.
+                for (; level + 1 < LEVELS && end - start > 2 * CHUNK; level++) {
+                    int first = (start + CHUNK - 1) >> CHUNK_BITS;
+                    int last = end >> CHUNK_BITS;
+                    free &= ~union(level, start, first * CHUNK) & ~union(level, last * CHUNK, end);
+                    start = first;
+                    end = last;
                 }
+                free &= ~union(level, start, end);
             }
             return free;
+        }
+
+        private long union(int level, int start, int end) {
+            long[] row = levels[level];
+            long union = 0;
+            for (int i = start; i < end; i++) {
+                union |= row[i];
+            }
+            return union;
         }
     }
 
