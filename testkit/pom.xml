@@ -18,5 +18,10 @@
       <artifactId>jisel-codegen</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.opentest4j</groupId>
+      <artifactId>opentest4j</artifactId>
+      <version>1.3.0</version>
+    </dependency>
   </dependencies>
 </project>

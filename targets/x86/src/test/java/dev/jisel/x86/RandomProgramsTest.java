@@ -1,0 +1,52 @@
+package dev.jisel.x86;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jisel.testkit.Workspace;
+import dev.jisel.testkit.internal.RandomFunctions;
+import dev.jisel.testkit.internal.RandomSignatures;
+import java.util.List;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.ShrinkingMode;
+
+/** Random programs, with llc as the oracle. Each try is one module of many functions. */
+@PropertyDefaults(tries = 3, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+class RandomProgramsTest {
+    private static final int COUNT = 30;
+    /** Other values give other programs. */
+    private static final long SALT = Long.getLong("jisel.seed", 0);
+
+    @Property(seed = "1")
+    void functionsComputeWhatTheyDoWithLlc(@ForAll long seed) {
+        String ir = RandomFunctions.module(seed + SALT, COUNT, List.of(32, 64, 80, 128));
+        try (Workspace work = new Workspace()) {
+            String driver = Build.driver(work, Build.RESOURCES.resolve("random/functions.c"));
+            String expected = Build.O2.run(work, driver, Build.reference(work, "functions", ir));
+            assertThat(expected).hasLineCount(COUNT);
+            for (Build build : List.of(Build.O0, Build.O2)) {
+                assertThat(build.run(work, driver, build.compile(work, "functions", ir)).lines())
+                        .as("%s", build).containsExactlyElementsOf(expected.lines().toList());
+            }
+        }
+    }
+
+    @Property(seed = "2")
+    void callsCrossToAndFromLlc(@ForAll long seed) {
+        RandomSignatures calls = RandomSignatures.generate(seed + SALT, COUNT, List.of(16, 32, 32, 64, 64, 80, 128));
+        try (Workspace work = new Workspace()) {
+            String driver = Build.driver(work, Build.RESOURCES.resolve("random/signatures.c"));
+            String callers = Build.reference(work, "callers", calls.callers());
+            String callees = Build.reference(work, "callees", calls.callees());
+            for (Build build : List.of(Build.O0, Build.O2)) {
+                assertThat(List.of(
+                                build.run(work, driver, callers, build.compile(work, "callees", calls.callees())),
+                                build.run(work, driver, callees, build.compile(work, "callers", calls.callers()))))
+                        .as("%s of%n%s", build, String.join("\n", calls.signatures()))
+                        .containsOnly(calls.checks() + " checks\n");
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package dev.jisel.testkit.internal;
+
+import static dev.jisel.testkit.internal.ValueType.I1;
+import static dev.jisel.testkit.internal.ValueType.I64;
+import static dev.jisel.testkit.internal.ValueType.integer;
+import static dev.jisel.testkit.internal.ValueType.real;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * Random functions {@code void (ptr memory, ptr results)} that keep many variables live through branches, loops and
+ * calls. Each reads and writes 512 bytes of {@code memory} and of {@code @global}, may call {@code @opaque}, and at the
+ * end stores its variables 64 bytes apart in {@code results}. {@code @functions} lists them, with a null at the end.
+ */
+public final class RandomFunctions {
+    private static final int MOST_VARIABLES = 48;
+    private static final int[] WIDTHS = {1, 5, 8, 8, 13, 16, 16, 24, 32, 32, 32, 33, 48, 64, 64, 64, 65, 128, 128, 200};
+
+    private final Random random;
+    private final Listing out = new Listing();
+    private final List<ValueType> types = new ArrayList<>();
+    private final RandomOperations code;
+
+    /** The variables' values at the end of a block. */
+    private record Edge(String block, List<String> values) {}
+
+    private RandomFunctions(Random random, List<Integer> floatWidths) {
+        this.random = random;
+        List<ValueType> palette = new ArrayList<>(List.of(I64));
+        for (int i = random.nextInt(5); i >= 0; i--) {
+            palette.add(switch (random.nextInt(12)) {
+                case 0, 1, 2 -> real(32 << random.nextInt(2));
+                case 3 -> real(floatWidths.get(random.nextInt(floatWidths.size())));
+                case 4 -> (random.nextBoolean() ? real(32 << random.nextInt(2)) : integer(8 << random.nextInt(4))).times(2 + random.nextInt(3));
+                default -> integer(WIDTHS[random.nextInt(WIDTHS.length)]);
+            });
+        }
+        for (int i = random.nextInt(random.nextBoolean() ? 10 : MOST_VARIABLES); i >= 0; i--) {
+            types.add(palette.get(random.nextInt(palette.size())));
+        }
+        this.code = new RandomOperations(random, out, types);
+    }
+
+    /** A module of {@code count} functions, which use the float types of the given widths. */
+    public static String module(long seed, int count, List<Integer> floatWidths) {
+        Random random = new Random(seed);
+        StringBuilder text = new StringBuilder("@global = external global [512 x i8]\n"
+                + "declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)\n\n");
+        StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
+        for (int i = 0; i < count; i++) {
+            text.append("define void @f" + i + "(ptr %memory, ptr %results)" + new RandomFunctions(random, floatWidths).body());
+            table.append("ptr @f" + i + ", ");
+        }
+        return text + table.toString() + "ptr null]\n";
+    }
+
+    private Listing body() {
+        statements(3, 3 + random.nextInt(8));
+        for (int i = 0; i < types.size(); i++) {
+            code.store(types.get(i), code.values.get(i), code.at("%results", "i8", String.valueOf(64 * i)));
+        }
+        out.add("ret void");
+        return out;
+    }
+
+    private void statements(int depth, int count) {
+        for (int i = 0; i < count; i++) {
+            switch (depth == 0 ? -1 : random.nextInt(10)) {
+                case 0 -> branch(depth - 1, 2);
+                case 1 -> branch(depth - 1, 2 + random.nextInt(5));
+                case 2, 3 -> loop(depth - 1);
+                case 4 -> permute();
+                default -> code.step();
+            }
+        }
+    }
+
+    /** Moves values between variables of one type, which makes cycles among the phis that follow. */
+    private void permute() {
+        for (int swaps = random.nextInt(3 * types.size()); swaps >= 0; swaps--) {
+            int a = random.nextInt(types.size());
+            int b = random.nextInt(types.size());
+            if (types.get(a).equals(types.get(b))) { Collections.swap(code.values, a, b); }
+        }
+    }
+
+    /** A branch or a switch. Its first way may lead straight to the join, over a critical edge. */
+    private void branch(int depth, int ways) {
+        String join = out.fresh();
+        boolean direct = random.nextBoolean();
+        List<String> labels = new ArrayList<>();
+        for (int i = 0; i < ways; i++) { labels.add(i == 0 && direct ? join : out.fresh()); }
+        if (ways == 2) {
+            branchOn(code.condition(), labels.get(0), labels.get(1));
+        } else {
+            ValueType type = integer(8 << random.nextInt(4));
+            int stride = random.nextBoolean() ? 1 : 17;
+            String value = code.binary("mul", type, code.binary("and", type, code.variable(type), "7"), String.valueOf(stride));
+            StringBuilder cases = new StringBuilder();
+            for (int i = 1; i < ways; i++) { cases.append(" " + type + " " + i * stride + ", label " + labels.get(i)); }
+            out.add("switch " + type + " " + value + ", label " + labels.get(0) + " [" + cases + " ]");
+        }
+        Edge before = edge();
+        List<Edge> edges = new ArrayList<>();
+        for (String label : labels) {
+            if (label.equals(join)) { edges.add(before); continue; }
+            out.start(label);
+            Collections.copy(code.values, before.values);
+            statements(depth, random.nextInt(3));
+            edges.add(edge());
+            out.add("br label " + join);
+        }
+        join(join, edges);
+    }
+
+    /** A loop of a few rounds. It may have a second exit, and values from before its last permutation may outlive it. */
+    private void loop(int depth) {
+        String header = out.fresh();
+        String exit = out.fresh();
+        String counter = out.fresh();
+        String entry = out.block();
+        out.add("br label " + header);
+        out.start(header);
+        int firstPhi = out.add(counter + " = phi i32 [0, " + entry + "]");
+        for (int i = 0; i < types.size(); i++) {
+            code.values.set(i, out.value("phi " + types.get(i) + " [" + code.values.get(i) + ", " + entry + "]"));
+        }
+        List<Edge> exits = new ArrayList<>();
+        statements(depth, random.nextInt(4));
+        if (random.nextInt(3) == 0) {
+            String rest = out.fresh();
+            branchOn(code.binary("and", I1, code.condition(), code.condition()), exit, rest);
+            exits.add(edge());
+            out.start(rest);
+        }
+        Edge leaving = edge();
+        permute();
+        statements(0, random.nextInt(3));
+        exits.add(random.nextBoolean() ? edge() : new Edge(out.block(), leaving.values));
+        String next = out.value("add i32 " + counter + ", 1");
+        String again = out.value("icmp ult i32 " + (random.nextBoolean() ? next : counter) + ", " + (2 + random.nextInt(3)));
+        out.add("br i1 " + again + ", label " + header + ", label " + exit);
+        out.extend(firstPhi, ", [" + next + ", " + out.block() + "]");
+        for (int i = 0; i < types.size(); i++) {
+            out.extend(firstPhi + 1 + i, ", [" + code.values.get(i) + ", " + out.block() + "]");
+        }
+        join(exit, exits);
+    }
+
+    private void branchOn(String condition, String one, String other) {
+        boolean swap = random.nextBoolean();
+        out.add("br i1 " + condition + ", label " + (swap ? other : one) + ", label " + (swap ? one : other));
+    }
+
+    private Edge edge() { return new Edge(out.block(), List.copyOf(code.values)); }
+
+    private void join(String label, List<Edge> edges) {
+        out.start(label);
+        for (int i = 0; i < types.size(); i++) {
+            String first = edges.get(0).values.get(i);
+            boolean same = true;
+            List<String> inputs = new ArrayList<>();
+            for (Edge edge : edges) {
+                same &= edge.values.get(i).equals(first);
+                inputs.add("[" + edge.values.get(i) + ", " + edge.block + "]");
+            }
+            code.values.set(i, same ? first : out.value("phi " + types.get(i) + " " + String.join(", ", inputs)));
+        }
+    }
+}
