@@ -44,7 +44,10 @@ final class X86CallingConvention implements CallingConvention {
         }
         boolean nativeLane = lane.bits() >= 8 && lane.bits() <= 64 && Integer.bitCount(lane.bits()) == 1;
         boolean evenLength = Integer.bitCount(type.length()) == 1;
-        if (nativeLane && (type.bits() <= XMM_BITS || evenLength)) {
+        // Integer vectors of another length take a register only where the next power of two fills it.
+        boolean padded = type.bits() <= XMM_BITS
+                && (type.bits() > XMM_BITS / 2 || type.element().isFloat());
+        if (nativeLane && (evenLength || padded)) {
             LLT register = LLT.vector(XMM_BITS / lane.bits(), lane);
             return new Breakdown(type.bits() <= XMM_BITS ? register : type.withElement(lane), register);
         }
