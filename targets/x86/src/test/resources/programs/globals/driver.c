@@ -6,7 +6,7 @@ extern __int128 wide;
 extern unsigned char odd[3], zeros[5000];
 extern long double extended;
 extern __float128 quad;
-extern int vector[4], inner, distance, café, __start_marked[], __stop_marked[], *const pointers[5];
+extern int vector[4], inner, distance, café, __start_marked[], __stop_marked[], *const pointers[4], *maybe;
 extern int64_t common;
 int from_c, shared(void), other(void), call_weak(void), odd_names(void), same_function(void);
 _Bool both_absent(void);
@@ -21,7 +21,7 @@ int main(void) {
   CHECK(extended == 3 && quad == 3 && vector[0] == 1 && vector[3] == 4);
   CHECK(address(zeros) % 4096 == 0 && zeros[4999] == 0);
   CHECK(*pointers[0] == 11 && *pointers[1] == 12 && address(pointers[2]) == address(text) + 3);
-  CHECK(pointers[3] == &from_c && !pointers[4] && both_absent());
+  CHECK(pointers[3] == &from_c && !maybe && both_absent());
   CHECK(address(&distance) + distance == address(pointers[1]));
   CHECK(address(&inner) == address(&mixed.b) && address(same_function) == address(odd_names));
   CHECK(from_c == 15);

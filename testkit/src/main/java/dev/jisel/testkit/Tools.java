@@ -20,7 +20,9 @@ public final class Tools {
 
     /** Needs a condition to hold; the reason says what is wrong if it does not. */
     public static void require(boolean condition, String reason) {
-        if (condition) { return; }
+        if (condition) {
+            return;
+        }
         if ("true".equals(System.getenv("CI"))) {
             throw new AssertionError(reason + ", and CI=true allows no skipping");
         }

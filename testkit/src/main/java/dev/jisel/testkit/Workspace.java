@@ -19,7 +19,9 @@ public final class Workspace implements AutoCloseable {
     private final Path directory;
 
     /** A workspace in which each command may take a minute. */
-    public Workspace() { this(Duration.ofMinutes(1)); }
+    public Workspace() {
+        this(Duration.ofMinutes(1));
+    }
 
     public Workspace(Duration timeout) {
         this.timeout = timeout;
@@ -33,9 +35,13 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Writes a file in UTF-8 and returns its name. */
-    public String write(String name, String text) { return write(name, text.getBytes(UTF_8)); }
+    public String write(String name, String text) {
+        return write(name, text.getBytes(UTF_8));
+    }
 
-    public byte[] read(String name) { return unchecked(() -> Files.readAllBytes(directory.resolve(name))); }
+    public byte[] read(String name) {
+        return unchecked(() -> Files.readAllBytes(directory.resolve(name)));
+    }
 
     /**
      * Runs a tool, after {@link Tools#require(String)}, and returns all that it printed.
@@ -64,14 +70,19 @@ public final class Workspace implements AutoCloseable {
     }
 
     private String execute(List<String> command) {
-        Process process = unchecked(() -> new ProcessBuilder(command).directory(directory.toFile())
-                .redirectErrorStream(true).redirectOutput(directory.resolve(".output").toFile()).start());
+        Process process = unchecked(() -> new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve(".output").toFile())
+                .start());
         try {
             boolean finished = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
             String output = new String(read(".output"), UTF_8);
             if (!finished || process.exitValue() != 0) {
                 throw new AssertionError(String.join(" ", command)
-                        + (finished ? " ended with status " + process.exitValue() : " did not end in " + timeout.toMillis() + " ms")
+                        + (finished
+                                ? " ended with status " + process.exitValue()
+                                : " did not end in " + timeout.toMillis() + " ms")
                         + "\n" + output);
             }
             return output;
@@ -87,14 +98,24 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         try (Stream<Path> files = Files.list(directory)) {
-            for (Path file : files.toList()) { Files.delete(file); }
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
             Files.delete(directory);
-        } catch (IOException e) { throw new UncheckedIOException(e); }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
-    private interface FileOperation<T> { T run() throws IOException; }
+    private interface FileOperation<T> {
+        T run() throws IOException;
+    }
 
     private static <T> T unchecked(FileOperation<T> operation) {
-        try { return operation.run(); } catch (IOException e) { throw new UncheckedIOException(e); }
+        try {
+            return operation.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

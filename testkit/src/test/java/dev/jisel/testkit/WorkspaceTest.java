@@ -31,6 +31,7 @@ class WorkspaceTest {
         boolean ci = "true".equals(System.getenv("CI"));
         assertThatThrownBy(() -> Tools.require("a-tool-that-nobody-has"))
                 .isInstanceOf(ci ? AssertionError.class : TestAbortedException.class)
-                .satisfies(thrown -> assertThat(thrown).hasMessageStartingWith("a-tool-that-nobody-has is not on the PATH"));
+                .satisfies(thrown ->
+                        assertThat(thrown).hasMessageStartingWith("a-tool-that-nobody-has is not on the PATH"));
     }
 }

@@ -17,7 +17,8 @@ import java.util.List;
 record Build(boolean optimize, FileType fileType, boolean pic) {
     static final String TRIPLE = "x86_64-unknown-linux-gnu";
     static final Path RESOURCES = Path.of("src/test/resources");
-    static final CompileOptions OPTIONS = CompileOptions.DEFAULT.withTriple(TRIPLE).withVerify(true);
+    static final CompileOptions OPTIONS =
+            CompileOptions.DEFAULT.withTriple(TRIPLE).withVerify(true);
     static final Build O0 = new Build(false, FileType.OBJECT, true);
     static final Build O2 = new Build(true, FileType.OBJECT, true);
 
@@ -32,15 +33,20 @@ record Build(boolean optimize, FileType fileType, boolean pic) {
     /** Compiles a module into the workspace, and returns the name of the file. */
     String compile(Workspace work, String stem, String ir) {
         try {
-            Jisel jisel = new Jisel(OPTIONS.withOptimize(optimize).withFileType(fileType).withPositionIndependent(pic));
-            return work.write(stem + (fileType == FileType.OBJECT ? ".o" : ".s"), jisel.compile(stem + ".ll", ir).bytes());
+            Jisel jisel = new Jisel(
+                    OPTIONS.withOptimize(optimize).withFileType(fileType).withPositionIndependent(pic));
+            return work.write(
+                    stem + (fileType == FileType.OBJECT ? ".o" : ".s"),
+                    jisel.compile(stem + ".ll", ir).bytes());
         } catch (CompileException e) {
             throw new AssertionError(this + ": " + e.getMessage(), e);
         }
     }
 
     String run(Workspace work, String... files) {
-        Tools.require(System.getProperty("os.name").equals("Linux") && System.getProperty("os.arch").equals("amd64"),
+        Tools.require(
+                System.getProperty("os.name").equals("Linux")
+                        && System.getProperty("os.arch").equals("amd64"),
                 "this machine does not run x86-64 Linux programs");
         List<String> arguments = new ArrayList<>(List.of(files));
         arguments.add(pic ? "-pie" : "-no-pie");
@@ -49,25 +55,50 @@ record Build(boolean optimize, FileType fileType, boolean pic) {
 
     /** Compiles a module with llc's default selector, and returns the name of the object. */
     static String reference(Workspace work, String stem, String ir) {
-        work.run("llc-22", "-O0", "-fast-isel=false", "-mtriple=" + TRIPLE, "-relocation-model=pic", "-filetype=obj",
-                work.write(stem + ".ll", ir), "-o", stem + ".llc.o");
+        work.run(
+                "llc-22",
+                "-O0",
+                "-fast-isel=false",
+                "-mtriple=" + TRIPLE,
+                "-relocation-model=pic",
+                "-filetype=obj",
+                work.write(stem + ".ll", ir),
+                "-o",
+                stem + ".llc.o");
         return stem + ".llc.o";
     }
 
     /** Compiles a C file, and returns the name of the object. */
     static String driver(Workspace work, Path source) {
-        work.run("gcc", "-O1", "-fPIE", "-I", RESOURCES.resolve("programs").toAbsolutePath().toString(), "-c", source.toAbsolutePath().toString(), "-o", "driver.o");
+        work.run(
+                "gcc",
+                "-O1",
+                "-fPIE",
+                "-I",
+                RESOURCES.resolve("programs").toAbsolutePath().toString(),
+                "-c",
+                source.toAbsolutePath().toString(),
+                "-o",
+                "driver.o");
         return "driver.o";
     }
 
     static String text(Path file) {
-        try { return Files.readString(file); } catch (IOException e) { throw new UncheckedIOException(e); }
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The entries of a folder whose names end in this way, in order. */
     static List<Path> list(Path folder, String ending) {
         try (var entries = Files.list(folder)) {
-            return entries.filter(entry -> entry.toString().endsWith(ending)).sorted().toList();
-        } catch (IOException e) { throw new UncheckedIOException(e); }
+            return entries.filter(entry -> entry.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

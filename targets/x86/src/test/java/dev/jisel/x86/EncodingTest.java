@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /** The encoder's bytes and relocations are those that an assembler makes of the printer's text. */
 class EncodingTest {
-    private static final List<PhysReg> GENERAL = Stream.concat(GR64.registers().stream(), Stream.of(RSP)).toList();
+    private static final List<PhysReg> GENERAL =
+            Stream.concat(GR64.registers().stream(), Stream.of(RSP)).toList();
     private static final SymbolRef SYMBOL = new SymbolRef(Symbol.external("far"));
     private static final Map<Integer, String> RELOCATIONS = Map.of(2, "PC32", 4, "PLT32", 42, "REX_GOTPCRELX");
 
@@ -48,7 +49,9 @@ class EncodingTest {
     @Test
     void everyRow() {
         for (X86Row row : X86Row.all()) {
-            if (row == X86Instructions.JMP || row == X86Instructions.JCC) { continue; }
+            if (row == X86Instructions.JMP || row == X86Instructions.JCC) {
+                continue;
+            }
             // Each choice for each operand, with the other operands at random.
             int rounds = 1;
             List<List<List<MachineOperand>>> choices = new ArrayList<>();
@@ -69,7 +72,9 @@ class EncodingTest {
                     List<MachineOperand> operands = new ArrayList<>(List.of(RAX));
                     choices.subList(1, choices.size() - 1).forEach(options -> operands.addAll(options.get(0)));
                     operands.addAll(last);
-                    if (row.fields[0].bits() < 128) { add(row, operands); }
+                    if (row.fields[0].bits() < 128) {
+                        add(row, operands);
+                    }
                 }
             }
         }
@@ -80,8 +85,10 @@ class EncodingTest {
     @Test
     void everyAddress() {
         List<MachineOperand> none = List.of(NO_REGISTER);
-        for (MachineOperand base : Stream.concat(GENERAL.stream(), none.stream()).toList()) {
-            for (MachineOperand index : Stream.concat(GR64.registers().stream(), none.stream()).toList()) {
+        for (MachineOperand base :
+                Stream.concat(GENERAL.stream(), none.stream()).toList()) {
+            for (MachineOperand index :
+                    Stream.concat(GR64.registers().stream(), none.stream()).toList()) {
                 for (int scale = 1; scale <= (index == NO_REGISTER ? 1 : 8); scale *= 2) {
                     for (long offset : new long[] {0, 1, 127, 128, -128, -129, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
                         add(X86Instructions.MOV_RM.at(32), List.of(RCX, base, Imm.of(scale), index, Imm.of(offset)));
@@ -114,7 +121,8 @@ class EncodingTest {
 
     private void branch(int condition, int gap, boolean forward) {
         MachineBasicBlock target = function.addBlock();
-        MachineInstr branch = condition < 0 ? new MachineInstr(X86Instructions.JMP, 0, target)
+        MachineInstr branch = condition < 0
+                ? new MachineInstr(X86Instructions.JMP, 0, target)
                 : new MachineInstr(X86Instructions.JCC, 0, target, Imm.of(condition));
         String label = new AssemblyText().label(target) + ":\n";
         String zeros = ".zero " + gap + "\n";
@@ -122,11 +130,14 @@ class EncodingTest {
         code.putZeros(forward ? 0 : gap);
         encoder.encodeBranch(branch, size, forward ? gap + size : -gap, code);
         code.putZeros(forward ? gap : 0);
-        pieces.add(new Piece(forward ? text(branch) + "\n" + zeros + label : label + zeros + text(branch), code.size()));
+        pieces.add(
+                new Piece(forward ? text(branch) + "\n" + zeros + label : label + zeros + text(branch), code.size()));
     }
 
     private List<List<MachineOperand>> choices(X86Row row, Field field) {
-        if (field.role() == Role.MEMORY) { return addresses(row); }
+        if (field.role() == Role.MEMORY) {
+            return addresses(row);
+        }
         List<? extends MachineOperand> choices = switch (field.role()) {
             case CONDITION -> LongStream.range(0, 16).mapToObj(Imm::of).toList();
             case IMMEDIATE, SHRINKING_IMMEDIATE -> immediates(field.bits());
@@ -141,7 +152,9 @@ class EncodingTest {
     private static List<Imm> immediates(int bits) {
         long most = Long.MAX_VALUE >> (64 - bits);
         return LongStream.of(0, 1, 2, -1, 127, 128, -128, -129, 0x1234, most, -most - 1)
-                .filter(value -> value <= most && value >= -most - 1).mapToObj(Imm::of).toList();
+                .filter(value -> value <= most && value >= -most - 1)
+                .mapToObj(Imm::of)
+                .toList();
     }
 
     private static List<List<MachineOperand>> addresses(X86Row row) {
@@ -154,7 +167,8 @@ class EncodingTest {
             }
         }
         all.add(List.of(RIP, Imm.of(1), NO_REGISTER, SYMBOL.plus(-24)));
-        all.add(List.of(RIP, Imm.of(1), NO_REGISTER, row == X86Instructions.MOV64GOT ? SYMBOL.with("GOTPCREL") : SYMBOL));
+        all.add(List.of(
+                RIP, Imm.of(1), NO_REGISTER, row == X86Instructions.MOV64GOT ? SYMBOL.with("GOTPCREL") : SYMBOL));
         return all;
     }
 
@@ -172,7 +186,8 @@ class EncodingTest {
 
     private void compareWithAssembler() {
         try (Workspace work = new Workspace()) {
-            work.write("all.s", String.join("\n", pieces.stream().map(Piece::text).toList()) + "\n");
+            work.write(
+                    "all.s", String.join("\n", pieces.stream().map(Piece::text).toList()) + "\n");
             work.run("llvm-mc-22", "-triple=" + Build.TRIPLE, "-filetype=obj", "all.s", "-o", "all.o");
             work.run("objcopy", "-O", "binary", "-j", ".text", "all.o", "all.bin");
             byte[] expected = work.read("all.bin");
@@ -184,13 +199,23 @@ class EncodingTest {
             }
             assertThat(actual.length).isEqualTo(expected.length);
             List<String> relocations = Pattern.compile("(\\p{XDigit}+) R_X86_64_(\\w+) +(\\S+)")
-                    .matcher(work.run("objdump", "-r", "all.o")).results()
-                    .map(match -> match.group(1) + " " + match.group(2) + " " + match.group(3)).toList();
-            assertThat(code.relocations().stream().map(entry -> "%016x %s %s-0x%016x".formatted(
-                            entry.offset(), RELOCATIONS.get(entry.type()), entry.symbol().name(), -entry.addend())).toList())
+                    .matcher(work.run("objdump", "-r", "all.o"))
+                    .results()
+                    .map(match -> match.group(1) + " " + match.group(2) + " " + match.group(3))
+                    .toList();
+            assertThat(code.relocations().stream()
+                            .map(entry -> "%016x %s %s-0x%016x"
+                                    .formatted(
+                                            entry.offset(),
+                                            RELOCATIONS.get(entry.type()),
+                                            entry.symbol().name(),
+                                            -entry.addend()))
+                            .toList())
                     .isEqualTo(relocations);
         }
     }
 
-    private static String hex(byte[] bytes, int from, int to) { return HexFormat.of().formatHex(Arrays.copyOfRange(bytes, from, to)); }
+    private static String hex(byte[] bytes, int from, int to) {
+        return HexFormat.of().formatHex(Arrays.copyOfRange(bytes, from, to));
+    }
 }

@@ -13,7 +13,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each folder of {@code programs} is a program that checks itself: IR files and perhaps a driver in C. */
 class ProgramsTest {
     static List<Path> programs() {
-        return Build.list(Build.RESOURCES.resolve("programs"), "").stream().filter(Files::isDirectory).toList();
+        return Build.list(Build.RESOURCES.resolve("programs"), "").stream()
+                .filter(Files::isDirectory)
+                .toList();
     }
 
     @ParameterizedTest

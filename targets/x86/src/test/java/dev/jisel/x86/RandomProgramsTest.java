@@ -27,8 +27,10 @@ class RandomProgramsTest {
             String expected = Build.O2.run(work, driver, Build.reference(work, "functions", ir));
             assertThat(expected).hasLineCount(COUNT);
             for (Build build : List.of(Build.O0, Build.O2)) {
-                assertThat(build.run(work, driver, build.compile(work, "functions", ir)).lines())
-                        .as("%s", build).containsExactlyElementsOf(expected.lines().toList());
+                assertThat(build.run(work, driver, build.compile(work, "functions", ir))
+                                .lines())
+                        .as("%s", build)
+                        .containsExactlyElementsOf(expected.lines().toList());
             }
         }
     }

@@ -21,11 +21,15 @@ final class Suite {
 
     void run() {
         try (Workspace work = new Workspace()) {
-            work.write("driver.c", Build.text(Build.RESOURCES.resolve("suite.h")) + declarations
-                    + "int main(void) {\n" + statements + "  printf(\"%s\\n\", checks ? \"done\" : \"no checks\");\n}\n");
+            work.write(
+                    "driver.c",
+                    Build.text(Build.RESOURCES.resolve("suite.h")) + declarations + "int main(void) {\n" + statements
+                            + "  printf(\"%s\\n\", checks ? \"done\" : \"no checks\");\n}\n");
             work.run("gcc", "-fPIE", "-fno-builtin", "-c", "driver.c");
             for (Build build : Build.all()) {
-                assertThat(build.run(work, "driver.o", build.compile(work, "suite", ir.toString()))).as("%s", build).isEqualTo("done\n");
+                assertThat(build.run(work, "driver.o", build.compile(work, "suite", ir.toString())))
+                        .as("%s", build)
+                        .isEqualTo("done\n");
             }
         }
     }

@@ -9,7 +9,9 @@ final class Listing {
     private String block = "%entry";
     private int names;
 
-    String fresh() { return "%v" + names++; }
+    String fresh() {
+        return "%v" + names++;
+    }
 
     /** Adds an instruction that has a result, and returns the result's name. */
     String value(String instruction) {
@@ -24,15 +26,21 @@ final class Listing {
         return lines.size() - 1;
     }
 
-    void extend(int line, String more) { lines.set(line, lines.get(line) + more); }
+    void extend(int line, String more) {
+        lines.set(line, lines.get(line) + more);
+    }
 
     void start(String label) {
         block = label;
         lines.add(label.substring(1) + ":");
     }
 
-    String block() { return block; }
+    String block() {
+        return block;
+    }
 
     @Override
-    public String toString() { return " {\n" + String.join("\n", lines) + "\n}\n\n"; }
+    public String toString() {
+        return " {\n" + String.join("\n", lines) + "\n}\n\n";
+    }
 }

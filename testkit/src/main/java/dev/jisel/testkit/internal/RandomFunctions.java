@@ -31,12 +31,15 @@ public final class RandomFunctions {
         this.random = random;
         List<ValueType> palette = new ArrayList<>(List.of(I64));
         for (int i = random.nextInt(5); i >= 0; i--) {
-            palette.add(switch (random.nextInt(12)) {
-                case 0, 1, 2 -> real(32 << random.nextInt(2));
-                case 3 -> real(floatWidths.get(random.nextInt(floatWidths.size())));
-                case 4 -> (random.nextBoolean() ? real(32 << random.nextInt(2)) : integer(8 << random.nextInt(4))).times(2 + random.nextInt(3));
-                default -> integer(WIDTHS[random.nextInt(WIDTHS.length)]);
-            });
+            palette.add(
+                    switch (random.nextInt(12)) {
+                        case 0, 1, 2 -> real(32 << random.nextInt(2));
+                        case 3 -> real(floatWidths.get(random.nextInt(floatWidths.size())));
+                        case 4 ->
+                            (random.nextBoolean() ? real(32 << random.nextInt(2)) : integer(8 << random.nextInt(4)))
+                                    .times(2 + random.nextInt(3));
+                        default -> integer(WIDTHS[random.nextInt(WIDTHS.length)]);
+                    });
         }
         for (int i = random.nextInt(random.nextBoolean() ? 10 : MOST_VARIABLES); i >= 0; i--) {
             types.add(palette.get(random.nextInt(palette.size())));
@@ -51,7 +54,8 @@ public final class RandomFunctions {
                 + "declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)\n\n");
         StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
         for (int i = 0; i < count; i++) {
-            text.append("define void @f" + i + "(ptr %memory, ptr %results)" + new RandomFunctions(random, floatWidths).body());
+            text.append("define void @f" + i + "(ptr %memory, ptr %results)"
+                    + new RandomFunctions(random, floatWidths).body());
             table.append("ptr @f" + i + ", ");
         }
         return text + table.toString() + "ptr null]\n";
@@ -83,7 +87,9 @@ public final class RandomFunctions {
         for (int swaps = random.nextInt(3 * types.size()); swaps >= 0; swaps--) {
             int a = random.nextInt(types.size());
             int b = random.nextInt(types.size());
-            if (types.get(a).equals(types.get(b))) { Collections.swap(code.values, a, b); }
+            if (types.get(a).equals(types.get(b))) {
+                Collections.swap(code.values, a, b);
+            }
         }
     }
 
@@ -92,21 +98,29 @@ public final class RandomFunctions {
         String join = out.fresh();
         boolean direct = random.nextBoolean();
         List<String> labels = new ArrayList<>();
-        for (int i = 0; i < ways; i++) { labels.add(i == 0 && direct ? join : out.fresh()); }
+        for (int i = 0; i < ways; i++) {
+            labels.add(i == 0 && direct ? join : out.fresh());
+        }
         if (ways == 2) {
             branchOn(code.condition(), labels.get(0), labels.get(1));
         } else {
             ValueType type = integer(8 << random.nextInt(4));
             int stride = random.nextBoolean() ? 1 : 17;
-            String value = code.binary("mul", type, code.binary("and", type, code.variable(type), "7"), String.valueOf(stride));
+            String value = code.binary(
+                    "mul", type, code.binary("and", type, code.variable(type), "7"), String.valueOf(stride));
             StringBuilder cases = new StringBuilder();
-            for (int i = 1; i < ways; i++) { cases.append(" " + type + " " + i * stride + ", label " + labels.get(i)); }
+            for (int i = 1; i < ways; i++) {
+                cases.append(" " + type + " " + i * stride + ", label " + labels.get(i));
+            }
             out.add("switch " + type + " " + value + ", label " + labels.get(0) + " [" + cases + " ]");
         }
         Edge before = edge();
         List<Edge> edges = new ArrayList<>();
         for (String label : labels) {
-            if (label.equals(join)) { edges.add(before); continue; }
+            if (label.equals(join)) {
+                edges.add(before);
+                continue;
+            }
             out.start(label);
             Collections.copy(code.values, before.values);
             statements(depth, random.nextInt(3));
@@ -141,7 +155,8 @@ public final class RandomFunctions {
         statements(0, random.nextInt(3));
         exits.add(random.nextBoolean() ? edge() : new Edge(out.block(), leaving.values));
         String next = out.value("add i32 " + counter + ", 1");
-        String again = out.value("icmp ult i32 " + (random.nextBoolean() ? next : counter) + ", " + (2 + random.nextInt(3)));
+        String again =
+                out.value("icmp ult i32 " + (random.nextBoolean() ? next : counter) + ", " + (2 + random.nextInt(3)));
         out.add("br i1 " + again + ", label " + header + ", label " + exit);
         out.extend(firstPhi, ", [" + next + ", " + out.block() + "]");
         for (int i = 0; i < types.size(); i++) {
@@ -155,7 +170,9 @@ public final class RandomFunctions {
         out.add("br i1 " + condition + ", label " + (swap ? other : one) + ", label " + (swap ? one : other));
     }
 
-    private Edge edge() { return new Edge(out.block(), List.copyOf(code.values)); }
+    private Edge edge() {
+        return new Edge(out.block(), List.copyOf(code.values));
+    }
 
     private void join(String label, List<Edge> edges) {
         out.start(label);

@@ -48,12 +48,16 @@ final class RandomOperations {
             return select(condition(), I1, type, operand(type), random.nextBoolean() ? a : operand(type));
         }
         if (type.lanes() > 0 && random.nextInt(3) == 0) {
-            List<String> mask = random.ints(type.lanes(), 0, 2 * type.lanes()).mapToObj(lane -> "i32 " + lane).toList();
+            List<String> mask = random.ints(type.lanes(), 0, 2 * type.lanes())
+                    .mapToObj(lane -> "i32 " + lane)
+                    .toList();
             return switch (random.nextInt(3)) {
-                case 0 -> out.value("shufflevector " + type + " " + a + ", " + type + " " + operand(type) + ", "
-                        + integer(32).times(type.lanes()) + " <" + String.join(", ", mask) + ">");
-                case 1 -> out.value("insertelement " + type + " " + a + ", " + type.element() + " " + operand(type.element())
-                        + ", i64 " + binary("urem", I64, variable(I64), String.valueOf(type.lanes())));
+                case 0 ->
+                    out.value("shufflevector " + type + " " + a + ", " + type + " " + operand(type) + ", "
+                            + integer(32).times(type.lanes()) + " <" + String.join(", ", mask) + ">");
+                case 1 ->
+                    out.value("insertelement " + type + " " + a + ", " + type.element() + " " + operand(type.element())
+                            + ", i64 " + binary("urem", I64, variable(I64), String.valueOf(type.lanes())));
                 default -> select(compare(type), I1.times(type.lanes()), type, a, operand(type));
             };
         }
@@ -67,16 +71,45 @@ final class RandomOperations {
             case 3 -> binary(any("add", "sub", "xor"), type, b, a);
             case 4 -> binary(any("add", "xor", "sub"), type, a, convert(condition(), I1, type));
             case 5 -> binary(any("shl", "lshr", "ashr"), type, a, splat(type, random.nextInt(type.bits())));
-            case 6 -> binary(any("shl", "lshr", "ashr"), type, a, Integer.bitCount(type.bits()) == 1
-                    ? binary("and", type, b, splat(type, type.bits() - 1)) : binary("urem", type, b, splat(type, type.bits())));
+            case 6 ->
+                binary(
+                        any("shl", "lshr", "ashr"),
+                        type,
+                        a,
+                        Integer.bitCount(type.bits()) == 1
+                                ? binary("and", type, b, splat(type, type.bits() - 1))
+                                : binary("urem", type, b, splat(type, type.bits())));
             case 7 -> binary(any("udiv", "sdiv", "urem", "srem"), type, a, divisor(type));
-            case 8 -> binary(any("udiv", "sdiv", "urem", "srem"), type, a,
-                    binary("or", type, binary("and", type, b, splat(type, -2)), splat(type, 2)));
-            case 9 -> intrinsic(any("smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"), type, a, b);
-            case 10 -> intrinsic(any("fshl", "fshr"), type, a, random.nextBoolean() ? a : b, operand(type));
-            case 11 -> binary("xor", type, b, random.nextBoolean()
-                    ? intrinsic(any("ctpop", "bitreverse", type.bits() % 16 == 0 ? "bswap" : "ctpop"), type, a)
-                    : out.value("call " + type + " @llvm." + any("ctlz.", "cttz.", "abs.") + type.suffix() + "(" + type + " " + a + ", i1 0)"));
+            case 8 ->
+                binary(
+                        any("udiv", "sdiv", "urem", "srem"),
+                        type,
+                        a,
+                        binary("or", type, binary("and", type, b, splat(type, -2)), splat(type, 2)));
+            case 9 ->
+                intrinsic(
+                        any("smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"),
+                        type,
+                        a,
+                        b);
+            // llc stops at a funnel shift of more than 128 bits by a variable amount.
+            case 10 ->
+                intrinsic(
+                        any("fshl", "fshr"),
+                        type,
+                        a,
+                        random.nextBoolean() ? a : b,
+                        type.bits() > 128 ? constant(type) : operand(type));
+            case 11 ->
+                binary(
+                        "xor",
+                        type,
+                        b,
+                        random.nextBoolean()
+                                ? intrinsic(
+                                        any("ctpop", "bitreverse", type.bits() % 16 == 0 ? "bswap" : "ctpop"), type, a)
+                                : out.value("call " + type + " @llvm." + any("ctlz.", "cttz.", "abs.") + type.suffix()
+                                        + "(" + type + " " + a + ", i1 0)"));
             case 12 -> overflow(type, a, b);
             default -> binary("add", type, binary("shl", type, a, splat(type, random.nextInt(4))), b);
         };
@@ -89,7 +122,9 @@ final class RandomOperations {
                 + type.suffix() + "(" + type + " " + a + ", " + type + " " + b + ")");
         String result = out.value("extractvalue " + pair + both + ", 0");
         String overflowed = out.value("extractvalue " + pair + both + ", 1");
-        return random.nextBoolean() ? select(overflowed, flag, type, b, result) : binary("add", type, result, convert(overflowed, flag, type));
+        return random.nextBoolean()
+                ? select(overflowed, flag, type, b, result)
+                : binary("add", type, result, convert(overflowed, flag, type));
     }
 
     private String floatExpression(ValueType type, String a) {
@@ -99,7 +134,12 @@ final class RandomOperations {
             case 2 -> intrinsic("copysign", type, a, withoutNan(type, operand(type)));
             case 3 -> {
                 String b = operand(type);
-                yield select(binary("fcmp " + any("olt", "ogt", "ole", "oge", "ult", "uge"), type, a, b), I1.times(type.lanes()), type, a, b);
+                yield select(
+                        binary("fcmp " + any("olt", "ogt", "ole", "oge", "ult", "uge"), type, a, b),
+                        I1.times(type.lanes()),
+                        type,
+                        a,
+                        b);
             }
             default -> binary(any("fadd", "fsub", "fmul", "fdiv", "fadd"), type, a, operand(type));
         };
@@ -115,17 +155,27 @@ final class RandomOperations {
 
     private String compare(ValueType type) {
         if (type.floating()) {
-            return binary("fcmp " + any("o", "u") + any("eq", "ne", "lt", "le", "gt", "ge"), type, variable(type), operand(type));
+            return binary(
+                    "fcmp " + any("o", "u") + any("eq", "ne", "lt", "le", "gt", "ge"),
+                    type,
+                    variable(type),
+                    operand(type));
         }
         String predicate = "icmp " + any("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge");
         return random.nextInt(4) == 0
-                ? binary(predicate, type, binary(any("and", "sub"), type, variable(type), operand(type)), "zeroinitializer")
+                ? binary(
+                        predicate,
+                        type,
+                        binary(any("and", "sub"), type, variable(type), operand(type)),
+                        "zeroinitializer")
                 : binary(predicate, type, variable(type), operand(type));
     }
 
     private String call() {
         List<String> arguments = new ArrayList<>();
-        for (int i = 0; i < 8; i++) { arguments.add("i64 " + (i % 3 == 1 ? variable(I64) : operand(I64))); }
+        for (int i = 0; i < 8; i++) {
+            arguments.add("i64 " + (i % 3 == 1 ? variable(I64) : operand(I64)));
+        }
         arguments.add("double " + withoutNan(DOUBLE, operand(DOUBLE)));
         return out.value("call i64 @opaque(" + String.join(", ", arguments) + ")");
     }
@@ -135,7 +185,9 @@ final class RandomOperations {
         ValueType type = integer(8 << random.nextInt(4));
         String address = address();
         String old = load(type, address);
-        if (random.nextInt(3) == 0) { step(); }
+        if (random.nextInt(3) == 0) {
+            step();
+        }
         store(type, binary(any("add", "sub", "and", "or", "xor"), type, old, operand(type)), address);
     }
 
@@ -157,9 +209,14 @@ final class RandomOperations {
     }
 
     private String convert(String value, ValueType from, ValueType to) {
-        if (from.equals(to)) { return value; }
+        if (from.equals(to)) {
+            return value;
+        }
         if (from.lanes() != to.lanes() && from.lanes() > 0) {
-            return convert(out.value("extractelement " + from + " " + value + ", i32 " + random.nextInt(from.lanes())), from.element(), to);
+            return convert(
+                    out.value("extractelement " + from + " " + value + ", i32 " + random.nextInt(from.lanes())),
+                    from.element(),
+                    to);
         }
         if (from.lanes() != to.lanes()) {
             return out.value("insertelement " + to + " " + constant(to) + ", " + to.element() + " "
@@ -167,16 +224,20 @@ final class RandomOperations {
         }
         if (from.floating() == to.floating()) {
             boolean narrows = from.bits() > to.bits();
-            return cast(to.floating() ? (narrows ? "fptrunc" : "fpext") : (narrows ? "trunc" : any("zext", "sext")), value, from, to);
+            return cast(
+                    to.floating() ? (narrows ? "fptrunc" : "fpext") : (narrows ? "trunc" : any("zext", "sext")),
+                    value,
+                    from,
+                    to);
         }
-        int bits = (to.floating() ? from : to).bits();
-        if (bits > 64 && bits != 128) {
-            // llc stops at some conversions of these widths.
+        if ((to.floating() ? from : to).bits() > 128) {
             ValueType middle = I64.times(to.lanes());
             return convert(convert(value, from, middle), middle, to);
         }
-        return to.floating() ? cast(any("sitofp", "uitofp"), value, from, to)
-                : out.value("call " + to + " @llvm." + any("fptosi", "fptoui") + ".sat." + to.suffix() + "." + from.suffix() + "(" + from + " " + value + ")");
+        return to.floating()
+                ? cast(any("sitofp", "uitofp"), value, from, to)
+                : out.value("call " + to + " @llvm." + any("fptosi", "fptoui") + ".sat." + to.suffix() + "."
+                        + from.suffix() + "(" + from + " " + value + ")");
     }
 
     /** Somewhere in the first 448 bytes of the memory or of the global. */
@@ -194,7 +255,8 @@ final class RandomOperations {
 
     private String load(ValueType type, String address) {
         // Random bits make floats that are huge or tiny, so most floats start as small integers.
-        ValueType stored = type.floating() && random.nextInt(4) > 0 ? integer(16).times(type.lanes()) : inMemory(type);
+        ValueType stored =
+                type.floating() && random.nextInt(4) > 0 ? integer(16).times(type.lanes()) : inMemory(type);
         return convert(out.value("load " + stored + ", ptr " + address + ", align 1"), stored, type);
     }
 
@@ -218,18 +280,31 @@ final class RandomOperations {
         if (type.floating()) {
             ValueType source = DOUBLE.times(type.lanes());
             String number = any("0.0", "-0.0", "1.0", "-2.5", "0.125", "1000.0", "0x43E0000000000000");
-            String literal = type.lanes() == 0 ? number : "splat (" + (type.bits() > 64 ? DOUBLE : type.element()) + " " + number + ")";
+            String literal = type.lanes() == 0
+                    ? number
+                    : "splat (" + (type.bits() > 64 ? DOUBLE : type.element()) + " " + number + ")";
             return type.bits() > 64 ? convert(literal, source, type) : literal;
         }
-        if (type.lanes() == 0) { return number(type.bits()).toString(); }
-        return "<" + String.join(", ", IntStream.range(0, type.lanes()).mapToObj(lane -> type.element() + " " + number(type.bits())).toList()) + ">";
+        if (type.lanes() == 0) {
+            return number(type.bits()).toString();
+        }
+        return "<"
+                + String.join(
+                        ", ",
+                        IntStream.range(0, type.lanes())
+                                .mapToObj(lane -> type.element() + " " + number(type.bits()))
+                                .toList())
+                + ">";
     }
 
     private BigInteger number(int bits) {
         BigInteger number = switch (random.nextInt(4)) {
             case 0 -> BigInteger.valueOf(random.nextInt(13) - 2L);
             case 1 -> BigInteger.ONE.shiftLeft(random.nextInt(bits)).add(BigInteger.valueOf(random.nextInt(3) - 1L));
-            case 2 -> BigInteger.ONE.shiftLeft((8 << random.nextInt(4)) - random.nextInt(2)).subtract(BigInteger.valueOf(random.nextInt(2)));
+            case 2 ->
+                BigInteger.ONE
+                        .shiftLeft((8 << random.nextInt(4)) - random.nextInt(2))
+                        .subtract(BigInteger.valueOf(random.nextInt(2)));
             default -> new BigInteger(1 + random.nextInt(bits), random);
         };
         return (random.nextInt(4) == 0 ? number.negate() : number).mod(BigInteger.ONE.shiftLeft(bits));
@@ -245,7 +320,9 @@ final class RandomOperations {
         return type.lanes() == 0 ? number.toString() : "splat (" + type.element() + " " + number + ")";
     }
 
-    String binary(String operation, ValueType type, String a, String b) { return out.value(operation + " " + type + " " + a + ", " + b); }
+    String binary(String operation, ValueType type, String a, String b) {
+        return out.value(operation + " " + type + " " + a + ", " + b);
+    }
 
     private String cast(String operation, String value, ValueType from, ValueType to) {
         return out.value(operation + " " + from + " " + value + " to " + to);
@@ -256,8 +333,11 @@ final class RandomOperations {
     }
 
     private String intrinsic(String name, ValueType type, String... arguments) {
-        return out.value("call " + type + " @llvm." + name + "." + type.suffix() + "(" + type + " " + String.join(", " + type + " ", arguments) + ")");
+        return out.value("call " + type + " @llvm." + name + "." + type.suffix() + "(" + type + " "
+                + String.join(", " + type + " ", arguments) + ")");
     }
 
-    private String any(String... choices) { return choices[random.nextInt(choices.length)]; }
+    private String any(String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
 }

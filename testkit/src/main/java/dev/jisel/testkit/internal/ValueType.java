@@ -7,18 +7,29 @@ record ValueType(boolean floating, int bits, int lanes) {
     static final ValueType I1 = integer(1);
     static final ValueType I64 = integer(64);
     static final ValueType DOUBLE = real(64);
-    private static final Map<Integer, String> FLOATS = Map.of(16, "half", 32, "float", 64, "double", 80, "x86_fp80", 128, "fp128");
+    private static final Map<Integer, String> FLOATS =
+            Map.of(16, "half", 32, "float", 64, "double", 80, "x86_fp80", 128, "fp128");
 
-    static ValueType integer(int bits) { return new ValueType(false, bits, 0); }
+    static ValueType integer(int bits) {
+        return new ValueType(false, bits, 0);
+    }
 
-    static ValueType real(int bits) { return new ValueType(true, bits, 0); }
+    static ValueType real(int bits) {
+        return new ValueType(true, bits, 0);
+    }
 
-    ValueType times(int count) { return new ValueType(floating, bits, count); }
+    ValueType times(int count) {
+        return new ValueType(floating, bits, count);
+    }
 
-    ValueType element() { return times(0); }
+    ValueType element() {
+        return times(0);
+    }
 
     /** The type as the name of an intrinsic spells it. */
-    String suffix() { return (lanes > 0 ? "v" + lanes : "") + (floating ? "f" : "i") + bits; }
+    String suffix() {
+        return (lanes > 0 ? "v" + lanes : "") + (floating ? "f" : "i") + bits;
+    }
 
     @Override
     public String toString() {
