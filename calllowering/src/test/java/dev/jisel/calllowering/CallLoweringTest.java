@@ -56,6 +56,11 @@ class CallLoweringTest {
         }
 
         @Override
+        public LLT longDouble() {
+            return LLT.F64;
+        }
+
+        @Override
         public int vaListSize() {
             return 4;
         }

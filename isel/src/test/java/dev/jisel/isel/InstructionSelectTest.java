@@ -78,9 +78,9 @@ class InstructionSelectTest {
                                         line -> assertThat(line)
                                                 .isEqualTo("cannot select G_ADD on %2(s64), %0(s64), %1(s64)"),
                                         line -> assertThat(line).endsWith("the operation is not of type s32"),
-                                        line -> assertThat(line).endsWith("%0 is not defined by G_MUL"),
-                                        line -> assertThat(line).contains("%1 is not the constant"),
-                                        line -> assertThat(line).contains("%1 is not the constant", "-8", "7")));
+                                        line -> assertThat(line).endsWith("is not defined by G_MUL"),
+                                        line -> assertThat(line).endsWith("is not the constant 0"),
+                                        line -> assertThat(line).endsWith("is not the constant -8..7")));
     }
 
     @Test

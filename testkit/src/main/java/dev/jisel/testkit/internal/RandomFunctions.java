@@ -50,8 +50,11 @@ public final class RandomFunctions {
     /** A module of {@code count} functions, which use the float types of the given widths. */
     public static String module(long seed, int count, List<Integer> floatWidths) {
         Random random = new Random(seed);
-        StringBuilder text = new StringBuilder("@global = external global [512 x i8]\n"
-                + "declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)\n\n");
+        StringBuilder text = new StringBuilder("""
+                @global = external global [512 x i8]
+                declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)
+
+                """);
         StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
         for (int i = 0; i < count; i++) {
             text.append("define void @f" + i + "(ptr %memory, ptr %results)"
