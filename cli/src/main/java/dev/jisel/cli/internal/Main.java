@@ -107,7 +107,7 @@ public final class Main {
     private static String targets() {
         StringBuilder text = new StringBuilder();
         for (Target target : Jisel.targets()) {
-            text.append(String.format("%-20s %s\n", String.join(", ", target.architectures()), target.description()));
+            text.append(String.format("%s: %s\n", String.join(", ", target.architectures()), target.description()));
         }
         return text.toString();
     }
