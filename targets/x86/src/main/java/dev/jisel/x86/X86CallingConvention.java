@@ -54,7 +54,11 @@ final class X86CallingConvention implements CallingConvention {
         if (evenLength && type.length() <= 16 && lane.bits() < XMM_BITS / type.length()) {
             return Breakdown.whole(type.withElement(LLT.scalar(XMM_BITS / type.length())));
         }
-        return Breakdown.laneByLane(type, scalar(type.element(), extended));
+        // A wide integer takes a power of two of registers as a lane, though not on its own.
+        LLT carried = lane.isScalar() && lane.bits() > 64
+                ? LLT.scalar(2 * Integer.highestOneBit(lane.bits() - 1))
+                : type.element();
+        return Breakdown.laneByLane(type, scalar(carried, extended));
     }
 
     @Override
