@@ -23,6 +23,7 @@ class X86CallingConventionTest {
             2xs8 3xs32 5xs16 9xs8 3xf16     | xmm0 xmm1 xmm2 xmm3 xmm4
             3xs8 3xs16                      | rdi rsi rdx rcx r8 r9
             8xs32 3xf64                     | xmm0 xmm1 xmm2 xmm3 xmm4
+            2xs129                          | rdi rsi rdx rcx r8 r9 stack+0 stack+8
             """)
     void arguments(String types, String locations) {
         CallPlan plan = lowering.convention().planArguments(values(types));

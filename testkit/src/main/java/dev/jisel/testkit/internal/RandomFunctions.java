@@ -20,6 +20,7 @@ public final class RandomFunctions {
     private static final int[] WIDTHS = {1, 5, 8, 8, 13, 16, 16, 24, 32, 32, 32, 33, 48, 64, 64, 64, 65, 128, 128, 200};
 
     private final Random random;
+    private final String name;
     private final Listing out = new Listing();
     private final List<ValueType> types = new ArrayList<>();
     private final RandomOperations code;
@@ -27,8 +28,9 @@ public final class RandomFunctions {
     /** The variables' values at the end of a block. */
     private record Edge(String block, List<String> values) {}
 
-    private RandomFunctions(Random random, List<Integer> floatWidths) {
+    private RandomFunctions(Random random, String name, List<Integer> floatWidths) {
         this.random = random;
+        this.name = name;
         List<ValueType> palette = new ArrayList<>(List.of(I64));
         for (int i = random.nextInt(5); i >= 0; i--) {
             palette.add(
@@ -58,7 +60,7 @@ public final class RandomFunctions {
         StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
         for (int i = 0; i < count; i++) {
             text.append("define void @f" + i + "(ptr %memory, ptr %results)"
-                    + new RandomFunctions(random, floatWidths).body());
+                    + new RandomFunctions(random, "@f" + i, floatWidths).body());
             table.append("ptr @f" + i + ", ");
         }
         return text + table.toString() + "ptr null]\n";
@@ -160,7 +162,7 @@ public final class RandomFunctions {
         String next = out.value("add i32 " + counter + ", 1");
         String again =
                 out.value("icmp ult i32 " + (random.nextBoolean() ? next : counter) + ", " + (2 + random.nextInt(3)));
-        out.add("br i1 " + again + ", label " + header + ", label " + exit);
+        branchOn(again, header, exit);
         out.extend(firstPhi, ", [" + next + ", " + out.block() + "]");
         for (int i = 0; i < types.size(); i++) {
             out.extend(firstPhi + 1 + i, ", [" + code.values.get(i) + ", " + out.block() + "]");
@@ -168,9 +170,17 @@ public final class RandomFunctions {
         join(exit, exits);
     }
 
-    private void branchOn(String condition, String one, String other) {
-        boolean swap = random.nextBoolean();
-        out.add("br i1 " + condition + ", label " + (swap ? other : one) + ", label " + (swap ? one : other));
+    private void branchOn(String condition, String yes, String no) {
+        switch (random.nextInt(8)) {
+            case 0 ->
+                out.add("indirectbr ptr "
+                        + out.value("select i1 " + condition + ", ptr blockaddress(" + name + ", " + yes
+                                + "), ptr blockaddress(" + name + ", " + no + ")")
+                        + ", [label " + yes + ", label " + no + "]");
+            case 1, 2, 3 ->
+                out.add("br i1 " + code.binary("xor", I1, condition, "true") + ", label " + no + ", label " + yes);
+            default -> out.add("br i1 " + condition + ", label " + yes + ", label " + no);
+        }
     }
 
     private Edge edge() {

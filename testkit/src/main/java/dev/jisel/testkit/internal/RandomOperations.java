@@ -20,11 +20,21 @@ final class RandomOperations {
 
     private final Random random;
     private final Listing out;
+    /** The places to load from and store to. */
+    private final List<String> bases = new ArrayList<>(List.of("%memory", "%memory", "@global"));
 
     RandomOperations(Random random, Listing out, List<ValueType> types) {
         this.random = random;
         this.out = out;
         this.types = types;
+        for (int i = random.nextInt(3); i > 0; i--) {
+            String size = random.nextInt(3) > 0
+                    ? "512"
+                    : binary("add", I64, out.value("zext i8 " + load(integer(8), "%memory") + " to i64"), "512");
+            String local = out.value("alloca i8, i64 " + size + ", align " + any("1", "16", "64"));
+            out.add("call void @llvm.memcpy.p0.p0.i64(ptr " + local + ", ptr %memory, i64 512, i1 0)");
+            bases.add(local);
+        }
         for (ValueType type : types) {
             values.add(load(type, at("%memory", "i8", String.valueOf(random.nextInt(448)))));
         }
@@ -240,9 +250,9 @@ final class RandomOperations {
                         + from.suffix() + "(" + from + " " + value + ")");
     }
 
-    /** Somewhere in the first 448 bytes of the memory or of the global. */
+    /** Somewhere in the first 448 bytes of one of the bases. */
     private String address() {
-        String base = any("%memory", "%memory", "@global");
+        String base = bases.get(random.nextInt(bases.size()));
         if (random.nextBoolean()) {
             base = at(base, any("i8", "i16", "i32", "i64", "[3 x i32]"), binary("and", I64, variable(I64), "15"));
         }

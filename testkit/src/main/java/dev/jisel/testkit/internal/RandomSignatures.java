@@ -81,8 +81,8 @@ public record RandomSignatures(String callers, String callees, List<String> sign
 
         private Value value() {
             Value value = nested(2);
-            boolean narrow = List.of("i1", "i7", "i8", "i16", "i24").contains(value.type);
-            return narrow
+            boolean integer = value.type.matches("i[0-9]+");
+            return integer
                     ? new Value(value.type, List.of("", "signext ", "zeroext ").get(random.nextInt(3)), value.members)
                     : value;
         }
@@ -92,10 +92,10 @@ public record RandomSignatures(String callers, String callees, List<String> sign
                 ValueType scalar = random.nextInt(3) == 0
                         ? real(floatWidths.get(random.nextInt(floatWidths.size())))
                         : integer(WIDTHS[random.nextInt(WIDTHS.length)]);
-                boolean vector = Integer.bitCount(scalar.bits()) == 1 && scalar.bits() <= 64 && random.nextInt(3) == 0;
+                boolean vector = random.nextInt(3) == 0;
                 ValueType type = vector ? scalar.times(LENGTHS[random.nextInt(LENGTHS.length)]) : scalar;
-                if (type.equals(real(16).times(1))) {
-                    // Not yet passed as llc does: it takes a vector's place there, and a scalar's here.
+                if (type.equals(real(16).times(1)) || type.equals(integer(129).times(1))) {
+                    // Not yet passed as llc does: these take a vector's place there, and a scalar's here.
                     type = scalar;
                 }
                 return new Value(type.toString(), "", List.of(new Member(type, "", random.nextInt(400))));
