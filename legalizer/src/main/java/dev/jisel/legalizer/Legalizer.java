@@ -1,5 +1,7 @@
 package dev.jisel.legalizer;
 
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.Site;
 import static dev.jisel.mir.Opcode.G_BUILD_VECTOR;
 import static dev.jisel.mir.Opcode.G_UNMERGE_VALUES;
 
@@ -93,7 +95,8 @@ public final class Legalizer {
             instr.erase();
             return;
         }
-        Action action = info.decide(instr);
+        if (instr.is(InstrDesc.Trait.SITE)) { MachineInstr before = instr.previous(); rewriter.before(instr); LiveValues.legalize(rewriter, new Site(instr)); changed = true; visitRange(instr.parent(), before, instr, depth + 1); return; }
+Action action = info.decide(instr);
         if (action == Action.LEGAL && VectorLowering.isBetterInLanes(rewriter, instr, looseLoads)) {
             action = Action.SCALARIZE;
         }

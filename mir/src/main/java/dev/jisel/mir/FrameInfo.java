@@ -18,7 +18,9 @@ public final class FrameInfo {
         /** Nothing may be kept below the stack pointer. */
         NO_RED_ZONE,
         /** A callee such as {@code setjmp} may return again, so no slot may serve two values. */
-        RETURNS_TWICE
+        RETURNS_TWICE,
+/** The function has stack maps or patch points, each of which may be patched into a call. */
+SITES
     }
 
     private final List<StackObject> objects = new ArrayList<>();

@@ -7,6 +7,7 @@ import static dev.jisel.mir.InstrDesc.Trait.LOADS;
 import static dev.jisel.mir.InstrDesc.Trait.REMATERIALIZABLE;
 import static dev.jisel.mir.InstrDesc.Trait.RETURN;
 import static dev.jisel.mir.InstrDesc.Trait.SIDE_EFFECTS;
+import static dev.jisel.mir.InstrDesc.Trait.SITE;
 import static dev.jisel.mir.InstrDesc.Trait.STORES;
 import static dev.jisel.mir.InstrDesc.Trait.TERMINATOR;
 import static dev.jisel.mir.InstrDesc.Trait.VARIADIC_DEFS;
@@ -20,7 +21,7 @@ import java.util.Set;
  * The opcodes that all targets share. Generic ones start with {@code G_} and are gone after selection.
  *
  * <p>Each has a shape: its results, {@code =}, its uses. A digit is a register and its type index, {@code r} a register
- * of any type, {@code i} an immediate, {@code c} a condition, {@code b} a block, {@code s} a symbol, {@code o} a stack
+ * of any type, {@code i} an immediate, {@code c} a condition, {@code b} a block, {@code s} a symbol, {@code a} an immediate or a symbol, {@code o} a stack
  * object and {@code j} a jump table. Arithmetic applies to vectors lane by lane.
  *
  * <p>A boolean (the result of a comparison, a carry, a condition) starts as {@code s1}. A wider one is 0 or 1.
@@ -38,7 +39,15 @@ public enum Opcode {
     ADJCALLSTACKUP("=i", SIDE_EFFECTS),
     /** Emits nothing, but no access to memory moves across it. */
     MEMBARRIER("=", SIDE_EFFECTS),
-    /** From here on, the canonical frame address is this register plus this offset. */
+    /** Records where values are. {@link Site} describes the operands. */
+STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
+/** A stack map, and room for a call in the C convention. */
+PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+/** A stack map, and room for a call that takes its arguments wherever they are and preserves all registers. */
+PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+/** This many bytes of instructions that do nothing. */
+NOPS("=i", SIDE_EFFECTS),
+/** From here on, the canonical frame address is this register plus this offset. */
     CFI_DEF_CFA("=ri", SIDE_EFFECTS),
     /** From here on, the caller's value of this register lies at this offset from the canonical frame address. */
     CFI_OFFSET("=ri", SIDE_EFFECTS),
@@ -186,7 +195,10 @@ public enum Opcode {
     G_TAIL_CALL("=0", TERMINATOR, BARRIER, RETURN, VARIADIC_USES),
     /** The uses are the physical registers that carry the result. */
     G_RETURN("=", TERMINATOR, BARRIER, RETURN, VARIADIC_USES),
-    G_TRAP("=", SIDE_EFFECTS),
+    G_STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
+G_PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+G_PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+G_TRAP("=", SIDE_EFFECTS),
     G_DEBUGTRAP("=", SIDE_EFFECTS);
 
     @SuppressWarnings("ImmutableEnumChecker") // Only a target's subclass of InstrDesc could be mutable.
@@ -202,7 +214,8 @@ public enum Opcode {
             char letter = this.shape.charAt(i);
             OperandInfo.Kind kind = switch (letter) {
                 case 'i' -> OperandInfo.Kind.IMMEDIATE;
-                case 'c' -> OperandInfo.Kind.CONDITION;
+                case 'a' -> OperandInfo.Kind.IMMEDIATE_OR_SYMBOL;
+case 'c' -> OperandInfo.Kind.CONDITION;
                 case 'b' -> OperandInfo.Kind.BLOCK;
                 case 's' -> OperandInfo.Kind.SYMBOL;
                 case 'o' -> OperandInfo.Kind.STACK_OBJECT;

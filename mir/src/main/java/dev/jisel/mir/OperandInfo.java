@@ -26,7 +26,7 @@ public record OperandInfo(
         USE,
         /** The base or index of an address: a register, a stack object or {@code $noreg}. */
         ADDRESS,
-        /** A register or a stack object: the allocator leaves a spilled value where it lies. */
+        /** As an address, but the allocator leaves a spilled value where it lies. */
         REGISTER_OR_STACK,
         IMMEDIATE,
         /** An immediate, or a symbol that the linker turns into one. */
@@ -40,11 +40,11 @@ public record OperandInfo(
         public boolean accepts(MachineOperand operand) {
             return switch (this) {
                 case DEF, USE -> operand instanceof Register;
-                case ADDRESS ->
+                case ADDRESS, REGISTER_OR_STACK ->
                     operand instanceof Register
                             || operand instanceof StackObject
                             || operand instanceof MachineOperand.Absent;
-                case REGISTER_OR_STACK -> operand instanceof Register || operand instanceof StackObject;
+                
                 case IMMEDIATE -> operand instanceof MachineOperand.Imm || operand instanceof MachineOperand.WideImm;
                 case IMMEDIATE_OR_SYMBOL -> operand instanceof MachineOperand.Imm || operand instanceof SymbolRef;
                 case SYMBOL -> operand instanceof SymbolRef;

@@ -23,6 +23,7 @@ public final class Main {
 
         usage: jisel compile [options] FILE.ll|FILE.mir|- [-o OUT|-]
                jisel compile [options] --out-dir DIR FILE...
+               jisel stackmaps FILE.o
                jisel targets
                jisel --version
 
@@ -52,7 +53,7 @@ public final class Main {
 
     private static int dispatch(List<String> arguments, Terminal terminal) throws UsageError, IOException {
         if (arguments.isEmpty()) {
-            throw new UsageError("no command given; the commands are compile and targets");
+            throw new UsageError("no command given; the commands are compile, stackmaps and targets");
         }
         List<String> rest = arguments.subList(1, arguments.size());
         switch (arguments.get(0)) {
@@ -64,7 +65,8 @@ public final class Main {
                     return new CompileCommand(given, terminal).run();
                 }
             }
-            case "targets" -> {
+            case "stackmaps" -> { return StackMapsCommand.run(rest, terminal); }
+case "targets" -> {
                 if (!rest.isEmpty() && !rest.equals(List.of("--help"))) {
                     throw new UsageError("targets takes no arguments");
                 }
@@ -74,7 +76,7 @@ public final class Main {
             case "--version", "-version" -> terminal.print(version());
             default ->
                 throw new UsageError(
-                        "unknown command '" + arguments.get(0) + "'; the commands are compile and targets");
+                        "unknown command '" + arguments.get(0) + "'; the commands are compile, stackmaps and targets");
         }
         return SUCCESS;
     }

@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.mir.Site;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -65,7 +66,7 @@ public final class PrologEpilog {
     private static boolean makesCalls(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.is(InstrDesc.Trait.CALL)) {
+                if (instr.is(InstrDesc.Trait.CALL) || instr.is(InstrDesc.Trait.SITE)) {
                     return true;
                 }
             }
@@ -76,7 +77,8 @@ public final class PrologEpilog {
     static void run(MachineFunction function, TargetMachine machine) {
         Frame frame = measure(function, machine);
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
-        MachineIRBuilder builder = new MachineIRBuilder(function);
+        boolean realigned = isRealigned(function, machine);
+MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         for (int index = 0; index < blocks.size(); index++) {
             MachineBasicBlock block = blocks.get(index);
@@ -90,7 +92,7 @@ public final class PrologEpilog {
                     instr.erase();
                 } else if (instr.opcode() == Opcode.MEMBARRIER) {
                     instr.erase();
-                }
+                } else if (instr.is(InstrDesc.Trait.SITE)) { Sites.resolve(new Site(instr), layout, frame.dynamic() || realigned ? -1 : layout.size()); }
                 for (int i = 0; i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof StackObject) {
                         layout.resolve(instr, i);
@@ -103,7 +105,8 @@ public final class PrologEpilog {
             }
         }
         layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
-        function.properties().add(MachineFunction.Property.FRAMED);
+        if (function.frame().has(Flag.SITES)) { Sites.finish(function, machine); }
+function.properties().add(MachineFunction.Property.FRAMED);
     }
 
     /** The unwind state of the body is put aside over an epilogue, for the code that follows it. */

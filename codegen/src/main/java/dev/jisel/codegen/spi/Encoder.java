@@ -44,6 +44,10 @@ public interface Encoder {
 
     void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out);
 
-    /** Fills this many bytes with instructions that do nothing. */
+    /** The size of the shortest instruction, of which any padding is a multiple. */ default int shortestInstruction() { return 1; }
+
+/** Lines for the assembler, so that it keeps the sizes of the instructions that follow. */ default String exactSizeDirectives() { return ""; }
+
+/** Fills this many bytes with instructions that do nothing. */
     void pad(int bytes, CodeBuffer out);
 }

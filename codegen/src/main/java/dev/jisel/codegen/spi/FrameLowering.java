@@ -1,5 +1,6 @@
 package dev.jisel.codegen.spi;
 
+import dev.jisel.mir.StackObject;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
@@ -15,7 +16,9 @@ public interface FrameLowering {
     /** Fixes the shape of a frame. */
     Layout layOut(Frame frame);
 
-    /** The code for one frame. */
+    /** A register plus an offset. */ record Address(PhysReg base, long offset) {}
+
+/** The code for one frame. */
     interface Layout {
         void emitPrologue(MachineIRBuilder builder);
 
@@ -24,7 +27,11 @@ public interface FrameLowering {
         /** Moves the stack pointer around a call in a dynamic frame. */
         void emitStackAdjustment(MachineIRBuilder builder, long bytes);
 
-        /** Turns the stack object that is this operand into a register and an offset. */
+        /** The size of the frame without a return address that the call pushed, if the stack pointer stays put. */ long size();
+
+Address locate(StackObject object);
+
+/** Turns the stack object that is this operand into a register and an offset. */
         void resolve(MachineInstr instr, int operand);
     }
 }

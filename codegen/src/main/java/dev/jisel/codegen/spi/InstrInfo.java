@@ -1,5 +1,7 @@
 package dev.jisel.codegen.spi;
 
+import java.util.List;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
@@ -20,7 +22,13 @@ public interface InstrInfo {
     /** Makes a conditional branch be taken exactly when it was not. */
     void invertBranch(MachineInstr branch);
 
-    /** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
+    /** The register that the code in a patch point may overwrite at any time. */
+PhysReg patchScratch();
+
+/** The instructions that call a symbol or a constant address from a patch point. */
+List<MachineInstr> patchCall(MachineOperand target);
+
+/** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
     default boolean canReadFromStack(MachineInstr instr, int operand) {
         return false;
     }

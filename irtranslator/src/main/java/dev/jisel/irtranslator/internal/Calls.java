@@ -122,7 +122,7 @@ final class Calls {
         return new InputError("the function attribute '" + name + "' is not supported");
     }
 
-    private static void checkConvention(CallAttributes signature) {
+    static void checkConvention(CallAttributes signature) {
         if (!C_CONVENTIONS.contains(signature.convention())) {
             throw new InputError("the calling convention '" + signature.convention() + "' is not supported");
         }

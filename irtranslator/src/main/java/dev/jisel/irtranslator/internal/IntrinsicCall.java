@@ -66,7 +66,7 @@ record IntrinsicCall(Instruction instruction, Values values, CallLowering loweri
      * Whether the call has this shape: the result, {@code =}, the arguments. {@code I} and {@code F} are integers and
      * floats, or vectors of them, of one type throughout; {@code i} and {@code f} any others of that length; {@code e} an
      * element of the last argument; {@code o} an {@code I} with a flag; {@code p} a pointer; {@code b} a byte; {@code
-     * c} a constant integer; {@code v} void. A shape of {@code *} takes any arguments.
+     * c} a constant integer; {@code v} void. A shape of {@code *} takes any result or arguments.
      */
     boolean hasShape(String shape) {
         if (shape.endsWith("*")) {
@@ -105,7 +105,8 @@ record IntrinsicCall(Instruction instruction, Values values, CallLowering loweri
             case 'p' -> type instanceof PointerType pointer && pointer.addressSpace() == 0;
             case 'b' -> type instanceof IntType integer && integer.bits() == 8;
             case 'c' -> value instanceof Constant.Int;
-            default -> type == SpecialType.VOID;
+            case '*' -> true;
+default -> type == SpecialType.VOID;
         };
     }
 

@@ -105,7 +105,9 @@ public final class Intrinsics {
                                         call.argument(2),
                                         call.constant(3) != 0,
                                         name.endsWith("inline")));
-            case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
+            case "experimental.stackmap" -> new Rule("v=*", StackMaps::stackMap);
+case "experimental.patchpoint", "experimental.patchpoint.void" -> new Rule("*=*", StackMaps::patchPoint);
+case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
             case "va_copy" ->
                 new Rule(
                         "v=pp",

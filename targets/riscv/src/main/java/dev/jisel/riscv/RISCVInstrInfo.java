@@ -1,5 +1,8 @@
 package dev.jisel.riscv;
 
+import java.util.List;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.SymbolRef;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
@@ -35,7 +38,12 @@ record RISCVInstrInfo(RISCVInstructions rows, RISCVRegisters registers) implemen
         return new MachineInstr(rows.get("j"), 0, target);
     }
 
-    @Override
+    @Override public PhysReg patchScratch() { return RISCVRegisters.SCRATCH; }
+
+@Override public List<MachineInstr> patchCall(MachineOperand target) { if (target instanceof SymbolRef) { return List.of(new MachineInstr(rows.get("call"), 0, target)); }
+return List.of(new MachineInstr(rows.get("li"), 1, patchScratch(), target), new MachineInstr(rows.get("call.indirect"), 0, patchScratch())); }
+
+@Override
     public void invertBranch(MachineInstr branch) {
         branch.setDesc(rows.get(RISCVInstructions.branchName((((RISCVRow) branch.desc()).bits >> 12) ^ 1)));
     }

@@ -106,8 +106,9 @@ final class X86FrameLowering implements FrameLowering {
         }
 
         @Override
-        public void resolve(MachineInstr instr, int operand) {
-            StackObject object = (StackObject) instr.operand(operand);
+        public long size() { return pushed - 8 + allocated; }
+
+@Override public Address locate(StackObject object) {
             PhysReg base = RSP;
             long offset = object.offset();
             if (object.kind() == StackObject.Kind.INCOMING) {
@@ -119,8 +120,9 @@ final class X86FrameLowering implements FrameLowering {
             } else {
                 offset += allocated - body;
             }
-            instr.setOperand(operand, base);
-            instr.setOperand(operand + 3, Imm.of(instr.imm(operand + 3) + offset));
+            return new Address(base, offset); }
+
+@Override public void resolve(MachineInstr instr, int operand) { Address address = locate((StackObject) instr.operand(operand)); instr.setOperand(operand, address.base()); instr.setOperand(operand + 3, Imm.of(instr.imm(operand + 3) + address.offset()));
         }
     }
 }

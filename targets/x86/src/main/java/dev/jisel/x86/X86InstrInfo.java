@@ -1,5 +1,6 @@
 package dev.jisel.x86;
 
+import dev.jisel.mir.SymbolRef;
 import static dev.jisel.mir.MachineOperand.Absent.NO_REGISTER;
 import static dev.jisel.x86.SseInstructions.*;
 import static dev.jisel.x86.X86Addresses.inFrame;
@@ -70,7 +71,11 @@ final class X86InstrInfo implements InstrInfo {
                 ((X86Row) instr.desc()).fromMemory(), instr.defCount(), operands.toArray(new MachineOperand[0]));
     }
 
-    @Override
+    @Override public PhysReg patchScratch() { return R11; }
+
+@Override public List<MachineInstr> patchCall(MachineOperand target) { return target instanceof SymbolRef ? List.of(new MachineInstr(CALL64, 0, target)) : List.of(new MachineInstr(MOV64RI, 1, R11, target), new MachineInstr(CALL64R, 0, R11)); }
+
+@Override
     public int loopAlignment() {
         return 16;
     }

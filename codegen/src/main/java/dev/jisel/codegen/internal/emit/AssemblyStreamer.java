@@ -1,5 +1,7 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
@@ -36,6 +38,7 @@ final class AssemblyStreamer implements Streamer {
         }
         boolean far = length > encoder.longestNearFunction();
         AssemblyText text = new AssemblyText().add("\t.cfi_startproc\n");
+if (function.frame().has(FrameInfo.Flag.SITES)) { text.add(encoder.exactSizeDirectives()); } int sites = 0;
         for (MachineBasicBlock block : function.blocks()) {
             align(text, block.alignment());
             Symbol label = block.addressLabel();
@@ -53,7 +56,9 @@ final class AssemblyStreamer implements Streamer {
                                 .add(((PhysReg) instr.operand(0)).dwarfNumber())
                                 .add(", ")
                                 .add(instr.imm(1));
-                    case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
+                    case STACKMAP, PATCHPOINT, PATCHPOINT_ANYREG -> text.name(StackMapSection.label(function, sites++)).add(":");
+case NOPS -> { CodeBuffer nops = new CodeBuffer(); encoder.pad((int) instr.imm(0), nops); text.add(".ascii\t").string(new String(nops.toBytes(), StandardCharsets.ISO_8859_1)); }
+case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
                     case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
                     default -> {
                         if (far && Edges.targetOperand(instr) >= 0) {

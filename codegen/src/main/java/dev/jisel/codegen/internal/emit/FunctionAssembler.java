@@ -1,5 +1,8 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.mir.InstrDesc;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -22,9 +25,12 @@ final class FunctionAssembler {
     private final int[] addresses;
 
     final CodeBuffer code = new CodeBuffer();
+/** The offset of each stack map and patch point, by its label. */
+final Map<String, Integer> sites = new LinkedHashMap<>();
+
     final UnwindTable.Program unwind = new UnwindTable.Program();
 
-    /** A place in the straight code: the start of a block, a branch, or a change of the unwind state. */
+    /** A place in the straight code: the start of a block, a branch, a site, or a change of the unwind state. */
     private static final class Mark {
         final int offset;
         final MachineBasicBlock block;
@@ -65,7 +71,8 @@ final class FunctionAssembler {
                     Mark branch = new Mark(straight.size(), block, instr, instr.block(target));
                     branch.size = encoder.branchSize(instr, 0);
                     marks.add(branch);
-                } else if (instr.opcode() != Opcode.TARGET) {
+                } else if (instr.opcode() == Opcode.NOPS) { encoder.pad((int) instr.imm(0), straight);
+} else if (instr.opcode() != Opcode.TARGET) {
                     marks.add(new Mark(straight.size(), block, instr, null));
                 } else {
                     encoder.encode(instr, straight);
@@ -124,7 +131,8 @@ final class FunctionAssembler {
             encoder.pad(mark.size, code);
         } else if (mark.target != null) {
             encoder.encodeBranch(mark.instr, mark.size, address(mark.target) - mark.address, code);
-        } else {
+        } else if (mark.instr.is(InstrDesc.Trait.SITE)) { sites.put(StackMapSection.label(function, sites.size()), code.size());
+} else {
             unwind.add(code.size(), mark.instr);
         }
     }

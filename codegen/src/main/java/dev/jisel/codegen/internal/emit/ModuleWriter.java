@@ -37,7 +37,7 @@ public final class ModuleWriter {
     private final CompileOptions options;
     private final DataLayout layout;
     private final Streamer out;
-    private final Initializers initializers;
+    private final Initializers initializers; private final StackMapSection stackMaps;
     private final Map<String, Section> sections = new HashMap<>();
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
@@ -53,13 +53,13 @@ public final class ModuleWriter {
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
                 ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
                 : new ObjectStreamer(machine, module.sourceFileName());
-        this.initializers = new Initializers(out, layout);
+        this.initializers = new Initializers(out, layout); this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
         if (!module.assembly().isEmpty()) {
             throw new InputError(module.assembly().get(0).position(), "module-level assembly is not supported");
         }
     }
 
-    /** Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive. */
+    /** Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive, sites aside. */
     public Prepared prepare(Function source, MachineFunction function) {
         Streamer.Code code = out.prepare(function);
         List<MachineFunction.PoolEntry> pool = List.copyOf(function.constantPool());
@@ -71,7 +71,8 @@ public final class ModuleWriter {
             }
             tables.put(table.symbol().name(), labels);
         }
-        return () -> {
+        StackMapSection.Records sites = StackMapSection.Records.of(function);
+return () -> { stackMaps.add(sites);
             String name = Symbol.of(source).name();
             enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
             out.align(Math.max(
@@ -108,7 +109,8 @@ public final class ModuleWriter {
                 throw error.orAt(global.header().position());
             }
         }
-        out.section(Section.named(".note.GNU-stack", 0, null));
+        stackMaps.write(out);
+out.section(Section.named(".note.GNU-stack", 0, null));
         return out.finish();
     }
 

@@ -55,7 +55,8 @@ final class ObjectStreamer implements Streamer {
                 labels.put(Streamer.label(target), assembler.address(target));
             }
         }
-        CodeBuffer code = assembler.code;
+        labels.putAll(assembler.sites);
+CodeBuffer code = assembler.code;
         UnwindTable.Program program = assembler.unwind;
         return () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));

@@ -61,7 +61,9 @@ final class Bundle {
         return root;
     }
 
-    boolean isSplit() {
+    /** Keeps even a constant in a register or a slot. */ void needPlace() { constant = null; recipe = null; }
+
+boolean isSplit() {
         return whole.register == null;
     }
 
@@ -78,8 +80,7 @@ final class Bundle {
         larger.bits = Math.max(one.bits, other.bits);
         larger.hint = larger.hint != null ? larger.hint : smaller.hint;
         larger.partner = larger.partner != null ? larger.partner : smaller.partner;
-        larger.constant = null;
-        larger.recipe = null;
+        larger.needPlace();
         smaller.mergedInto = larger;
         return true;
     }

@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.regalloc;
 
+import dev.jisel.mir.Site;
 import static dev.jisel.codegen.internal.regalloc.Positions.*;
 
 import dev.jisel.codegen.spi.InstrInfo;
@@ -157,16 +158,16 @@ final class Liveness {
         }
         long written = instr.desc().clobberedUnits();
         long read = 0;
+if (instr.is(InstrDesc.Trait.SITE) && instr.opcode() != Opcode.STACKMAP) { written |= target.patchScratch().units(); occupancy.reserve(at + USE, target.patchScratch().units()); }
         int tiedResults = 0;
         for (int i = instr.defCount(); i < instr.operandCount(); i++) {
             if (instr.operand(i) instanceof VReg value) {
                 OperandInfo info = instr.info(i);
                 boolean tied = info.tiedTo() >= 0;
                 tiedResults |= tied ? 1 << info.tiedTo() : 0;
-                boolean anywhere = tied
-                        || copy
-                        || info.kind() == OperandInfo.Kind.REGISTER_OR_STACK
-                        || (bundle(value).recipe == null && target.canReadFromStack(instr, i));
+                boolean recorded = info.kind() == OperandInfo.Kind.REGISTER_OR_STACK && !needsRegister(instr, i);
+if (recorded) { bundle(value).needPlace(); }
+boolean anywhere = tied || copy || recorded || (bundle(value).recipe == null && target.canReadFromStack(instr, i));
                 bundle(value).whole.addUse(at + (tied ? EARLY : USE), anywhere ? Piece.PREFERRED : Piece.REQUIRED);
                 if (!tied) {
                     open(bundle(value).whole, start, at + USE + 1);
@@ -204,7 +205,9 @@ final class Liveness {
         return liveBefore;
     }
 
-    private void noteHint(MachineInstr copy) {
+    private static boolean needsRegister(MachineInstr instr, int operand) { Site site = new Site(instr); return instr.is(InstrDesc.Trait.SITE) && site.kind(site.entryOf(operand)) == Site.Kind.ANY_REGISTER; }
+
+private void noteHint(MachineInstr copy) {
         for (int i = 0; i < 2; i++) {
             if (copy.operand(i) instanceof VReg value && copy.operand(1 - i) instanceof PhysReg register) {
                 bundle(value).hint = register;

@@ -1,0 +1,51 @@
+package dev.jisel.cli.internal;
+
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.jisel.codegen.StackMapReader;
+import dev.jisel.codegen.StackMapReader.Entry;
+import dev.jisel.codegen.StackMapReader.MachineRegister;
+import dev.jisel.codegen.StackMapReader.Place;
+import java.nio.file.InvalidPathException;
+
+/** {@code jisel stackmaps FILE.o}: prints the records of an object. */
+final class StackMapsCommand {
+    private StackMapsCommand() {}
+
+    static int run(List<String> arguments, Terminal terminal) throws UsageError, IOException {
+        if (arguments.size() != 1 || arguments.get(0).startsWith("-")) { throw new UsageError("stackmaps takes one object file"); }
+        String file = arguments.get(0);
+        List<Entry> entries;
+        try {
+            entries = StackMapReader.read(Files.readAllBytes(Path.of(file)));
+        } catch (IOException | InvalidPathException error) {
+            terminal.error(file, "cannot read the file");
+            return Main.BAD_INPUT;
+        } catch (IllegalArgumentException error) {
+            terminal.error(file, String.valueOf(error.getMessage()));
+            return Main.BAD_INPUT;
+        }
+        StringBuilder text = new StringBuilder(entries.isEmpty() ? "no stack maps\n" : "");
+        for (Entry entry : entries) {
+            text.append("record " + Long.toUnsignedString(entry.id()) + " at " + entry.function() + "+" + entry.offset() + ", frame size " + (entry.frameSize() < 0 ? "dynamic" : entry.frameSize()) + "\n");
+            for (int i = 0; i < entry.places().size(); i++) { text.append("  #" + i + ": " + describe(entry.places().get(i)) + "\n"); }
+            if (!entry.liveOuts().isEmpty()) { text.append(entry.liveOuts().stream().map(MachineRegister::name).collect(Collectors.joining(", ", "  live-outs: ", "\n"))); }
+        }
+        terminal.print(text.toString());
+        return Main.SUCCESS;
+    }
+
+    private static String describe(Place place) {
+        MachineRegister register = place.register();
+        if (register == null) { return "Constant " + place.offset(); }
+        String address = register.name() + (place.offset() < 0 ? "" : "+") + place.offset();
+        return switch (place.kind()) {
+            case DIRECT -> "Direct " + address;
+            case INDIRECT -> "Indirect [" + address + "], size " + place.size();
+            default -> "Register " + register.name() + ", size " + place.size();
+        };
+    }
+}

@@ -1,0 +1,65 @@
+package dev.jisel.mir;
+
+import java.util.Collections;
+import java.util.List;
+/**
+ * The operands of a stack map or a patch point. Five uses come first: the id, the bytes of the shadow, the target of the
+ * call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then each
+ * <em>entry</em> takes four: its kind, its size in bytes, its place, and an offset or a constant.
+ */
+public record Site(MachineInstr instr) {
+    public static final int ID = 0;
+    public static final int BYTES = 1;
+    public static final int TARGET = 2;
+    public static final int FRAME_SIZE = 3;
+    public static final int LIVE_OUT = 4;
+
+    static final int ENTRY = 4;
+    private static final int HEADER = 5;
+    private static final Kind[] KINDS = Kind.values();
+
+    /** What an entry says of its place. From {@code REGISTER} to {@code CONSTANT}, these are the section's numbers. */
+    public enum Kind {
+        /** A register that the call reads. It is not recorded. */
+        ARGUMENT,
+        /** The value is in the register, or in the slot that the allocator puts there instead. */
+        REGISTER,
+        /** The value is the address. */
+        DIRECT,
+        /** The value lies at the address. */
+        INDIRECT,
+        CONSTANT,
+        /** An argument of {@code anyregcc}, which must be in a register. */
+        ANY_REGISTER
+    }
+
+    /** Appends an entry to a list of operands. */
+    public static void addEntry(List<MachineOperand> operands, Kind kind, long size, MachineOperand place, long offset) {
+        Collections.addAll(operands, MachineOperand.Imm.of(kind.ordinal()), MachineOperand.Imm.of(size), place, MachineOperand.Imm.of(offset));
+    }
+
+    public long header(int field) { return instr.imm(instr.defCount() + field); }
+
+    public void setHeader(int field, long value) { instr.setOperand(instr.defCount() + field, MachineOperand.Imm.of(value)); }
+
+    public int entryCount() { return (instr.useCount() - HEADER) / ENTRY; }
+
+    private int start(int entry) { return instr.defCount() + HEADER + ENTRY * entry; }
+
+    /** The entry that an operand belongs to. */
+    public int entryOf(int operand) { return (operand - start(0)) / ENTRY; }
+
+    public Kind kind(int entry) { return KINDS[(int) instr.imm(start(entry))]; }
+
+    public long size(int entry) { return instr.imm(start(entry) + 1); }
+
+    public MachineOperand place(int entry) { return instr.operand(start(entry) + 2); }
+
+    public long offset(int entry) { return instr.imm(start(entry) + 3); }
+
+    public void set(int entry, Kind kind, MachineOperand place, long offset) {
+        instr.setOperand(start(entry), MachineOperand.Imm.of(kind.ordinal()));
+        instr.setOperand(start(entry) + 2, place);
+        instr.setOperand(start(entry) + 3, MachineOperand.Imm.of(offset));
+    }
+}
