@@ -86,8 +86,10 @@ public final class InstructionSelect {
             root = instr;
             builder.before(instr);
             switch (instr.opcode()) {
-                case G_STACKMAP -> instr.setDesc(Opcode.STACKMAP.desc()); case G_PATCHPOINT -> instr.setDesc(Opcode.PATCHPOINT.desc()); case G_PATCHPOINT_ANYREG -> instr.setDesc(Opcode.PATCHPOINT_ANYREG.desc());
-case G_PHI -> instr.setDesc(Opcode.PHI.desc());
+                case G_STACKMAP -> instr.setDesc(Opcode.STACKMAP.desc());
+                case G_PATCHPOINT -> instr.setDesc(Opcode.PATCHPOINT.desc());
+                case G_PATCHPOINT_ANYREG -> instr.setDesc(Opcode.PATCHPOINT_ANYREG.desc());
+                case G_PHI -> instr.setDesc(Opcode.PHI.desc());
                 case G_IMPLICIT_DEF -> {
                     if (patterns.apply(instr, this)) {
                         instr.erase();

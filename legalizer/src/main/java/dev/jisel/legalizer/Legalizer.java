@@ -1,15 +1,15 @@
 package dev.jisel.legalizer;
 
-import dev.jisel.mir.InstrDesc;
-import dev.jisel.mir.Site;
 import static dev.jisel.mir.Opcode.G_BUILD_VECTOR;
 import static dev.jisel.mir.Opcode.G_UNMERGE_VALUES;
 
 import dev.jisel.calllowering.LibcallLowering;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Site;
 import dev.jisel.mir.VReg;
 import java.util.BitSet;
 import java.util.Objects;
@@ -95,8 +95,15 @@ public final class Legalizer {
             instr.erase();
             return;
         }
-        if (instr.is(InstrDesc.Trait.SITE)) { MachineInstr before = instr.previous(); rewriter.before(instr); LiveValues.legalize(rewriter, new Site(instr)); changed = true; visitRange(instr.parent(), before, instr, depth + 1); return; }
-Action action = info.decide(instr);
+        if (instr.is(InstrDesc.Trait.SITE)) {
+            MachineInstr before = instr.previous();
+            rewriter.before(instr);
+            LiveValues.legalize(rewriter, new Site(instr));
+            changed = true;
+            visitRange(instr.parent(), before, instr, depth + 1);
+            return;
+        }
+        Action action = info.decide(instr);
         if (action == Action.LEGAL && VectorLowering.isBetterInLanes(rewriter, instr, looseLoads)) {
             action = Action.SCALARIZE;
         }

@@ -92,9 +92,10 @@ public class LegalizerInfo {
         if (opcode == COPY) {
             return holds(operation.operand(0)) && holds(operation.operand(1)) ? Action.LEGAL : Action.LOWER;
         }
-        if (opcode.desc().is(InstrDesc.Trait.SITE)) { return Action.LEGAL; // Its live values are made so before it is asked about.
-}
-boolean call = opcode == G_CALL || opcode == G_TAIL_CALL;
+        if (opcode.desc().is(InstrDesc.Trait.SITE)) {
+            return Action.LEGAL; // Its live values are made so before it is asked about.
+        }
+        boolean call = opcode == G_CALL || opcode == G_TAIL_CALL;
         if (!opcode.isGeneric() || (call && !rules.containsKey(opcode))) {
             return Action.LEGAL;
         }

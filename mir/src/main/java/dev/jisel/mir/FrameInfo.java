@@ -19,8 +19,8 @@ public final class FrameInfo {
         NO_RED_ZONE,
         /** A callee such as {@code setjmp} may return again, so no slot may serve two values. */
         RETURNS_TWICE,
-/** The function has stack maps or patch points, each of which may be patched into a call. */
-SITES
+        /** The function has stack maps or patch points, each of which may be patched into a call. */
+        SITES
     }
 
     private final List<StackObject> objects = new ArrayList<>();

@@ -28,8 +28,8 @@ public class InstrDesc {
         /** Reads no register, so that repeating it anywhere is as good as keeping its result. */
         REMATERIALIZABLE,
         /** A stack map or a patch point, whose further uses are the entries of a {@link Site}. */
-SITE,
-READS_FLAGS,
+        SITE,
+        READS_FLAGS,
         WRITES_FLAGS,
         /** Has any number of results, in place of those of the row. */
         VARIADIC_DEFS,
@@ -44,9 +44,10 @@ READS_FLAGS,
     private static final OperandInfo EXTRA_DEF = OperandInfo.of(OperandInfo.Kind.DEF);
     private static final OperandInfo EXTRA_USE = OperandInfo.of(OperandInfo.Kind.USE);
 
-    private static final OperandInfo ENTRY_NUMBER = OperandInfo.of(OperandInfo.Kind.IMMEDIATE); private static final OperandInfo ENTRY_PLACE = OperandInfo.of(OperandInfo.Kind.REGISTER_OR_STACK);
+    private static final OperandInfo ENTRY_NUMBER = OperandInfo.of(OperandInfo.Kind.IMMEDIATE);
+    private static final OperandInfo ENTRY_PLACE = OperandInfo.of(OperandInfo.Kind.REGISTER_OR_STACK);
 
-private final String name;
+    private final String name;
     private final @Nullable Opcode opcode;
     private final OperandInfo[] operands;
     private final int defCount;
@@ -107,7 +108,10 @@ private final String name;
             return defCount == 0 ? EXTRA_DEF : operands[Math.min(index, defCount - 1)];
         }
         int inRow = index - defs + defCount;
-        if (inRow < operands.length) { return operands[inRow]; } return !is(Trait.SITE) ? EXTRA_USE : (inRow - operands.length) % Site.ENTRY == 2 ? ENTRY_PLACE : ENTRY_NUMBER;
+        if (inRow < operands.length) {
+            return operands[inRow];
+        }
+        return !is(Trait.SITE) ? EXTRA_USE : (inRow - operands.length) % Site.ENTRY == 2 ? ENTRY_PLACE : ENTRY_NUMBER;
     }
 
     public final boolean is(Trait trait) {

@@ -40,14 +40,14 @@ public enum Opcode {
     /** Emits nothing, but no access to memory moves across it. */
     MEMBARRIER("=", SIDE_EFFECTS),
     /** Records where values are. {@link Site} describes the operands. */
-STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
-/** A stack map, and room for a call in the C convention. */
-PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
-/** A stack map, and room for a call that takes its arguments wherever they are and preserves all registers. */
-PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
-/** This many bytes of instructions that do nothing. */
-NOPS("=i", SIDE_EFFECTS),
-/** From here on, the canonical frame address is this register plus this offset. */
+    STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
+    /** A stack map, and room for a call in the C convention. */
+    PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+    /** A stack map, and room for a call that takes its arguments wherever they are and preserves all registers. */
+    PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+    /** This many bytes of instructions that do nothing. */
+    NOPS("=i", SIDE_EFFECTS),
+    /** From here on, the canonical frame address is this register plus this offset. */
     CFI_DEF_CFA("=ri", SIDE_EFFECTS),
     /** From here on, the caller's value of this register lies at this offset from the canonical frame address. */
     CFI_OFFSET("=ri", SIDE_EFFECTS),
@@ -196,9 +196,9 @@ NOPS("=i", SIDE_EFFECTS),
     /** The uses are the physical registers that carry the result. */
     G_RETURN("=", TERMINATOR, BARRIER, RETURN, VARIADIC_USES),
     G_STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
-G_PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
-G_PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
-G_TRAP("=", SIDE_EFFECTS),
+    G_PATCHPOINT("=iiaii", SITE, CALL, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+    G_PATCHPOINT_ANYREG("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
+    G_TRAP("=", SIDE_EFFECTS),
     G_DEBUGTRAP("=", SIDE_EFFECTS);
 
     @SuppressWarnings("ImmutableEnumChecker") // Only a target's subclass of InstrDesc could be mutable.
@@ -215,7 +215,7 @@ G_TRAP("=", SIDE_EFFECTS),
             OperandInfo.Kind kind = switch (letter) {
                 case 'i' -> OperandInfo.Kind.IMMEDIATE;
                 case 'a' -> OperandInfo.Kind.IMMEDIATE_OR_SYMBOL;
-case 'c' -> OperandInfo.Kind.CONDITION;
+                case 'c' -> OperandInfo.Kind.CONDITION;
                 case 'b' -> OperandInfo.Kind.BLOCK;
                 case 's' -> OperandInfo.Kind.SYMBOL;
                 case 'o' -> OperandInfo.Kind.STACK_OBJECT;

@@ -44,7 +44,7 @@ public record OperandInfo(
                     operand instanceof Register
                             || operand instanceof StackObject
                             || operand instanceof MachineOperand.Absent;
-                
+
                 case IMMEDIATE -> operand instanceof MachineOperand.Imm || operand instanceof MachineOperand.WideImm;
                 case IMMEDIATE_OR_SYMBOL -> operand instanceof MachineOperand.Imm || operand instanceof SymbolRef;
                 case SYMBOL -> operand instanceof SymbolRef;

@@ -2,6 +2,7 @@ package dev.jisel.mir;
 
 import java.util.Collections;
 import java.util.List;
+
 /**
  * The operands of a stack map or a patch point. Five uses come first: the id, the bytes of the shadow, the target of the
  * call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then each
@@ -34,28 +35,52 @@ public record Site(MachineInstr instr) {
     }
 
     /** Appends an entry to a list of operands. */
-    public static void addEntry(List<MachineOperand> operands, Kind kind, long size, MachineOperand place, long offset) {
-        Collections.addAll(operands, MachineOperand.Imm.of(kind.ordinal()), MachineOperand.Imm.of(size), place, MachineOperand.Imm.of(offset));
+    public static void addEntry(
+            List<MachineOperand> operands, Kind kind, long size, MachineOperand place, long offset) {
+        Collections.addAll(
+                operands,
+                MachineOperand.Imm.of(kind.ordinal()),
+                MachineOperand.Imm.of(size),
+                place,
+                MachineOperand.Imm.of(offset));
     }
 
-    public long header(int field) { return instr.imm(instr.defCount() + field); }
+    public long header(int field) {
+        return instr.imm(instr.defCount() + field);
+    }
 
-    public void setHeader(int field, long value) { instr.setOperand(instr.defCount() + field, MachineOperand.Imm.of(value)); }
+    public void setHeader(int field, long value) {
+        instr.setOperand(instr.defCount() + field, MachineOperand.Imm.of(value));
+    }
 
-    public int entryCount() { return (instr.useCount() - HEADER) / ENTRY; }
+    public int entryCount() {
+        return (instr.useCount() - HEADER) / ENTRY;
+    }
 
-    private int start(int entry) { return instr.defCount() + HEADER + ENTRY * entry; }
+    private int start(int entry) {
+        return instr.defCount() + HEADER + ENTRY * entry;
+    }
 
     /** The entry that an operand belongs to. */
-    public int entryOf(int operand) { return (operand - start(0)) / ENTRY; }
+    public int entryOf(int operand) {
+        return (operand - start(0)) / ENTRY;
+    }
 
-    public Kind kind(int entry) { return KINDS[(int) instr.imm(start(entry))]; }
+    public Kind kind(int entry) {
+        return KINDS[(int) instr.imm(start(entry))];
+    }
 
-    public long size(int entry) { return instr.imm(start(entry) + 1); }
+    public long size(int entry) {
+        return instr.imm(start(entry) + 1);
+    }
 
-    public MachineOperand place(int entry) { return instr.operand(start(entry) + 2); }
+    public MachineOperand place(int entry) {
+        return instr.operand(start(entry) + 2);
+    }
 
-    public long offset(int entry) { return instr.imm(start(entry) + 3); }
+    public long offset(int entry) {
+        return instr.imm(start(entry) + 3);
+    }
 
     public void set(int entry, Kind kind, MachineOperand place, long offset) {
         instr.setOperand(start(entry), MachineOperand.Imm.of(kind.ordinal()));

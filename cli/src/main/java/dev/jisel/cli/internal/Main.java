@@ -65,8 +65,10 @@ public final class Main {
                     return new CompileCommand(given, terminal).run();
                 }
             }
-            case "stackmaps" -> { return StackMapsCommand.run(rest, terminal); }
-case "targets" -> {
+            case "stackmaps" -> {
+                return StackMapsCommand.run(rest, terminal);
+            }
+            case "targets" -> {
                 if (!rest.isEmpty() && !rest.equals(List.of("--help"))) {
                     throw new UsageError("targets takes no arguments");
                 }

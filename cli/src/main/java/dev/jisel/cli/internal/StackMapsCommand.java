@@ -1,22 +1,24 @@
 package dev.jisel.cli.internal;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.jisel.codegen.StackMapReader;
 import dev.jisel.codegen.StackMapReader.Entry;
 import dev.jisel.codegen.StackMapReader.MachineRegister;
 import dev.jisel.codegen.StackMapReader.Place;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** {@code jisel stackmaps FILE.o}: prints the records of an object. */
 final class StackMapsCommand {
     private StackMapsCommand() {}
 
     static int run(List<String> arguments, Terminal terminal) throws UsageError, IOException {
-        if (arguments.size() != 1 || arguments.get(0).startsWith("-")) { throw new UsageError("stackmaps takes one object file"); }
+        if (arguments.size() != 1 || arguments.get(0).startsWith("-")) {
+            throw new UsageError("stackmaps takes one object file");
+        }
         String file = arguments.get(0);
         List<Entry> entries;
         try {
@@ -30,9 +32,16 @@ final class StackMapsCommand {
         }
         StringBuilder text = new StringBuilder(entries.isEmpty() ? "no stack maps\n" : "");
         for (Entry entry : entries) {
-            text.append("record " + Long.toUnsignedString(entry.id()) + " at " + entry.function() + "+" + entry.offset() + ", frame size " + (entry.frameSize() < 0 ? "dynamic" : entry.frameSize()) + "\n");
-            for (int i = 0; i < entry.places().size(); i++) { text.append("  #" + i + ": " + describe(entry.places().get(i)) + "\n"); }
-            if (!entry.liveOuts().isEmpty()) { text.append(entry.liveOuts().stream().map(MachineRegister::name).collect(Collectors.joining(", ", "  live-outs: ", "\n"))); }
+            text.append("record " + Long.toUnsignedString(entry.id()) + " at " + entry.function() + "+" + entry.offset()
+                    + ", frame size " + (entry.frameSize() < 0 ? "dynamic" : entry.frameSize()) + "\n");
+            for (int i = 0; i < entry.places().size(); i++) {
+                text.append("  #" + i + ": " + describe(entry.places().get(i)) + "\n");
+            }
+            if (!entry.liveOuts().isEmpty()) {
+                text.append(entry.liveOuts().stream()
+                        .map(MachineRegister::name)
+                        .collect(Collectors.joining(", ", "  live-outs: ", "\n")));
+            }
         }
         terminal.print(text.toString());
         return Main.SUCCESS;
@@ -40,7 +49,9 @@ final class StackMapsCommand {
 
     private static String describe(Place place) {
         MachineRegister register = place.register();
-        if (register == null) { return "Constant " + place.offset(); }
+        if (register == null) {
+            return "Constant " + place.offset();
+        }
         String address = register.name() + (place.offset() < 0 ? "" : "+") + place.offset();
         return switch (place.kind()) {
             case DIRECT -> "Direct " + address;

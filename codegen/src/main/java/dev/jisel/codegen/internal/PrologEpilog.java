@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.mir.Site;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -16,6 +15,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -78,7 +78,7 @@ public final class PrologEpilog {
         Frame frame = measure(function, machine);
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
         boolean realigned = isRealigned(function, machine);
-MachineIRBuilder builder = new MachineIRBuilder(function);
+        MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         for (int index = 0; index < blocks.size(); index++) {
             MachineBasicBlock block = blocks.get(index);
@@ -92,7 +92,9 @@ MachineIRBuilder builder = new MachineIRBuilder(function);
                     instr.erase();
                 } else if (instr.opcode() == Opcode.MEMBARRIER) {
                     instr.erase();
-                } else if (instr.is(InstrDesc.Trait.SITE)) { Sites.resolve(new Site(instr), layout, frame.dynamic() || realigned ? -1 : layout.size()); }
+                } else if (instr.is(InstrDesc.Trait.SITE)) {
+                    Sites.resolve(new Site(instr), layout, frame.dynamic() || realigned ? -1 : layout.size());
+                }
                 for (int i = 0; i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof StackObject) {
                         layout.resolve(instr, i);
@@ -105,8 +107,10 @@ MachineIRBuilder builder = new MachineIRBuilder(function);
             }
         }
         layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
-        if (function.frame().has(Flag.SITES)) { Sites.finish(function, machine); }
-function.properties().add(MachineFunction.Property.FRAMED);
+        if (function.frame().has(Flag.SITES)) {
+            Sites.finish(function, machine);
+        }
+        function.properties().add(MachineFunction.Property.FRAMED);
     }
 
     /** The unwind state of the body is put aside over an epilogue, for the code that follows it. */

@@ -1,10 +1,11 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
-import dev.jisel.ir.DataLayout;
 import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
-import java.util.List;
+import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -14,8 +15,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
-import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.mir.InstrDesc.Trait;
+import java.util.List;
 
 /** Finishes stack maps and patch points once the frame is known: their places, live-outs, calls and padding. */
 final class Sites {
@@ -37,7 +37,11 @@ final class Sites {
         for (int entry = 0; entry < site.entryCount(); entry++) {
             if (site.place(entry) instanceof StackObject object) {
                 FrameLowering.Address address = layout.locate(object);
-                site.set(entry, site.kind(entry) == Site.Kind.DIRECT ? Site.Kind.DIRECT : Site.Kind.INDIRECT, address.base(), address.offset());
+                site.set(
+                        entry,
+                        site.kind(entry) == Site.Kind.DIRECT ? Site.Kind.DIRECT : Site.Kind.INDIRECT,
+                        address.base(),
+                        address.offset());
             }
         }
     }
@@ -47,25 +51,38 @@ final class Sites {
         sites.findLiveOuts();
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.opcode() == Opcode.STACKMAP) { sites.coverShadow(new Site(instr)); } else if (instr.is(Trait.SITE)) { sites.fillPatch(new Site(instr)); }
+                if (instr.opcode() == Opcode.STACKMAP) {
+                    sites.coverShadow(new Site(instr));
+                } else if (instr.is(Trait.SITE)) {
+                    sites.fillPatch(new Site(instr));
+                }
             }
         }
     }
 
     private void findLiveOuts() {
         long clobbered = machine.registers().callClobberedUnits();
-        long preserved = PhysReg.unitsOf(machine.registers().calleeSaved()) | machine.registers().stackPointer().units();
+        long preserved = PhysReg.unitsOf(machine.registers().calleeSaved())
+                | machine.registers().stackPointer().units();
         for (boolean changed = true; changed; ) {
             changed = false;
             for (int index = function.blocks().size() - 1; index >= 0; index--) {
                 MachineBasicBlock block = function.blocks().get(index);
                 long live = 0;
-                for (MachineBasicBlock successor : block.successors()) { live |= liveIn[successor.id()]; }
+                for (MachineBasicBlock successor : block.successors()) {
+                    live |= liveIn[successor.id()];
+                }
                 for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
-                    if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) { new Site(instr).setHeader(Site.LIVE_OUT, live); }
-                    live = (live & ~instr.desc().clobberedUnits() & ~(instr.is(Trait.CALL) ? clobbered : 0)) | (instr.is(Trait.RETURN) ? preserved : 0);
+                    if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
+                        new Site(instr).setHeader(Site.LIVE_OUT, live);
+                    }
+                    live = (live & ~instr.desc().clobberedUnits() & ~(instr.is(Trait.CALL) ? clobbered : 0))
+                            | (instr.is(Trait.RETURN) ? preserved : 0);
                     for (int i = 0; i < instr.operandCount(); i++) {
-                        if (instr.operand(i) instanceof PhysReg register && (instr.opcode() == Opcode.TARGET || instr.is(Trait.SITE))) { live = i < instr.defCount() ? live & ~register.units() : live | register.units(); }
+                        if (instr.operand(i) instanceof PhysReg register
+                                && (instr.opcode() == Opcode.TARGET || instr.is(Trait.SITE))) {
+                            live = i < instr.defCount() ? live & ~register.units() : live | register.units();
+                        }
                     }
                 }
                 changed |= live != liveIn[block.id()];
@@ -78,11 +95,21 @@ final class Sites {
     private void coverShadow(Site site) {
         CodeBuffer covered = new CodeBuffer();
         MachineInstr next = site.instr().next();
-        for (; next != null && covered.size() < site.header(Site.BYTES) && !next.is(Trait.CALL) && !next.is(Trait.TERMINATOR) && !next.is(Trait.SITE); next = next.next()) {
-            if (next.opcode() == Opcode.TARGET) { machine.encoder().encode(next, covered); }
+        for (;
+                next != null
+                        && covered.size() < site.header(Site.BYTES)
+                        && !next.is(Trait.CALL)
+                        && !next.is(Trait.TERMINATOR)
+                        && !next.is(Trait.SITE);
+                next = next.next()) {
+            if (next.opcode() == Opcode.TARGET) {
+                machine.encoder().encode(next, covered);
+            }
         }
         builder.at(site.instr().parent(), next);
-        pad(DataLayout.alignTo(Math.max(0, site.header(Site.BYTES) - covered.size()), machine.encoder().shortestInstruction()));
+        pad(DataLayout.alignTo(
+                Math.max(0, site.header(Site.BYTES) - covered.size()),
+                machine.encoder().shortestInstruction()));
     }
 
     private void fillPatch(Site site) {
@@ -90,16 +117,24 @@ final class Sites {
         boolean calls = !(target instanceof MachineOperand.Imm address && address.value() == 0);
         CodeBuffer call = new CodeBuffer();
         builder.after(site.instr());
-        for (MachineInstr instr : calls ? machine.instrInfo().patchCall(target) : List.<MachineInstr>of()) { machine.encoder().encode(builder.insert(instr), call); }
+        for (MachineInstr instr : calls ? machine.instrInfo().patchCall(target) : List.<MachineInstr>of()) {
+            machine.encoder().encode(builder.insert(instr), call);
+        }
         long rest = site.header(Site.BYTES) - call.size();
         int unit = machine.encoder().shortestInstruction();
         if (rest < 0 || rest % unit != 0) {
-            throw new InputError(site.instr().position(), rest < 0 ? "this patch point needs at least " + call.size() + " bytes" : "the size of a patch point must be a multiple of " + unit);
+            throw new InputError(
+                    site.instr().position(),
+                    rest < 0
+                            ? "this patch point needs at least " + call.size() + " bytes"
+                            : "the size of a patch point must be a multiple of " + unit);
         }
         pad(rest);
     }
 
     private void pad(long bytes) {
-        if (bytes > 0) { builder.emit(Opcode.NOPS, MachineOperand.Imm.of(bytes)); }
+        if (bytes > 0) {
+            builder.emit(Opcode.NOPS, MachineOperand.Imm.of(bytes));
+        }
     }
 }

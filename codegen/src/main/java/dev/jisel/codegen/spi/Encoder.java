@@ -44,10 +44,16 @@ public interface Encoder {
 
     void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out);
 
-    /** The size of the shortest instruction, of which any padding is a multiple. */ default int shortestInstruction() { return 1; }
+    /** The size of the shortest instruction, of which any padding is a multiple. */
+    default int shortestInstruction() {
+        return 1;
+    }
 
-/** Lines for the assembler, so that it keeps the sizes of the instructions that follow. */ default String exactSizeDirectives() { return ""; }
+    /** Lines for the assembler, so that it keeps the sizes of the instructions that follow. */
+    default String exactSizeDirectives() {
+        return "";
+    }
 
-/** Fills this many bytes with instructions that do nothing. */
+    /** Fills this many bytes with instructions that do nothing. */
     void pad(int bytes, CodeBuffer out);
 }

@@ -1,9 +1,9 @@
 package dev.jisel.codegen.spi;
 
-import dev.jisel.mir.StackObject;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
 
 /** Builds a target's frames. */
 public interface FrameLowering {
@@ -16,9 +16,10 @@ public interface FrameLowering {
     /** Fixes the shape of a frame. */
     Layout layOut(Frame frame);
 
-    /** A register plus an offset. */ record Address(PhysReg base, long offset) {}
+    /** A register plus an offset. */
+    record Address(PhysReg base, long offset) {}
 
-/** The code for one frame. */
+    /** The code for one frame. */
     interface Layout {
         void emitPrologue(MachineIRBuilder builder);
 
@@ -27,11 +28,12 @@ public interface FrameLowering {
         /** Moves the stack pointer around a call in a dynamic frame. */
         void emitStackAdjustment(MachineIRBuilder builder, long bytes);
 
-        /** The size of the frame without a return address that the call pushed, if the stack pointer stays put. */ long size();
+        /** The size of the frame without a return address that the call pushed, if the stack pointer stays put. */
+        long size();
 
-Address locate(StackObject object);
+        Address locate(StackObject object);
 
-/** Turns the stack object that is this operand into a register and an offset. */
+        /** Turns the stack object that is this operand into a register and an offset. */
         void resolve(MachineInstr instr, int operand);
     }
 }

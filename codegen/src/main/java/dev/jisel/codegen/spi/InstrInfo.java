@@ -1,12 +1,12 @@
 package dev.jisel.codegen.spi;
 
-import java.util.List;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
+import java.util.List;
 
 /** The few instructions that the shared passes make themselves. None of them may change the flags. */
 public interface InstrInfo {
@@ -23,12 +23,12 @@ public interface InstrInfo {
     void invertBranch(MachineInstr branch);
 
     /** The register that the code in a patch point may overwrite at any time. */
-PhysReg patchScratch();
+    PhysReg patchScratch();
 
-/** The instructions that call a symbol or a constant address from a patch point. */
-List<MachineInstr> patchCall(MachineOperand target);
+    /** The instructions that call a symbol or a constant address from a patch point. */
+    List<MachineInstr> patchCall(MachineOperand target);
 
-/** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
+    /** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
     default boolean canReadFromStack(MachineInstr instr, int operand) {
         return false;
     }

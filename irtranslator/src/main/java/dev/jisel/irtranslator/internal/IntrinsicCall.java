@@ -106,7 +106,7 @@ record IntrinsicCall(Instruction instruction, Values values, CallLowering loweri
             case 'b' -> type instanceof IntType integer && integer.bits() == 8;
             case 'c' -> value instanceof Constant.Int;
             case '*' -> true;
-default -> type == SpecialType.VOID;
+            default -> type == SpecialType.VOID;
         };
     }
 

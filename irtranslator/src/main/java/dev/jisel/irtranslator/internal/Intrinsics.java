@@ -106,8 +106,8 @@ public final class Intrinsics {
                                         call.constant(3) != 0,
                                         name.endsWith("inline")));
             case "experimental.stackmap" -> new Rule("v=*", StackMaps::stackMap);
-case "experimental.patchpoint", "experimental.patchpoint.void" -> new Rule("*=*", StackMaps::patchPoint);
-case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
+            case "experimental.patchpoint", "experimental.patchpoint.void" -> new Rule("*=*", StackMaps::patchPoint);
+            case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
             case "va_copy" ->
                 new Rule(
                         "v=pp",

@@ -1,37 +1,38 @@
 package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.ArgValue;
-import java.util.ArrayList;
-import dev.jisel.ir.CallAttributes;
 import dev.jisel.calllowering.CallLoweringInfo;
-import java.util.Collections;
+import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
-import dev.jisel.calllowering.Leaf;
-import java.util.List;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.Value;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.MemoryAccess;
-import java.util.Objects;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Site;
-import dev.jisel.ir.SpecialType;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
-import dev.jisel.ir.Value;
-import dev.jisel.mir.MachineOperand.Imm;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 
 /** Translates {@code llvm.experimental.stackmap} and {@code llvm.experimental.patchpoint}. */
 final class StackMaps {
     /** The section has 16 bits for the number of a record's locations, and for the size of each. */
     private static final int LARGEST_COUNT = 0xFFFF;
+
     private static final int LONGEST_SHADOW = 1 << 20;
     private static final int PATCHPOINT_HEADER = 4;
 
@@ -47,9 +48,13 @@ final class StackMaps {
         this.builder = call.builder();
         this.layout = call.values().layout();
         builder.function().frame().set(FrameInfo.Flag.SITES);
-long bytes = immediate(1, "the number of bytes");
-        if (bytes < 0 || bytes > LONGEST_SHADOW) { throw new InputError("the number of bytes must be from 0 to " + LONGEST_SHADOW); }
-        if (call.argumentCount() > LARGEST_COUNT) { throw new InputError("more than " + LARGEST_COUNT + " operands do not fit a stack map record"); }
+        long bytes = immediate(1, "the number of bytes");
+        if (bytes < 0 || bytes > LONGEST_SHADOW) {
+            throw new InputError("the number of bytes must be from 0 to " + LONGEST_SHADOW);
+        }
+        if (call.argumentCount() > LARGEST_COUNT) {
+            throw new InputError("more than " + LARGEST_COUNT + " operands do not fit a stack map record");
+        }
         Collections.addAll(uses, Imm.of(immediate(0, "the id")), Imm.of(bytes), Imm.of(0), Imm.of(0), Imm.of(0));
     }
 
@@ -59,18 +64,26 @@ long bytes = immediate(1, "the number of bytes");
         site.emit(Opcode.G_STACKMAP, List.of());
     }
 
-    static void patchPoint(IntrinsicCall call) { new StackMaps(call).patchPoint(); }
+    static void patchPoint(IntrinsicCall call) {
+        new StackMaps(call).patchPoint();
+    }
 
-    private Value argument(int index) { return instruction.operand(index + 1); }
+    private Value argument(int index) {
+        return instruction.operand(index + 1);
+    }
 
     private long immediate(int index, String what) {
-        if (index >= call.argumentCount() || !(argument(index) instanceof Constant.Int constant)) { throw new InputError(what + " must be a constant integer"); }
+        if (index >= call.argumentCount() || !(argument(index) instanceof Constant.Int constant)) {
+            throw new InputError(what + " must be a constant integer");
+        }
         return constant.value();
     }
 
     private void patchPoint() {
         long count = immediate(3, "the number of arguments");
-        if (count < 0 || count > call.argumentCount() - PATCHPOINT_HEADER) { throw new InputError("the patch point has fewer arguments than it says"); }
+        if (count < 0 || count > call.argumentCount() - PATCHPOINT_HEADER) {
+            throw new InputError("the patch point has fewer arguments than it says");
+        }
         uses.set(Site.TARGET, target(argument(2)));
         int firstLive = PATCHPOINT_HEADER + (int) count;
         CallAttributes attributes = instruction.detail(Instruction.Call.class).attributes();
@@ -80,7 +93,9 @@ long bytes = immediate(1, "the number of bytes");
                 Site.addEntry(uses, Site.Kind.ANY_REGISTER, value.type().bytes(), value, 0);
             }
             addLiveValues(firstLive);
-            VReg[] results = instruction.type() == SpecialType.VOID ? new VReg[0] : new VReg[] {builder.function().newVReg(call.type())};
+            VReg[] results = instruction.type() == SpecialType.VOID
+                    ? new VReg[0]
+                    : new VReg[] {builder.function().newVReg(call.type())};
             emit(Opcode.G_PATCHPOINT_ANYREG, List.of(results));
             call.define(results);
         } else {
@@ -91,9 +106,17 @@ long bytes = immediate(1, "the number of bytes");
     }
 
     private MachineOperand target(Value target) {
-        if (target instanceof Constant.Zero) { return Imm.of(0); }
-        if (target instanceof Function function) { return new SymbolRef(Symbol.of(function)); }
-        if (target instanceof Constant.Expression cast && cast.operation().kind() == Instruction.Kind.INTTOPTR && cast.operation().operand(0) instanceof Constant.Int address) { return Imm.of(address.value()); }
+        if (target instanceof Constant.Zero) {
+            return Imm.of(0);
+        }
+        if (target instanceof Function function) {
+            return new SymbolRef(Symbol.of(function));
+        }
+        if (target instanceof Constant.Expression cast
+                && cast.operation().kind() == Instruction.Kind.INTTOPTR
+                && cast.operation().operand(0) instanceof Constant.Int address) {
+            return Imm.of(address.value());
+        }
         throw new InputError("the target of a patch point must be null, a function or a constant address");
     }
 
@@ -109,10 +132,22 @@ long bytes = immediate(1, "the number of bytes");
         ArgValue.split(instruction.type(), attributes.result(), false, layout, results);
         VReg callee = builder.undefined(builder.function().pointerType());
         int alignment = results.isEmpty() ? 1 : layout.alignment(instruction.type());
-        call.values().define(instruction, Objects.requireNonNull(call.lowering().lowerCall(builder, new CallLoweringInfo(callee, arguments, registers, results, alignment, false, null, false))));
+        call.values()
+                .define(
+                        instruction,
+                        Objects.requireNonNull(call.lowering()
+                                .lowerCall(
+                                        builder,
+                                        new CallLoweringInfo(
+                                                callee, arguments, registers, results, alignment, false, null,
+                                                false))));
         MachineInstr lowered = builder.block().last();
-        while (Objects.requireNonNull(lowered).opcode() != Opcode.G_CALL) { lowered = lowered.previous(); }
-        for (int i = 1; i < lowered.useCount(); i++) { Site.addEntry(uses, Site.Kind.ARGUMENT, 0, lowered.use(i), 0); }
+        while (Objects.requireNonNull(lowered).opcode() != Opcode.G_CALL) {
+            lowered = lowered.previous();
+        }
+        for (int i = 1; i < lowered.useCount(); i++) {
+            Site.addEntry(uses, Site.Kind.ARGUMENT, 0, lowered.use(i), 0);
+        }
         builder.before(lowered);
         emit(Opcode.G_PATCHPOINT, List.of(lowered.operands()).subList(0, lowered.defCount()));
         builder.atEnd(lowered.parent());
@@ -128,8 +163,15 @@ long bytes = immediate(1, "the number of bytes");
         for (int i = first; i < call.argumentCount(); i++) {
             Value value = argument(i);
             long size = layout.storeSize(value.type());
-            if (size > LARGEST_COUNT) { throw new InputError("a live value of more than " + LARGEST_COUNT + " bytes does not fit a stack map record"); }
-            if (value.type().isAggregate()) { addInMemory(value, size); } else { add(call.values().get(value), size); }
+            if (size > LARGEST_COUNT) {
+                throw new InputError(
+                        "a live value of more than " + LARGEST_COUNT + " bytes does not fit a stack map record");
+            }
+            if (value.type().isAggregate()) {
+                addInMemory(value, size);
+            } else {
+                add(call.values().get(value), size);
+            }
         }
     }
 
@@ -138,7 +180,9 @@ long bytes = immediate(1, "the number of bytes");
         Opcode opcode = definition == null ? Opcode.G_PHI : definition.opcode();
         if (definition != null && opcode == Opcode.G_FRAME_INDEX) {
             Site.addEntry(uses, Site.Kind.DIRECT, size, definition.operand(1), 0);
-        } else if (definition != null && (opcode == Opcode.G_CONSTANT || opcode == Opcode.G_FCONSTANT) && definition.operand(1) instanceof Imm constant) {
+        } else if (definition != null
+                && (opcode == Opcode.G_CONSTANT || opcode == Opcode.G_FCONSTANT)
+                && definition.operand(1) instanceof Imm constant) {
             Site.addEntry(uses, Site.Kind.CONSTANT, Long.BYTES, MachineOperand.Absent.NO_REGISTER, constant.value());
         } else {
             Site.addEntry(uses, Site.Kind.REGISTER, size, value, 0);
@@ -152,7 +196,11 @@ long bytes = immediate(1, "the number of bytes");
         List<Leaf> leaves = Leaf.of(aggregate.type(), layout);
         for (int i = 0; i < leaves.size(); i++) {
             long offset = leaves.get(i).offset();
-            builder.storeValue(registers.get(i), builder.offset(builder.frameIndex(slot), offset), MemoryAccess.alignmentAt(slot.alignment(), offset), false);
+            builder.storeValue(
+                    registers.get(i),
+                    builder.offset(builder.frameIndex(slot), offset),
+                    MemoryAccess.alignmentAt(slot.alignment(), offset),
+                    false);
         }
         Site.addEntry(uses, Site.Kind.INDIRECT, size, slot, 0);
     }

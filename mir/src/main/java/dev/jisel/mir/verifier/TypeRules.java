@@ -19,8 +19,10 @@ final class TypeRules {
 
     private TypeRules() {}
 
-    static @Nullable String fault(MachineInstr instr, LLT pointer) { if (instr.is(InstrDesc.Trait.SITE)) { return null; // A live value may have any type.
-}
+    static @Nullable String fault(MachineInstr instr, LLT pointer) {
+        if (instr.is(InstrDesc.Trait.SITE)) {
+            return null; // A live value may have any type.
+        }
         for (int i = 0; i < instr.operandCount(); i++) {
             String fault = instr.operand(i) instanceof Register register ? registerFault(instr, i, register) : null;
             if (fault != null) {

@@ -30,7 +30,8 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
                 flags,
                 subtarget.is64() ? Map.of(4, 1, 8, 2) : Map.of(4, 1),
                 Map.of(4, R_RISCV_32_PCREL),
-                shortestInstruction(), RISCVRegisters.RA.dwarfNumber(),
+                shortestInstruction(),
+                RISCVRegisters.RA.dwarfNumber(),
                 0);
     }
 
@@ -184,11 +185,17 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
         }
     }
 
-    @Override public int shortestInstruction() { return subtarget.compressed() ? 2 : 4; }
+    @Override
+    public int shortestInstruction() {
+        return subtarget.compressed() ? 2 : 4;
+    }
 
-@Override public String exactSizeDirectives() { return "\t.option\tnorelax\n\t.option\t" + (subtarget.compressed() ? "rvc\n" : "norvc\n"); }
+    @Override
+    public String exactSizeDirectives() {
+        return "\t.option\tnorelax\n\t.option\t" + (subtarget.compressed() ? "rvc\n" : "norvc\n");
+    }
 
-@Override
+    @Override
     public void pad(int bytes, CodeBuffer out) {
         out.put(1, bytes % 4); // c.nop
         for (int i = 0; i < bytes / 4; i++) {

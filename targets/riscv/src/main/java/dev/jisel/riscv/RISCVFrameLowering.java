@@ -134,9 +134,12 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
         }
 
         @Override
-        public long size() { return total; }
+        public long size() {
+            return total;
+        }
 
-@Override public Address locate(StackObject object) {
+        @Override
+        public Address locate(StackObject object) {
             PhysReg base = SP;
             long offset = object.offset();
             if (object.kind() == StackObject.Kind.INCOMING) {
@@ -146,10 +149,15 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
                 base = realigned ? S1 : FP;
                 offset += realigned ? 0 : variadic - total;
             }
-            return new Address(base, offset); }
+            return new Address(base, offset);
+        }
 
-@Override public void resolve(MachineInstr instr, int operand) { Address address = locate((StackObject) instr.operand(operand)); PhysReg base = address.base(); long offset = address.offset() + instr.imm(operand + 1);
-if (offset != RISCVConstants.low(offset)) {
+        @Override
+        public void resolve(MachineInstr instr, int operand) {
+            Address address = locate((StackObject) instr.operand(operand));
+            PhysReg base = address.base();
+            long offset = address.offset() + instr.imm(operand + 1);
+            if (offset != RISCVConstants.low(offset)) {
                 MachineIRBuilder builder = new MachineIRBuilder(instr.parent().function()).before(instr);
                 builder.emit(rows.get("lui"), SCRATCH, Imm.of(RISCVConstants.high(offset)));
                 builder.emit(rows.get("add"), SCRATCH, SCRATCH, base);

@@ -1,15 +1,15 @@
 package dev.jisel.riscv;
 
-import java.util.List;
-import dev.jisel.mir.MachineOperand;
-import dev.jisel.mir.SymbolRef;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
+import dev.jisel.mir.SymbolRef;
+import java.util.List;
 
 /** Moves, spills and branches. */
 record RISCVInstrInfo(RISCVInstructions rows, RISCVRegisters registers) implements InstrInfo {
@@ -38,12 +38,22 @@ record RISCVInstrInfo(RISCVInstructions rows, RISCVRegisters registers) implemen
         return new MachineInstr(rows.get("j"), 0, target);
     }
 
-    @Override public PhysReg patchScratch() { return RISCVRegisters.SCRATCH; }
+    @Override
+    public PhysReg patchScratch() {
+        return RISCVRegisters.SCRATCH;
+    }
 
-@Override public List<MachineInstr> patchCall(MachineOperand target) { if (target instanceof SymbolRef) { return List.of(new MachineInstr(rows.get("call"), 0, target)); }
-return List.of(new MachineInstr(rows.get("li"), 1, patchScratch(), target), new MachineInstr(rows.get("call.indirect"), 0, patchScratch())); }
+    @Override
+    public List<MachineInstr> patchCall(MachineOperand target) {
+        if (target instanceof SymbolRef) {
+            return List.of(new MachineInstr(rows.get("call"), 0, target));
+        }
+        return List.of(
+                new MachineInstr(rows.get("li"), 1, patchScratch(), target),
+                new MachineInstr(rows.get("call.indirect"), 0, patchScratch()));
+    }
 
-@Override
+    @Override
     public void invertBranch(MachineInstr branch) {
         branch.setDesc(rows.get(RISCVInstructions.branchName((((RISCVRow) branch.desc()).bits >> 12) ^ 1)));
     }

@@ -106,9 +106,12 @@ final class X86FrameLowering implements FrameLowering {
         }
 
         @Override
-        public long size() { return pushed - 8 + allocated; }
+        public long size() {
+            return pushed - 8 + allocated;
+        }
 
-@Override public Address locate(StackObject object) {
+        @Override
+        public Address locate(StackObject object) {
             PhysReg base = RSP;
             long offset = object.offset();
             if (object.kind() == StackObject.Kind.INCOMING) {
@@ -120,9 +123,14 @@ final class X86FrameLowering implements FrameLowering {
             } else {
                 offset += allocated - body;
             }
-            return new Address(base, offset); }
+            return new Address(base, offset);
+        }
 
-@Override public void resolve(MachineInstr instr, int operand) { Address address = locate((StackObject) instr.operand(operand)); instr.setOperand(operand, address.base()); instr.setOperand(operand + 3, Imm.of(instr.imm(operand + 3) + address.offset()));
+        @Override
+        public void resolve(MachineInstr instr, int operand) {
+            Address address = locate((StackObject) instr.operand(operand));
+            instr.setOperand(operand, address.base());
+            instr.setOperand(operand + 3, Imm.of(instr.imm(operand + 3) + address.offset()));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.jisel.x86;
 
-import dev.jisel.mir.SymbolRef;
 import static dev.jisel.mir.MachineOperand.Absent.NO_REGISTER;
 import static dev.jisel.x86.SseInstructions.*;
 import static dev.jisel.x86.X86Addresses.inFrame;
@@ -18,6 +17,7 @@ import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
+import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,11 +71,19 @@ final class X86InstrInfo implements InstrInfo {
                 ((X86Row) instr.desc()).fromMemory(), instr.defCount(), operands.toArray(new MachineOperand[0]));
     }
 
-    @Override public PhysReg patchScratch() { return R11; }
+    @Override
+    public PhysReg patchScratch() {
+        return R11;
+    }
 
-@Override public List<MachineInstr> patchCall(MachineOperand target) { return target instanceof SymbolRef ? List.of(new MachineInstr(CALL64, 0, target)) : List.of(new MachineInstr(MOV64RI, 1, R11, target), new MachineInstr(CALL64R, 0, R11)); }
+    @Override
+    public List<MachineInstr> patchCall(MachineOperand target) {
+        return target instanceof SymbolRef
+                ? List.of(new MachineInstr(CALL64, 0, target))
+                : List.of(new MachineInstr(MOV64RI, 1, R11, target), new MachineInstr(CALL64R, 0, R11));
+    }
 
-@Override
+    @Override
     public int loopAlignment() {
         return 16;
     }

@@ -1,30 +1,34 @@
 package dev.jisel.x86;
 
-import dev.jisel.codegen.CompileOptions;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.jisel.codegen.Jisel;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.jisel.codegen.StackMapReader;
-import java.util.StringJoiner;
-import org.junit.jupiter.api.Test;
-import dev.jisel.testkit.Tools;
-import dev.jisel.testkit.Workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.StackMapReader;
+import dev.jisel.testkit.Tools;
+import dev.jisel.testkit.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Stops generated code at its sites, and reads values back or patches calls in. */
 class StackMapsTest {
     private static final Path EXAMPLE = Path.of("../../examples/deopt");
-    private static final CompileOptions OBJECT = CompileOptions.DEFAULT.withTriple("x86_64-linux-gnu").withVerify(true).withFileType(FileType.OBJECT);
+    private static final CompileOptions OBJECT = CompileOptions.DEFAULT
+            .withTriple("x86_64-linux-gnu")
+            .withVerify(true)
+            .withFileType(FileType.OBJECT);
 
     /** A type without padding, and how many of its low bits carry the value. */
     record Live(String type, int bits) {}
@@ -34,34 +38,59 @@ class StackMapsTest {
         try (Workspace work = new Workspace()) {
             work.write("stop.h", Files.readAllBytes(EXAMPLE.resolve("stop.h")));
             String script = work.write("stackmaps.ld", Files.readAllBytes(EXAMPLE.resolve("stackmaps.ld")));
-            String code = work.write(options.fileType() == FileType.OBJECT ? "code.o" : "code.s", new Jisel(options).compile("code.ll", ir).bytes());
-            return work.linkAndRun(List.of("-pie", "-Wl,-z,text", "-Wl,-T," + script, code, work.write("driver.c", driver)));
+            String code = work.write(
+                    options.fileType() == FileType.OBJECT ? "code.o" : "code.s",
+                    new Jisel(options).compile("code.ll", ir).bytes());
+            return work.linkAndRun(
+                    List.of("-pie", "-Wl,-z,text", "-Wl,-T," + script, code, work.write("driver.c", driver)));
         }
     }
 
     @Test
     void theExampleRebuildsItsValues() throws Exception {
-        assertThat(run(Files.readString(EXAMPLE.resolve("compiled.ll")), Files.readString(EXAMPLE.resolve("runtime.c")), OBJECT)).isEqualTo("i128   0x100000000120000000051\nstruct {7, 2.5}\nvector <1, 2, 3, 9>\n");
+        assertThat(run(
+                        Files.readString(EXAMPLE.resolve("compiled.ll")),
+                        Files.readString(EXAMPLE.resolve("runtime.c")),
+                        OBJECT))
+                .isEqualTo("i128   0x100000000120000000051\nstruct {7, 2.5}\nvector <1, 2, 3, 9>\n");
     }
 
     @Provide
     Arbitrary<List<Live>> crowds() {
         Arbitrary<Live> integers = Arbitraries.integers().between(1, 256).map(bits -> new Live("i" + bits, bits));
-        Arbitrary<Live> others = Arbitraries.of(new Live("ptr", 64), new Live("ptr addrspace(270)", 32), new Live("half", 16), new Live("float", 32), new Live("double", 64), new Live("x86_fp80", 80), new Live("fp128", 128), new Live("<8 x i16>", 128), new Live("<3 x float>", 96), new Live("<4 x double>", 256), new Live("<8 x i1>", 8), new Live("[5 x i8]", 40), new Live("{ i32, float, i64 }", 128));
+        Arbitrary<Live> others = Arbitraries.of(
+                new Live("ptr", 64),
+                new Live("ptr addrspace(270)", 32),
+                new Live("half", 16),
+                new Live("float", 32),
+                new Live("double", 64),
+                new Live("x86_fp80", 80),
+                new Live("fp128", 128),
+                new Live("<8 x i16>", 128),
+                new Live("<3 x float>", 96),
+                new Live("<4 x double>", 256),
+                new Live("<8 x i1>", 8),
+                new Live("[5 x i8]", 40),
+                new Live("{ i32, float, i64 }", 128));
         return Arbitraries.oneOf(integers, others).list().ofMinSize(1).ofMaxSize(300);
     }
 
     @Property(tries = 16, seed = "1")
-    void everyLiveValueReadsBack(@ForAll("crowds") List<Live> lives, @ForAll boolean optimize, @ForAll boolean call, @ForAll FileType type) throws Exception {
+    void everyLiveValueReadsBack(
+            @ForAll("crowds") List<Live> lives, @ForAll boolean optimize, @ForAll boolean call, @ForAll FileType type)
+            throws Exception {
         StringBuilder ir = new StringBuilder("declare i32 @rand()\ndefine void @probe(ptr %data) {\n");
         StringBuilder operands = new StringBuilder();
         StringJoiner widths = new StringJoiner(", ");
         for (int i = 0; i < lives.size(); i++) {
-            ir.append("%%p%d = getelementptr i8, ptr %%data, i64 %d\n%%v%1$d = load %3$s, ptr %%p%1$d, align 1\n".formatted(i, 32 * i, lives.get(i).type));
+            ir.append("%%p%d = getelementptr i8, ptr %%data, i64 %d\n%%v%1$d = load %3$s, ptr %%p%1$d, align 1\n"
+                    .formatted(i, 32 * i, lives.get(i).type));
             operands.append(", %s %%v%d".formatted(lives.get(i).type, i));
             widths.add(Integer.toString(lives.get(i).bits));
         }
-        ir.append(call ? "call i32 @rand()\n" : "").append("call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 2" + operands + ")\nret void\n}\n");
+        ir.append(call ? "call i32 @rand()\n" : "")
+                .append("call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 2" + operands
+                        + ")\nret void\n}\n");
         String driver = """
                 #include "stop.h"
                 void probe(void *);
@@ -86,10 +115,12 @@ class StackMapsTest {
                   return 1;
                 }
                 """.replace("WIDTHS", widths.toString());
-        assertThat(run(ir.toString(), driver, OBJECT.withOptimize(optimize).withFileType(type))).isEqualTo(lives.size() + " of " + lives.size());
+        assertThat(run(ir.toString(), driver, OBJECT.withOptimize(optimize).withFileType(type)))
+                .isEqualTo(lives.size() + " of " + lives.size());
     }
 
-    @ParameterizedTest @CsvSource({"null, OBJECT", "@subtract, OBJECT", "@subtract, ASSEMBLY"})
+    @ParameterizedTest
+    @CsvSource({"null, OBJECT", "@subtract, OBJECT", "@subtract, ASSEMBLY"})
     void aPatchPointIsPatchedAndRun(String target, FileType type) throws Exception {
         String ir = """
                 declare i64 @subtract(i64, i64)
@@ -125,11 +156,16 @@ class StackMapsTest {
                   ret i64 %s
                 }
                 """;
-        StackMapReader.Entry entry = StackMapReader.read(new Jisel(OBJECT).compile("site.ll", ir).bytes()).get(0);
+        StackMapReader.Entry entry = StackMapReader.read(
+                        new Jisel(OBJECT).compile("site.ll", ir).bytes())
+                .get(0);
         assertThat(entry.function()).isEqualTo("site");
         assertThat(entry.places()).hasSize(3);
         assertThat(entry.places().get(2).offset()).isEqualTo(-5000000000L);
-        assertThat(entry.liveOuts()).contains(entry.places().get(0).register()).extracting(StackMapReader.MachineRegister::name).contains("rsi", "rsp");
+        assertThat(entry.liveOuts())
+                .contains(entry.places().get(0).register())
+                .extracting(StackMapReader.MachineRegister::name)
+                .contains("rsi", "rsp");
         // Patches in a move from the argument's register to the result's.
         String driver = """
                 #include "stop.h"
@@ -147,13 +183,17 @@ class StackMapsTest {
     @Test
     void shadowsNeverOverlap() throws Exception {
         String site = "call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 11)\n";
-        List<StackMapReader.Entry> entries = StackMapReader.read(new Jisel(OBJECT).compile("two.ll", "define void @f(ptr %p) {\n" + site + "store i32 1, ptr %p\n" + site + "ret void\n}").bytes());
+        List<StackMapReader.Entry> entries = StackMapReader.read(new Jisel(OBJECT)
+                .compile("two.ll", "define void @f(ptr %p) {\n" + site + "store i32 1, ptr %p\n" + site + "ret void\n}")
+                .bytes());
         assertThat(entries.get(1).offset() - entries.get(0).offset()).isEqualTo(11);
     }
 
     @Test
     void anIdThatIsNoConstantIsAnErrorWithItsPosition() {
-        String ir = "define void @f(i64 %id) {\n  call void (i64, i32, ...) @llvm.experimental.stackmap(i64 %id, i32 0)\n  ret void\n}";
-        assertThatThrownBy(() -> new Jisel(OBJECT).compile("id.ll", ir)).hasMessageStartingWith("id.ll:2:3: error: the id must be a constant");
+        String ir =
+                "define void @f(i64 %id) {\n  call void (i64, i32, ...) @llvm.experimental.stackmap(i64 %id, i32 0)\n  ret void\n}";
+        assertThatThrownBy(() -> new Jisel(OBJECT).compile("id.ll", ir))
+                .hasMessageStartingWith("id.ll:2:3: error: the id must be a constant");
     }
 }

@@ -1,11 +1,11 @@
 package dev.jisel.codegen.internal.emit;
 
-import dev.jisel.codegen.spi.CodeBuffer;
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
@@ -38,7 +38,10 @@ final class AssemblyStreamer implements Streamer {
         }
         boolean far = length > encoder.longestNearFunction();
         AssemblyText text = new AssemblyText().add("\t.cfi_startproc\n");
-if (function.frame().has(FrameInfo.Flag.SITES)) { text.add(encoder.exactSizeDirectives()); } int sites = 0;
+        if (function.frame().has(FrameInfo.Flag.SITES)) {
+            text.add(encoder.exactSizeDirectives());
+        }
+        int sites = 0;
         for (MachineBasicBlock block : function.blocks()) {
             align(text, block.alignment());
             Symbol label = block.addressLabel();
@@ -56,9 +59,14 @@ if (function.frame().has(FrameInfo.Flag.SITES)) { text.add(encoder.exactSizeDire
                                 .add(((PhysReg) instr.operand(0)).dwarfNumber())
                                 .add(", ")
                                 .add(instr.imm(1));
-                    case STACKMAP, PATCHPOINT, PATCHPOINT_ANYREG -> text.name(StackMapSection.label(function, sites++)).add(":");
-case NOPS -> { CodeBuffer nops = new CodeBuffer(); encoder.pad((int) instr.imm(0), nops); text.add(".ascii\t").string(new String(nops.toBytes(), StandardCharsets.ISO_8859_1)); }
-case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
+                    case STACKMAP, PATCHPOINT, PATCHPOINT_ANYREG ->
+                        text.name(StackMapSection.label(function, sites++)).add(":");
+                    case NOPS -> {
+                        CodeBuffer nops = new CodeBuffer();
+                        encoder.pad((int) instr.imm(0), nops);
+                        text.add(".ascii\t").string(new String(nops.toBytes(), StandardCharsets.ISO_8859_1));
+                    }
+                    case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
                     case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
                     default -> {
                         if (far && Edges.targetOperand(instr) >= 0) {

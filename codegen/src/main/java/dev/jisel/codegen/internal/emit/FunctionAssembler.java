@@ -1,17 +1,17 @@
 package dev.jisel.codegen.internal.emit;
 
-import dev.jisel.mir.InstrDesc;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one function. Branches start in their shortest form and grow until all reach their targets. */
@@ -25,8 +25,8 @@ final class FunctionAssembler {
     private final int[] addresses;
 
     final CodeBuffer code = new CodeBuffer();
-/** The offset of each stack map and patch point, by its label. */
-final Map<String, Integer> sites = new LinkedHashMap<>();
+    /** The offset of each stack map and patch point, by its label. */
+    final Map<String, Integer> sites = new LinkedHashMap<>();
 
     final UnwindTable.Program unwind = new UnwindTable.Program();
 
@@ -71,8 +71,9 @@ final Map<String, Integer> sites = new LinkedHashMap<>();
                     Mark branch = new Mark(straight.size(), block, instr, instr.block(target));
                     branch.size = encoder.branchSize(instr, 0);
                     marks.add(branch);
-                } else if (instr.opcode() == Opcode.NOPS) { encoder.pad((int) instr.imm(0), straight);
-} else if (instr.opcode() != Opcode.TARGET) {
+                } else if (instr.opcode() == Opcode.NOPS) {
+                    encoder.pad((int) instr.imm(0), straight);
+                } else if (instr.opcode() != Opcode.TARGET) {
                     marks.add(new Mark(straight.size(), block, instr, null));
                 } else {
                     encoder.encode(instr, straight);
@@ -131,8 +132,9 @@ final Map<String, Integer> sites = new LinkedHashMap<>();
             encoder.pad(mark.size, code);
         } else if (mark.target != null) {
             encoder.encodeBranch(mark.instr, mark.size, address(mark.target) - mark.address, code);
-        } else if (mark.instr.is(InstrDesc.Trait.SITE)) { sites.put(StackMapSection.label(function, sites.size()), code.size());
-} else {
+        } else if (mark.instr.is(InstrDesc.Trait.SITE)) {
+            sites.put(StackMapSection.label(function, sites.size()), code.size());
+        } else {
             unwind.add(code.size(), mark.instr);
         }
     }

@@ -37,7 +37,8 @@ public final class ModuleWriter {
     private final CompileOptions options;
     private final DataLayout layout;
     private final Streamer out;
-    private final Initializers initializers; private final StackMapSection stackMaps;
+    private final Initializers initializers;
+    private final StackMapSection stackMaps;
     private final Map<String, Section> sections = new HashMap<>();
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
@@ -53,7 +54,8 @@ public final class ModuleWriter {
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
                 ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
                 : new ObjectStreamer(machine, module.sourceFileName());
-        this.initializers = new Initializers(out, layout); this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
+        this.initializers = new Initializers(out, layout);
+        this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
         if (!module.assembly().isEmpty()) {
             throw new InputError(module.assembly().get(0).position(), "module-level assembly is not supported");
         }
@@ -72,7 +74,8 @@ public final class ModuleWriter {
             tables.put(table.symbol().name(), labels);
         }
         StackMapSection.Records sites = StackMapSection.Records.of(function);
-return () -> { stackMaps.add(sites);
+        return () -> {
+            stackMaps.add(sites);
             String name = Symbol.of(source).name();
             enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
             out.align(Math.max(
@@ -110,7 +113,7 @@ return () -> { stackMaps.add(sites);
             }
         }
         stackMaps.write(out);
-out.section(Section.named(".note.GNU-stack", 0, null));
+        out.section(Section.named(".note.GNU-stack", 0, null));
         return out.finish();
     }
 

@@ -56,7 +56,7 @@ final class ObjectStreamer implements Streamer {
             }
         }
         labels.putAll(assembler.sites);
-CodeBuffer code = assembler.code;
+        CodeBuffer code = assembler.code;
         UnwindTable.Program program = assembler.unwind;
         return () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));

@@ -1,23 +1,24 @@
 package dev.jisel.codegen.internal.emit;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
-import java.util.Map;
-import java.util.Objects;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.Site;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
 /** Collects the sites of a module, and writes {@code .llvm_stackmaps} in version 3 of its format. */
 final class StackMapSection {
     private static final int VERSION = 3;
@@ -32,9 +33,12 @@ final class StackMapSection {
     record Records(String function, Map<String, Site> sites) {
         static Records of(MachineFunction function) {
             Map<String, Site> sites = new LinkedHashMap<>();
-            for (MachineBasicBlock block : function.frame().has(FrameInfo.Flag.SITES) ? function.blocks() : List.<MachineBasicBlock>of()) {
+            for (MachineBasicBlock block :
+                    function.frame().has(FrameInfo.Flag.SITES) ? function.blocks() : List.<MachineBasicBlock>of()) {
                 for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                    if (instr.is(InstrDesc.Trait.SITE)) { sites.put(label(function, sites.size()), new Site(instr)); }
+                    if (instr.is(InstrDesc.Trait.SITE)) {
+                        sites.put(label(function, sites.size()), new Site(instr));
+                    }
                 }
             }
             return new Records(function.symbol().name(), sites);
@@ -47,21 +51,31 @@ final class StackMapSection {
     }
 
     /** The label of a function's site; sites count from 0 in the order of the code. */
-    static String label(MachineFunction function, int index) { return ".Lsite." + function.number() + "." + index; }
+    static String label(MachineFunction function, int index) {
+        return ".Lsite." + function.number() + "." + index;
+    }
 
     void add(Records records) {
-        if (!records.sites.isEmpty()) { functions.add(records); }
+        if (!records.sites.isEmpty()) {
+            functions.add(records);
+        }
         for (Site site : records.sites.values()) {
             for (int entry = 0; entry < site.entryCount(); entry++) {
-                if (isPooled(site, entry)) { constants.putIfAbsent(site.offset(entry), constants.size()); }
+                if (isPooled(site, entry)) {
+                    constants.putIfAbsent(site.offset(entry), constants.size());
+                }
             }
         }
     }
 
-    private static boolean isPooled(Site site, int entry) { return site.kind(entry) == Site.Kind.CONSTANT && site.offset(entry) != (int) site.offset(entry); }
+    private static boolean isPooled(Site site, int entry) {
+        return site.kind(entry) == Site.Kind.CONSTANT && site.offset(entry) != (int) site.offset(entry);
+    }
 
     void write(Streamer out) {
-        if (functions.isEmpty()) { return; }
+        if (functions.isEmpty()) {
+            return;
+        }
         // Writable, so that the loader can fill in the addresses of the functions without text relocations.
         out.section(Section.named(".llvm_stackmaps", Section.ALLOC | Section.WRITE, null));
         out.align(8);
@@ -76,12 +90,17 @@ final class StackMapSection {
             out.number(records.sites.size(), 8);
         }
         constants.keySet().forEach(constant -> out.number(constant, 8));
-        for (Records records : functions) { records.sites.forEach((label, site) -> write(site, new Relocatable(label, records.function, 0), out)); }
+        for (Records records : functions) {
+            records.sites.forEach((label, site) -> write(site, new Relocatable(label, records.function, 0), out));
+        }
     }
 
     private void write(Site site, Relocatable offset, Streamer out) {
-        boolean result = site.instr().opcode() == Opcode.PATCHPOINT_ANYREG && site.instr().defCount() > 0;
-        int[] entries = IntStream.range(0, site.entryCount()).filter(entry -> site.kind(entry) != Site.Kind.ARGUMENT).toArray();
+        boolean result = site.instr().opcode() == Opcode.PATCHPOINT_ANYREG
+                && site.instr().defCount() > 0;
+        int[] entries = IntStream.range(0, site.entryCount())
+                .filter(entry -> site.kind(entry) != Site.Kind.ARGUMENT)
+                .toArray();
         out.number(site.header(Site.ID), 8);
         out.value(offset, 4);
         out.zeros(2);
@@ -93,17 +112,33 @@ final class StackMapSection {
         for (int entry : entries) {
             Site.Kind kind = site.kind(entry) == Site.Kind.ANY_REGISTER ? Site.Kind.REGISTER : site.kind(entry);
             boolean pooled = isPooled(site, entry);
-            location(pooled ? CONSTANT_INDEX : kind.ordinal(), site.size(entry), site.place(entry), pooled ? Objects.requireNonNull(constants.get(site.offset(entry))) : site.offset(entry), out);
+            location(
+                    pooled ? CONSTANT_INDEX : kind.ordinal(),
+                    site.size(entry),
+                    site.place(entry),
+                    pooled ? Objects.requireNonNull(constants.get(site.offset(entry))) : site.offset(entry),
+                    out);
         }
         out.align(8);
-        List<PhysReg> live = registers.registers().stream().filter(register -> (register.units() & site.header(Site.LIVE_OUT)) != 0).sorted(Comparator.comparingInt(PhysReg::dwarfNumber)).toList();
+        List<PhysReg> live = registers.registers().stream()
+                .filter(register -> (register.units() & site.header(Site.LIVE_OUT)) != 0)
+                .sorted(Comparator.comparingInt(PhysReg::dwarfNumber))
+                .toList();
         out.zeros(2);
         out.number(live.size(), 2);
-        for (PhysReg register : live) { out.number(register.dwarfNumber() | (long) size(register) << 24, 4); }
+        for (PhysReg register : live) {
+            out.number(register.dwarfNumber() | (long) size(register) << 24, 4);
+        }
         out.align(8);
     }
 
-    private int size(PhysReg register) { return registers.classes().stream().filter(holder -> holder.contains(register)).mapToInt(RegisterClass::spillBytes).max().orElse(pointerSize); }
+    private int size(PhysReg register) {
+        return registers.classes().stream()
+                .filter(holder -> holder.contains(register))
+                .mapToInt(RegisterClass::spillBytes)
+                .max()
+                .orElse(pointerSize);
+    }
 
     private static void location(int kind, long size, MachineOperand place, long offset, Streamer out) {
         out.number(kind, 2);

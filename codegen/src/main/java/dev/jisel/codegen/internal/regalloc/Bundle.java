@@ -61,9 +61,13 @@ final class Bundle {
         return root;
     }
 
-    /** Keeps even a constant in a register or a slot. */ void needPlace() { constant = null; recipe = null; }
+    /** Keeps even a constant in a register or a slot. */
+    void needPlace() {
+        constant = null;
+        recipe = null;
+    }
 
-boolean isSplit() {
+    boolean isSplit() {
         return whole.register == null;
     }
 

@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal.regalloc;
 
-import dev.jisel.mir.Site;
 import static dev.jisel.codegen.internal.regalloc.Positions.*;
 
 import dev.jisel.codegen.spi.InstrInfo;
@@ -12,6 +11,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Site;
 import dev.jisel.mir.VReg;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -158,7 +158,10 @@ final class Liveness {
         }
         long written = instr.desc().clobberedUnits();
         long read = 0;
-if (instr.is(InstrDesc.Trait.SITE) && instr.opcode() != Opcode.STACKMAP) { written |= target.patchScratch().units(); occupancy.reserve(at + USE, target.patchScratch().units()); }
+        if (instr.is(InstrDesc.Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
+            written |= target.patchScratch().units();
+            occupancy.reserve(at + USE, target.patchScratch().units());
+        }
         int tiedResults = 0;
         for (int i = instr.defCount(); i < instr.operandCount(); i++) {
             if (instr.operand(i) instanceof VReg value) {
@@ -166,8 +169,11 @@ if (instr.is(InstrDesc.Trait.SITE) && instr.opcode() != Opcode.STACKMAP) { writt
                 boolean tied = info.tiedTo() >= 0;
                 tiedResults |= tied ? 1 << info.tiedTo() : 0;
                 boolean recorded = info.kind() == OperandInfo.Kind.REGISTER_OR_STACK && !needsRegister(instr, i);
-if (recorded) { bundle(value).needPlace(); }
-boolean anywhere = tied || copy || recorded || (bundle(value).recipe == null && target.canReadFromStack(instr, i));
+                if (recorded) {
+                    bundle(value).needPlace();
+                }
+                boolean anywhere =
+                        tied || copy || recorded || (bundle(value).recipe == null && target.canReadFromStack(instr, i));
                 bundle(value).whole.addUse(at + (tied ? EARLY : USE), anywhere ? Piece.PREFERRED : Piece.REQUIRED);
                 if (!tied) {
                     open(bundle(value).whole, start, at + USE + 1);
@@ -205,9 +211,12 @@ boolean anywhere = tied || copy || recorded || (bundle(value).recipe == null && 
         return liveBefore;
     }
 
-    private static boolean needsRegister(MachineInstr instr, int operand) { Site site = new Site(instr); return instr.is(InstrDesc.Trait.SITE) && site.kind(site.entryOf(operand)) == Site.Kind.ANY_REGISTER; }
+    private static boolean needsRegister(MachineInstr instr, int operand) {
+        Site site = new Site(instr);
+        return instr.is(InstrDesc.Trait.SITE) && site.kind(site.entryOf(operand)) == Site.Kind.ANY_REGISTER;
+    }
 
-private void noteHint(MachineInstr copy) {
+    private void noteHint(MachineInstr copy) {
         for (int i = 0; i < 2; i++) {
             if (copy.operand(i) instanceof VReg value && copy.operand(1 - i) instanceof PhysReg register) {
                 bundle(value).hint = register;
