@@ -11,19 +11,21 @@ import org.jspecify.annotations.Nullable;
  * @param sret whether this is the pointer to the result
  * @param variadic whether the argument comes after the named ones
  * @param member whether the value is a piece of an aggregate or of a vector, and not a whole argument
+ * @param oneLane whether the value is a vector of one lane, which its low-level type does not show
  */
-public record ArgFlags(Opcode extension, @Nullable ByValue byval, boolean sret, boolean variadic, boolean member) {
+public record ArgFlags(
+        Opcode extension, @Nullable ByValue byval, boolean sret, boolean variadic, boolean member, boolean oneLane) {
     public static final ArgFlags PLAIN = extending(Opcode.G_ANYEXT);
-    public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false);
+    public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false, false);
 
     /** Memory that is copied into the argument area. */
     public record ByValue(long size, int alignment) {}
 
     public static ArgFlags extending(Opcode extension) {
-        return new ArgFlags(extension, null, false, false, false);
+        return new ArgFlags(extension, null, false, false, false, false);
     }
 
-    public ArgFlags asMember() {
-        return new ArgFlags(extension, byval, sret, variadic, true);
+    public ArgFlags asMember(boolean ofOneLane) {
+        return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane);
     }
 }

@@ -24,12 +24,15 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
             Type type, Attributes attributes, boolean variadic, DataLayout layout, List<ArgValue> into) {
         ArgFlags flags = flags(attributes, variadic, layout);
         if (type.isAggregate()) {
-            ArgFlags member = flags.asMember();
+
             for (Leaf leaf : Leaf.of(type, layout)) {
-                into.add(new ArgValue(leaf.type(), leaf.offset(), member));
+                into.add(new ArgValue(leaf.type(), leaf.offset(), flags.asMember(leaf.oneLane())));
             }
         } else if (type != SpecialType.VOID) {
-            into.add(new ArgValue(LLT.of(type, layout), 0, type instanceof VectorType ? flags.asMember() : flags));
+            into.add(new ArgValue(
+                    LLT.of(type, layout),
+                    0,
+                    type instanceof VectorType vector ? flags.asMember(vector.length() == 1) : flags));
         }
     }
 
@@ -53,6 +56,6 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         Opcode extension = attributes.has(Flag.SIGNEXT)
                 ? Opcode.G_SEXT
                 : attributes.has(Flag.ZEROEXT) ? Opcode.G_ZEXT : Opcode.G_ANYEXT;
-        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false);
+        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false);
     }
 }

@@ -5,12 +5,13 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
+import dev.jisel.ir.VectorType;
 import dev.jisel.mir.LLT;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A scalar or a vector inside a first-class value, and its offset in memory. Each leaf gets one register. */
-public record Leaf(LLT type, long offset) {
+public record Leaf(LLT type, long offset, boolean oneLane) {
     /** The leaves of a type, in memory order. */
     public static List<Leaf> of(Type type, DataLayout layout) {
         List<Leaf> leaves = new ArrayList<>();
@@ -33,7 +34,8 @@ public record Leaf(LLT type, long offset) {
                 collect(array.element(), offset + i * stride, layout, leaves);
             }
         } else {
-            leaves.add(new Leaf(LLT.of(type, layout), offset));
+            leaves.add(
+                    new Leaf(LLT.of(type, layout), offset, type instanceof VectorType vector && vector.length() == 1));
         }
     }
 }

@@ -43,6 +43,8 @@ public final class StackMapReader {
 
     private record Header(int name, int type, int offset, int size, int link, int info) {}
 
+    private record Reference(String symbol, int address) {}
+
     private final ByteBuffer file;
     private final int word;
     private final List<Header> sections = new ArrayList<>();
@@ -109,16 +111,16 @@ public final class StackMapReader {
             if (string(file.getShort(38 + 3 * word), sections.get(i).name).equals(SECTION)) {
                 readSection(
                         file.slice(sections.get(i).offset, sections.get(i).size).order(file.order()),
-                        symbols(i),
+                        references(i),
                         entries);
             }
         }
         return entries;
     }
 
-    /** The names of the symbols that a section's relocations refer to, by their places. */
-    private Map<Integer, String> symbols(int section) {
-        Map<Integer, String> names = new HashMap<>();
+    /** The relocations of a section, by their places. */
+    private Map<Integer, List<Reference>> references(int section) {
+        Map<Integer, List<Reference>> references = new HashMap<>();
         for (Header relocations : sections) {
             for (int at = relocations.offset;
                     relocations.type == RELA
@@ -126,23 +128,35 @@ public final class StackMapReader {
                             && at < relocations.offset + relocations.size;
                     at += 3 * word) {
                 Header table = sections.get(relocations.link);
-                int symbol = word == 8 ? file.getInt(at + 12) : file.getInt(at + 4) >>> 8;
-                names.put(word(at), string(table.link, file.getInt(table.offset + symbol * (8 + 2 * word))));
+                int symbol =
+                        table.offset + (word == 8 ? file.getInt(at + 12) : file.getInt(at + 4) >>> 8) * (8 + 2 * word);
+                references
+                        .computeIfAbsent(word(at), place -> new ArrayList<>())
+                        .add(new Reference(
+                                string(table.link, file.getInt(symbol)), word(symbol + word) + word(at + 2 * word)));
             }
         }
-        return names;
+        return references;
     }
 
-    private void readSection(ByteBuffer data, Map<Integer, String> symbols, List<Entry> entries) {
+    private void readSection(ByteBuffer data, Map<Integer, List<Reference>> references, List<Entry> entries) {
         if (data.get(0) != 3) {
             throw new IllegalArgumentException("stack map version " + data.get(0) + " is not supported");
         }
         int pool = 16 + Math.multiplyExact(24, data.getInt(4));
         data.position(pool + 8 * data.getInt(8));
         for (int function = 16; function < pool; function += 24) {
+            String name = references
+                    .getOrDefault(function, List.of(new Reference("", 0)))
+                    .get(0)
+                    .symbol;
             for (long left = data.getLong(function + 16); left > 0; left--) {
                 long id = data.getLong();
-                long offset = Integer.toUnsignedLong(data.getInt());
+                // Where a linker may shorten code, an assembler leaves the offset to it as a pair: add one symbol,
+                // subtract another.
+                List<Reference> pair = references.getOrDefault(data.position(), List.of());
+                long offset = Integer.toUnsignedLong(
+                        data.getInt() + (pair.size() == 2 ? pair.get(0).address - pair.get(1).address : 0));
                 List<Place> places = new ArrayList<>();
                 for (int count = data.getInt() >>> 16; count > 0; count--) {
                     places.add(place(data, pool));
@@ -152,8 +166,7 @@ public final class StackMapReader {
                     liveOuts.add(register(data.getInt()));
                 }
                 aligned(data);
-                entries.add(new Entry(
-                        symbols.getOrDefault(function, ""), data.getLong(function + 8), id, offset, places, liveOuts));
+                entries.add(new Entry(name, data.getLong(function + 8), id, offset, places, liveOuts));
             }
         }
     }

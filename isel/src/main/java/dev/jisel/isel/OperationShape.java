@@ -53,7 +53,18 @@ public final class OperationShape implements Shape {
         if (accessBytes != 0 && operation.access().bytes() != accessBytes) {
             return selection.decline(opcode, "accesses another number of bytes than in", this);
         }
-        return matchesUses(operation, 0, selection) || (commutative && matchesUses(operation, 1, selection));
+        if (matchesUses(operation, 0, selection)) {
+            return true;
+        }
+        if (!commutative) {
+            return false;
+        }
+        // If both orders fail, the reason from the order as written is the telling one.
+        boolean wasQuiet = selection.quiet;
+        selection.quiet = true;
+        boolean matches = matchesUses(operation, 1, selection);
+        selection.quiet = wasQuiet;
+        return matches;
     }
 
     private boolean matchesUses(Operation operation, int exchange, Selection selection) {

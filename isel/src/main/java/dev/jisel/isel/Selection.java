@@ -26,6 +26,9 @@ public abstract class Selection {
     private String declinedVerb = "";
     private Object declinedObject = "";
 
+    /** While set, {@link #decline} keeps the reason that it has. */
+    boolean quiet;
+
     /** The operation that is being selected. */
     public abstract Operation root();
 
@@ -148,9 +151,11 @@ public abstract class Selection {
 
     /** Notes why a shape does not match, as the parts of a sentence that is only built if needed. Returns false. */
     public final boolean decline(Object subject, String verb, Object object) {
-        declinedSubject = subject;
-        declinedVerb = verb;
-        declinedObject = object;
+        if (!quiet) {
+            declinedSubject = subject;
+            declinedVerb = verb;
+            declinedObject = object;
+        }
         return false;
     }
 

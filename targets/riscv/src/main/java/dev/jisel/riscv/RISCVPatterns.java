@@ -86,7 +86,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             Operation source = selection.definition((VReg) operand);
-            return source != null && isSmall(source, selection)
+            return (source != null && isSmall(source, selection))
                     ? selection.capture(A, operand)
                     : selection.decline(operand, "is not known to be", this);
         }

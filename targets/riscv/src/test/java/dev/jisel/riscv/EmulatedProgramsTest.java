@@ -73,7 +73,7 @@ class EmulatedProgramsTest {
     })
     void agreesWithGccOnEachAbi(String architecture, String abi) throws Exception {
         String bits = architecture.substring(2, 4);
-        String features = architecture.substring(4).replaceAll(".", ",+$0").substring(1);
+        String features = architecture.substring(4).replaceAll("[a-z]", ",+$0").substring(1);
         // gcc has no libgcc for some mixes, but the one for the ABI's own extensions serves.
         String libraries = "rv" + bits + (abi.endsWith("d") ? "imafdc" : abi.endsWith("f") ? "imafc" : "i");
         for (FileType type : List.of(FileType.OBJECT, FileType.ASSEMBLY)) {
@@ -174,7 +174,10 @@ class EmulatedProgramsTest {
                         code);
                 workspace.run("ld.lld-22", "start.o", "code.o", "-o", "program");
                 assertThat(workspace.run("qemu-riscv" + bits, "program")).isEmpty();
-                assertThat(StackMapReader.read(workspace.read("code.o")).get(0).places())
+                StackMapReader.Entry entry =
+                        StackMapReader.read(workspace.read("code.o")).get(0);
+                assertThat(entry.offset()).isPositive();
+                assertThat(entry.places())
                         .singleElement()
                         .returns(StackMapReader.Kind.INDIRECT, StackMapReader.Place::kind)
                         .returns(16, StackMapReader.Place::size);

@@ -24,6 +24,9 @@ final class X86CallingConvention implements CallingConvention {
     @Override
     public Breakdown breakDown(ArgValue value) {
         boolean extended = value.flags().extension() != Opcode.G_ANYEXT;
+        if (value.flags().oneLane()) {
+            return value.type() == F16 ? Breakdown.whole(LLT.vector(8, F16)) : lane(value.type(), extended);
+        }
         return value.type().isVector() ? vector(value.type(), extended) : scalar(value.type(), extended);
     }
 
@@ -54,11 +57,14 @@ final class X86CallingConvention implements CallingConvention {
         if (evenLength && type.length() <= 16 && lane.bits() < XMM_BITS / type.length()) {
             return Breakdown.whole(type.withElement(LLT.scalar(XMM_BITS / type.length())));
         }
-        // A wide integer takes a power of two of registers as a lane, though not on its own.
-        LLT carried = lane.isScalar() && lane.bits() > 64
-                ? LLT.scalar(2 * Integer.highestOneBit(lane.bits() - 1))
-                : type.element();
-        return Breakdown.laneByLane(type, scalar(carried, extended));
+        return Breakdown.laneByLane(type, lane(type.element(), extended));
+    }
+
+    /** A wide integer takes a power of two of registers as a lane, though not on its own. */
+    private static Breakdown lane(LLT type, boolean extended) {
+        return scalar(
+                type.isScalar() && type.bits() > 64 ? LLT.scalar(2 * Integer.highestOneBit(type.bits() - 1)) : type,
+                extended);
     }
 
     @Override

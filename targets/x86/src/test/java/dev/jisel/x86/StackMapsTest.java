@@ -79,11 +79,11 @@ class StackMapsTest {
     void everyLiveValueReadsBack(
             @ForAll("crowds") List<Live> lives, @ForAll boolean optimize, @ForAll boolean call, @ForAll FileType type)
             throws Exception {
-        StringBuilder ir = new StringBuilder("declare i32 @rand()\ndefine void @probe(ptr %data) {\n");
+        StringBuilder ir = new StringBuilder("declare i32 @rand()\ndefine void @probe(ptr %0) {\n");
         StringBuilder operands = new StringBuilder();
         StringJoiner widths = new StringJoiner(", ");
         for (int i = 0; i < lives.size(); i++) {
-            ir.append("%%p%d = getelementptr i8, ptr %%data, i64 %d\n%%v%1$d = load %3$s, ptr %%p%1$d, align 1\n"
+            ir.append("%%p%d = getelementptr i8, ptr %%0, i64 %d\n%%v%1$d = load %3$s, ptr %%p%1$d, align 1\n"
                     .formatted(i, 32 * i, lives.get(i).type));
             operands.append(", %s %%v%d".formatted(lives.get(i).type, i));
             widths.add(Integer.toString(lives.get(i).bits));
@@ -102,21 +102,21 @@ class StackMapsTest {
                     unsigned char found[32];
                     int wrong = 0;
                     read_operand(context, i, found, (widths[i] + 7) / 8);
-                    for (int bit = 0; bit < widths[i]; bit++) wrong |= (found[bit / 8] ^ data[i][bit / 8]) >> bit % 8 & 1;
+                    for (int bit = 0; bit < widths[i]; bit++) wrong |= (found[bit / 8] ^ data[i][bit / 8]) >> (bit & 7) & 1;
                     right += !wrong;
                   }
-                  printf("%d of %d", right, first_record()->count);
+                  fputs(right == first_record()->count && right == sizeof data / 32 ? "all right" : "wrong", stdout);
                   exit(0);
                 }
                 int main(void) {
-                  for (int i = 0; i < sizeof data; i++) data[i / 32][i % 32] = rand();
+                  for (int i = 0; i < sizeof data; i++) data[i / 32][i & 31] = rand();
                   stop_at_site(check);
                   probe(data);
                   return 1;
                 }
                 """.replace("WIDTHS", widths.toString());
         assertThat(run(ir.toString(), driver, OBJECT.withOptimize(optimize).withFileType(type)))
-                .isEqualTo(lives.size() + " of " + lives.size());
+                .isEqualTo("all right");
     }
 
     @ParameterizedTest

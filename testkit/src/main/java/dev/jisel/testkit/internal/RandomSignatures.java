@@ -94,10 +94,6 @@ public record RandomSignatures(String callers, String callees, List<String> sign
                         : integer(WIDTHS[random.nextInt(WIDTHS.length)]);
                 boolean vector = random.nextInt(3) == 0;
                 ValueType type = vector ? scalar.times(LENGTHS[random.nextInt(LENGTHS.length)]) : scalar;
-                if (type.equals(real(16).times(1)) || type.equals(integer(129).times(1))) {
-                    // Not yet passed as llc does: these take a vector's place there, and a scalar's here.
-                    type = scalar;
-                }
                 return new Value(type.toString(), "", List.of(new Member(type, "", random.nextInt(400))));
             }
             int count = random.nextInt(6);
