@@ -102,7 +102,7 @@ class EncodingTest {
 
     private long immediate(RISCVRow row, RISCVSubtarget subtarget) {
         if (row.mnemonic.matches("s[lr][la]iw?")) {
-            return 1 + random.nextInt(row.mnemonic.endsWith("w") ? 31 : subtarget.xlen() - 1);
+            return 1L + random.nextInt(row.mnemonic.endsWith("w") ? 31 : subtarget.xlen() - 1);
         }
         int bits = row.format == Format.CONSTANT ? subtarget.xlen() : row.format == Format.UPPER ? 20 : 12;
         long value = (random.nextLong() >> (63 - random.nextInt(bits))) & (random.nextBoolean() ? -1 : -8);
