@@ -18,6 +18,7 @@
     <module>legalizer</module>
     <module>regbank</module>
     <module>isel</module>
+    <module>dag</module>
     <module>codegen</module>
     <module>testkit</module>
     <module>targets/x86</module>

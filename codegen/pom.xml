@@ -15,12 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.jisel</groupId>
-      <artifactId>jisel-irtranslator</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.jisel</groupId>
-      <artifactId>jisel-isel</artifactId>
+      <artifactId>jisel-dag</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -29,6 +29,7 @@ public final class CompileOptions implements Cloneable {
     private String abi = "";
     private FileType fileType = FileType.ASSEMBLY;
     private FramePointer framePointer = FramePointer.NONE;
+    private Selector selector = Selector.GLOBAL_ISEL;
     private boolean optimize = true;
     private boolean positionIndependent = true;
     private boolean functionSections;
@@ -100,6 +101,14 @@ public final class CompileOptions implements Cloneable {
 
     public CompileOptions withFramePointer(FramePointer value) {
         return with(copy -> copy.framePointer = value);
+    }
+
+    public Selector selector() {
+        return selector;
+    }
+
+    public CompileOptions withSelector(Selector value) {
+        return with(copy -> copy.selector = value);
     }
 
     /** False for {@code -O0}. */

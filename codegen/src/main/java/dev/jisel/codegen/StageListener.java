@@ -1,5 +1,8 @@
 package dev.jisel.codegen;
 
+import dev.jisel.dag.DagPhase;
+import dev.jisel.dag.DagView;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Watches a compilation. It is called on the compiling threads, from several at once unless there is only one. */
@@ -9,4 +12,7 @@ public interface StageListener {
 
     /** A function has been through a stage. Its MIR text can be had during the call. */
     default void finished(Stage stage, Supplier<String> mir) {}
+
+    /** A function has been through a phase of the SelectionDAG selector. Its DAGs can be had during the call. */
+    default void finished(String function, DagPhase phase, Supplier<List<DagView>> blocks) {}
 }

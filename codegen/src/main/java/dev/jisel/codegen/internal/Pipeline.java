@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.internal.regalloc.RegisterAllocator;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -46,6 +47,9 @@ final class Pipeline {
     }
 
     MachineFunction compile(Function source, int number) {
+        if (options.selector() == Selector.DAG) {
+            throw new InputError("the SelectionDAG selector is not supported");
+        }
         long start = System.nanoTime();
         FunctionBody body = source.readBody();
         long parsed = System.nanoTime();
