@@ -1,7 +1,12 @@
 package dev.jisel.codegen;
 
+import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.dag.DagPhase;
 import dev.jisel.dag.DagView;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.text.MirPrinter;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -13,6 +18,27 @@ public interface StageListener {
     /** A function has been through a stage. Its MIR text can be had during the call. */
     default void finished(Stage stage, Supplier<String> mir) {}
 
+    /** The same with the function itself, which may be read during the call and must not be changed. */
+    default void finished(Stage stage, MachineFunction function, TargetMachine machine) {
+        finished(stage, () -> MirPrinter.print(function, machine));
+    }
+
     /** A function has been through a phase of the SelectionDAG selector. Its DAGs can be had during the call. */
     default void finished(String function, DagPhase phase, Supplier<List<DagView>> blocks) {}
+
+    /** A function's code takes this many bytes. Told only when an object is written. */
+    default void encoded(MachineFunction function, int bytes) {}
+
+    /** A function is done, and has taken this long from its text to its code. */
+    default void compiled(Function function, long nanoseconds) {}
+
+    /**
+     * A function cannot be compiled: for an {@link InputError} by a fault of its own, else by a bug. The compilation
+     * will fail with the first such failure.
+     *
+     * @return whether the other functions are to be tried before that
+     */
+    default boolean failed(Function function, Throwable failure) {
+        return false;
+    }
 }

@@ -26,6 +26,16 @@ public final class FrameInfo {
     private final List<StackObject> objects = new ArrayList<>();
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private int callAlignment = 1;
+    private long size;
+
+    /** How far the prologue lowers the stack pointer, once the frame is laid out. */
+    public long size() {
+        return size;
+    }
+
+    public void setSize(long size) {
+        this.size = size;
+    }
 
     public List<StackObject> objects() {
         return objects;

@@ -134,10 +134,14 @@ public final class ModuleCompiler {
     private void work() {
         for (int i = next.getAndIncrement(); i < results.length; i = next.getAndIncrement()) {
             try {
+                long start = System.nanoTime();
                 results[i] = compile(i);
+                options.listener().compiled(functions.get(i), System.nanoTime() - start);
             } catch (RuntimeException | Error failure) {
                 failures[i] = failure;
-                next.set(results.length);
+                if (!options.listener().failed(functions.get(i), failure)) {
+                    next.set(results.length);
+                }
             }
         }
     }

@@ -19,7 +19,6 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineFunction.Property;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.text.MirPrinter;
 import dev.jisel.mir.verifier.MachineVerifier;
 import dev.jisel.regbank.RegBankSelect;
 import java.util.Arrays;
@@ -128,7 +127,7 @@ final class Pipeline {
                     instructions,
                     function.frame().objects().size());
         }
-        options.listener().finished(stage, () -> MirPrinter.print(function, machine));
+        options.listener().finished(stage, function, machine);
         if (options.verify()) {
             long start = System.nanoTime();
             try {

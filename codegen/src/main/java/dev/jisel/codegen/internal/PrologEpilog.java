@@ -77,6 +77,7 @@ public final class PrologEpilog {
     static void run(MachineFunction function, TargetMachine machine) {
         Frame frame = measure(function, machine);
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
+        function.frame().setSize(layout.size());
         boolean realigned = isRealigned(function, machine);
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();

@@ -7,6 +7,14 @@ import dev.jisel.mir.MachineBasicBlock;
 /** Assembly text, with one character for each byte. Names go in through the methods that keep them names. */
 public final class AssemblyText {
     private final StringBuilder text = new StringBuilder();
+    private boolean forReading;
+
+    /** Text for people and not for an assembler, in which any name can be written. */
+    public static AssemblyText forReading() {
+        AssemblyText text = new AssemblyText();
+        text.forReading = true;
+        return text;
+    }
 
     public AssemblyText add(String words) {
         text.append(words);
@@ -37,6 +45,9 @@ public final class AssemblyText {
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
             if (c < ' ' || c == '"' || c == '\\' || c == '@') {
+                if (forReading) {
+                    return add(Names.stringLiteral(name));
+                }
                 throw new InputError(
                         "the name " + Names.stringLiteral(name) + " cannot be written in assembly; use -filetype=obj");
             }

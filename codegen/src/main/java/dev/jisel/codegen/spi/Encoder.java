@@ -1,6 +1,8 @@
 package dev.jisel.codegen.spi;
 
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.PhysReg;
+import java.util.List;
 import java.util.Map;
 
 /** Turns a target's instructions into assembly text and into bytes, both from the same rows. */
@@ -25,6 +27,19 @@ public interface Encoder {
 
     /** Writes an instruction in GNU syntax, with no indentation and no line end. */
     void print(MachineInstr instr, AssemblyText out);
+
+    /** The words by which assembly text names a register or a part of it. */
+    default List<String> spellings(PhysReg register) {
+        return List.of(register.name());
+    }
+
+    /**
+     * The shorthands that other compilers write, each with what {@link #print} writes for it. {@code $1} to {@code $9}
+     * stand for the shorthand's operands. With these, a comparison sees through the spelling.
+     */
+    default Map<String, String> aliases() {
+        return Map.of();
+    }
 
     /** The number of instructions up to which the assembler makes every branch within a function reach. */
     default int longestNearFunction() {

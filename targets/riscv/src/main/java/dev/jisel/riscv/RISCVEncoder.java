@@ -1,7 +1,11 @@
 package dev.jisel.riscv;
 
 import static dev.jisel.riscv.RISCVCompressor.gather;
-import static dev.jisel.riscv.RISCVInstructions.*;
+import static dev.jisel.riscv.RISCVInstructions.OP_AUIPC;
+import static dev.jisel.riscv.RISCVInstructions.OP_IMM;
+import static dev.jisel.riscv.RISCVInstructions.OP_JAL;
+import static dev.jisel.riscv.RISCVInstructions.OP_JALR;
+import static dev.jisel.riscv.RISCVInstructions.OP_LUI;
 import static dev.jisel.riscv.RISCVRegisters.SCRATCH;
 
 import dev.jisel.codegen.spi.AssemblyText;
@@ -38,6 +42,11 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
     @Override
     public void print(MachineInstr instr, AssemblyText out) {
         RISCVPrinter.print(instr, subtarget, out);
+    }
+
+    @Override
+    public Map<String, String> aliases() {
+        return RISCVAliases.ALL;
     }
 
     /** No row stands for more than eight instructions. */

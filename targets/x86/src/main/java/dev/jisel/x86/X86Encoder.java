@@ -1,6 +1,7 @@
 package dev.jisel.x86;
 
-import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Registers.RBP;
+import static dev.jisel.x86.X86Registers.RSP;
 
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
@@ -12,6 +13,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
+import java.util.List;
 import java.util.Map;
 
 /** Encodes instructions from their rows, in the form that an assembler picks for their text. */
@@ -32,6 +34,11 @@ final class X86Encoder implements Encoder {
     @Override
     public void print(MachineInstr instr, AssemblyText out) {
         X86Printer.print(instr, out);
+    }
+
+    @Override
+    public List<String> spellings(PhysReg register) {
+        return X86Printer.spellings(register);
     }
 
     @Override

@@ -8,6 +8,8 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Prints instructions from their rows, in AT&amp;T syntax. */
 final class X86Printer {
@@ -53,6 +55,16 @@ final class X86Printer {
         } else {
             out.add("$").add(instr.imm(index));
         }
+    }
+
+    static List<String> spellings(PhysReg register) {
+        List<String> words = new ArrayList<>();
+        for (int bits = register.name().startsWith("r") ? 8 : 64; bits <= 64; bits *= 2) {
+            AssemblyText word = new AssemblyText();
+            register(register, bits, word);
+            words.add(word.toString());
+        }
+        return words;
     }
 
     private static void register(PhysReg register, int bits, AssemblyText out) {

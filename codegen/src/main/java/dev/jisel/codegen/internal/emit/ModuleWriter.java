@@ -53,7 +53,7 @@ public final class ModuleWriter {
         this.layout = layout;
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
                 ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
-                : new ObjectStreamer(machine, module.sourceFileName());
+                : new ObjectStreamer(machine, module.sourceFileName(), options.listener());
         this.initializers = new Initializers(out, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
         if (!module.assembly().isEmpty()) {

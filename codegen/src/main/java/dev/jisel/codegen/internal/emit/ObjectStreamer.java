@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.codegen.StageListener;
 import dev.jisel.codegen.internal.emit.ElfFile.Chunk;
 import dev.jisel.codegen.internal.emit.ElfFile.Entry;
 import dev.jisel.codegen.spi.CodeBuffer;
@@ -24,6 +25,7 @@ final class ObjectStreamer implements Streamer {
     private final TargetMachine machine;
     private final Encoder.Format format;
     private final ElfFile file;
+    private final StageListener listener;
     private final List<Difference> differences = new ArrayList<>();
     private @Nullable UnwindTable unwind;
     private Chunk current;
@@ -31,8 +33,9 @@ final class ObjectStreamer implements Streamer {
     /** A distance between symbols, to be worked out once all are defined. */
     private record Difference(Chunk chunk, int offset, int size, Entry plus, Entry minus, long addend) {}
 
-    ObjectStreamer(TargetMachine machine, String sourceFileName) {
+    ObjectStreamer(TargetMachine machine, String sourceFileName, StageListener listener) {
         this.machine = machine;
+        this.listener = listener;
         this.format = machine.encoder().format();
         this.file = new ElfFile(format, machine.dataLayout().pointerBits(0) > 32 ? 8 : 4, sourceFileName);
         this.current = file.chunk(Section.named(".text", Section.ALLOC, null));
@@ -57,6 +60,7 @@ final class ObjectStreamer implements Streamer {
         }
         labels.putAll(assembler.sites);
         CodeBuffer code = assembler.code;
+        listener.encoded(function, code.size());
         UnwindTable.Program program = assembler.unwind;
         return () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));
