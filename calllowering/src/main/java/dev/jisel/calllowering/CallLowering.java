@@ -5,14 +5,14 @@ import dev.jisel.calllowering.CallingConvention.Parts;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
@@ -57,7 +57,7 @@ public abstract class CallLowering implements LibcallLowering {
     public abstract boolean canLowerReturn(List<Parts> parts);
 
     /** Fills in the {@code va_list} at an address. */
-    public abstract void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list);
+    public abstract void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list);
 
     /** The size of a {@code va_list} in bytes. */
     public abstract int vaListSize();
@@ -88,7 +88,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Emits the start of a function, and returns a register for each of its arguments. */
-    public List<VReg> lowerFormalArguments(MachineIRBuilder builder, FunctionLoweringInfo info) {
+    public List<VReg> lowerFormalArguments(CodeBuilder builder, FunctionLoweringInfo info) {
         List<ArgValue> arguments = info.canLowerReturn() ? info.arguments() : insertSRetIncomingArgument(builder, info);
         CallPlan plan = convention.planArguments(arguments);
         info.setArgumentPlan(plan);
@@ -105,10 +105,10 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. */
-    protected abstract void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info);
+    protected abstract void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info);
 
     /** Emits a return of these values, one for each of the function's results. */
-    public void lowerReturn(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
         if (info.canLowerReturn()) {
             returnInRegisters(builder, info.results(), values);
         } else {
@@ -117,7 +117,7 @@ public abstract class CallLowering implements LibcallLowering {
         }
     }
 
-    protected final void returnInRegisters(MachineIRBuilder builder, List<ArgValue> results, List<VReg> values) {
+    protected final void returnInRegisters(CodeBuilder builder, List<ArgValue> results, List<VReg> values) {
         CallPlan plan = planResults(results);
         List<PhysReg> registers = plan.registers();
         List<VReg> parts = prepare(builder, plan, values, StackObject.Kind.OUTGOING);
@@ -129,7 +129,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Emits a call, and returns a register for each of its results; or null if it became a tail call. */
-    public @Nullable List<VReg> lowerCall(MachineIRBuilder builder, CallLoweringInfo call) {
+    public @Nullable List<VReg> lowerCall(CodeBuilder builder, CallLoweringInfo call) {
         if (canLowerReturn(getReturnInfo(call.results()))) {
             return emitCall(builder, call);
         }
@@ -144,7 +144,7 @@ public abstract class CallLowering implements LibcallLowering {
 
     @Override
     public final @Nullable VReg lowerLibcall(
-            MachineIRBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments) {
+            CodeBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments) {
         List<ArgValue> values = new ArrayList<>(arguments.length);
         for (VReg argument : arguments) {
             values.add(libcallValue(argument.type(), signed));
@@ -153,7 +153,8 @@ public abstract class CallLowering implements LibcallLowering {
         VReg callee = builder.symbolAddress(Symbol.external(name));
         List<VReg> returned = lowerCall(
                 builder,
-                new CallLoweringInfo(callee, values, List.of(arguments), results, stackAlignment, false, null, false));
+                new CallLoweringInfo(
+                        callee, values, List.of(arguments), results, stackAlignment, false, null, false, List.of()));
         return returned == null || returned.isEmpty() ? null : returned.get(0);
     }
 
@@ -164,14 +165,14 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** The function's arguments with the hidden pointer in front. */
-    protected final List<ArgValue> insertSRetIncomingArgument(MachineIRBuilder builder, FunctionLoweringInfo info) {
+    protected final List<ArgValue> insertSRetIncomingArgument(CodeBuilder builder, FunctionLoweringInfo info) {
         List<ArgValue> arguments = new ArrayList<>(info.arguments());
         arguments.add(0, new ArgValue(builder.function().pointerType(), 0, ArgFlags.SRET));
         return arguments;
     }
 
     /** Stores each value of a demoted result at its offset from the hidden pointer. */
-    protected final void insertSRetStores(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+    protected final void insertSRetStores(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
         VReg pointer = Objects.requireNonNull(info.sretPointer());
         for (int i = 0; i < values.size(); i++) {
             long offset = info.results().get(i).offset();
@@ -184,14 +185,14 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Reserves the buffer for a demoted result. The callee may write the padding at its end too. */
-    protected final StackObject insertSRetOutgoingArgument(MachineIRBuilder builder, CallLoweringInfo call) {
+    protected final StackObject insertSRetOutgoingArgument(CodeBuilder builder, CallLoweringInfo call) {
         ArgValue last = call.results().get(call.results().size() - 1);
         long size = DataLayout.alignTo(last.offset() + last.type().bytes(), call.resultAlignment());
         return builder.function().frame().addLocal(size, call.resultAlignment());
     }
 
     /** Loads each value of a demoted result from the buffer. */
-    protected final List<VReg> insertSRetLoads(MachineIRBuilder builder, CallLoweringInfo call, StackObject buffer) {
+    protected final List<VReg> insertSRetLoads(CodeBuilder builder, CallLoweringInfo call, StackObject buffer) {
         List<VReg> values = new ArrayList<>();
         for (ArgValue result : call.results()) {
             VReg address = builder.offset(builder.frameIndex(buffer), result.offset());
@@ -207,14 +208,13 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Sets the registers that a call reads besides its arguments, and adds them to {@code uses}. */
-    protected void passExtraRegisters(
-            MachineIRBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {}
+    protected void passExtraRegisters(CodeBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {}
 
-    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+    protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
         builder.copy(register, part);
     }
 
-    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+    protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
         return builder.build(Opcode.COPY, type, register);
     }
 
@@ -223,7 +223,7 @@ public abstract class CallLowering implements LibcallLowering {
                 convention.planResults(getReturnInfo(results)), "canLowerReturn accepts what the convention does not");
     }
 
-    private @Nullable List<VReg> emitCall(MachineIRBuilder builder, CallLoweringInfo call) {
+    private @Nullable List<VReg> emitCall(CodeBuilder builder, CallLoweringInfo call) {
         CallPlan plan = convention.planArguments(call.arguments());
         CallPlan results = planResults(call.results());
         FunctionLoweringInfo caller = call.tailOf();
@@ -242,10 +242,15 @@ public abstract class CallLowering implements LibcallLowering {
         passExtraRegisters(builder, call, plan, uses);
         List<MachineOperand> operands = new ArrayList<>(tail ? List.of() : results.registers());
         int defs = operands.size();
-        operands.add(call.callee());
-        operands.addAll(uses);
-        builder.insert(new MachineInstr(
-                (tail ? Opcode.G_TAIL_CALL : Opcode.G_CALL).desc(), defs, operands.toArray(new MachineOperand[0])));
+        if (call.site().isEmpty()) {
+            operands.add(call.callee());
+            operands.addAll(uses);
+        } else {
+            operands.addAll(call.site());
+            uses.forEach(register -> Site.addEntry(operands, Site.Kind.ARGUMENT, 0, register, 0));
+        }
+        Opcode opcode = tail ? Opcode.G_TAIL_CALL : call.site().isEmpty() ? Opcode.G_CALL : Opcode.G_PATCHPOINT;
+        builder.insert(opcode.desc(), defs, null, operands.toArray(new MachineOperand[0]));
         if (tail) {
             return null;
         }
@@ -257,7 +262,7 @@ public abstract class CallLowering implements LibcallLowering {
      * Splits values and stores the parts that go to the stack. Returns the parts that go to registers; they are copied
      * last, since anything before may turn into a call.
      */
-    private List<VReg> prepare(MachineIRBuilder builder, CallPlan plan, List<VReg> values, StackObject.Kind area) {
+    private List<VReg> prepare(CodeBuilder builder, CallPlan plan, List<VReg> values, StackObject.Kind area) {
         List<VReg> inRegisters = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Assignment assignment = plan.assignments().get(i);
@@ -297,7 +302,7 @@ public abstract class CallLowering implements LibcallLowering {
         return inRegisters;
     }
 
-    private void copyByValue(MachineIRBuilder builder, VReg to, VReg from, ArgFlags.ByValue byval) {
+    private void copyByValue(CodeBuilder builder, VReg to, VReg from, ArgFlags.ByValue byval) {
         VReg size = builder.constant(to.type().asScalar(), byval.size());
         memory.copy(
                 builder,
@@ -310,7 +315,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Makes a copy for the callee to keep, and returns its address. Parts lie one after the other. */
-    private VReg copyToFrame(MachineIRBuilder builder, Assignment assignment, VReg value) {
+    private VReg copyToFrame(CodeBuilder builder, Assignment assignment, VReg value) {
         FrameInfo frame = builder.function().frame();
         ArgFlags.ByValue byval = assignment.value().flags().byval();
         if (byval != null) {
@@ -331,14 +336,14 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** The type of what lies in each of an assignment's locations. */
-    private static LLT carried(MachineIRBuilder builder, Assignment assignment) {
+    private static LLT carried(CodeBuilder builder, Assignment assignment) {
         return assignment.byReference()
                 ? builder.function().pointerType()
                 : assignment.breakdown().part();
     }
 
     /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
-    private List<VReg> receive(MachineIRBuilder builder, CallPlan plan) {
+    private List<VReg> receive(CodeBuilder builder, CallPlan plan) {
         VReg[][] parts = new VReg[plan.assignments().size()][];
         for (int i = 0; i < parts.length; i++) {
             Assignment assignment = plan.assignments().get(i);
@@ -357,7 +362,7 @@ public abstract class CallLowering implements LibcallLowering {
         return values;
     }
 
-    private VReg assemble(MachineIRBuilder builder, Assignment assignment, VReg[] parts) {
+    private VReg assemble(CodeBuilder builder, Assignment assignment, VReg[] parts) {
         ArgFlags.ByValue byval = assignment.value().flags().byval();
         if (byval != null && !assignment.byReference()) {
             return slot(
@@ -386,7 +391,7 @@ public abstract class CallLowering implements LibcallLowering {
         return breakdown.join(builder, assignment.value().type(), pieces);
     }
 
-    private VReg slot(MachineIRBuilder builder, StackObject.Kind area, Location location, long size) {
+    private VReg slot(CodeBuilder builder, StackObject.Kind area, Location location, long size) {
         return builder.frameIndex(builder.function().frame().add(area, size, alignment(location), location.offset()));
     }
 

@@ -1,5 +1,6 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param values a register for each of {@code arguments}
  * @param tailOf the calling function, if the call is in tail position and may become a jump
  * @param mustTail whether it has to
+ * @param site if not empty, the uses of a patch point that stands in the place of the call instruction
  */
 public record CallLoweringInfo(
         VReg callee,
@@ -20,13 +22,14 @@ public record CallLoweringInfo(
         int resultAlignment,
         boolean variadic,
         @Nullable FunctionLoweringInfo tailOf,
-        boolean mustTail) {
+        boolean mustTail,
+        List<MachineOperand> site) {
     /** The same call with the hidden pointer as its first argument, and no result. */
     CallLoweringInfo demoted(VReg pointer, @Nullable FunctionLoweringInfo tail) {
         List<ArgValue> allArguments = new ArrayList<>(arguments);
         List<VReg> allValues = new ArrayList<>(values);
         allArguments.add(0, new ArgValue(pointer.type(), 0, ArgFlags.SRET));
         allValues.add(0, pointer);
-        return new CallLoweringInfo(callee, allArguments, allValues, List.of(), 1, variadic, tail, mustTail);
+        return new CallLoweringInfo(callee, allArguments, allValues, List.of(), 1, variadic, tail, mustTail, site);
     }
 }

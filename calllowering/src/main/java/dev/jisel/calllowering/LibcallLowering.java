@@ -1,7 +1,7 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
@@ -15,5 +15,5 @@ public interface LibcallLowering {
      * @return the result, or null if there is none
      */
     @Nullable
-    VReg lowerLibcall(MachineIRBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments);
+    VReg lowerLibcall(CodeBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments);
 }

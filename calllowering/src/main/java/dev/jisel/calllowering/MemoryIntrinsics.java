@@ -1,11 +1,11 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class MemoryIntrinsics {
 
     /** Copies memory, as {@code memmove} does if {@code mayOverlap}. With {@code inline}, a constant size never calls. */
     public void copy(
-            MachineIRBuilder builder,
+            CodeBuilder builder,
             Pointer to,
             Pointer from,
             VReg size,
@@ -70,7 +70,7 @@ public final class MemoryIntrinsics {
     }
 
     /** Fills memory with a byte. */
-    public void fill(MachineIRBuilder builder, Pointer to, VReg value, VReg size, boolean isVolatile, boolean inline) {
+    public void fill(CodeBuilder builder, Pointer to, VReg value, VReg size, boolean isVolatile, boolean inline) {
         List<Piece> pieces = pieces(size, to.alignment, isVolatile, inline);
         if (pieces == null) {
             libcalls.lowerLibcall(
@@ -84,7 +84,7 @@ public final class MemoryIntrinsics {
             return;
         }
         long ones = 0x0101010101010101L;
-        MachineInstr constant = value.definedBy(Opcode.G_CONSTANT);
+        Operation constant = value.definedBy(Opcode.G_CONSTANT);
         VReg pattern = value;
         for (Piece piece : pieces) {
             LLT lane = piece.type.element();
@@ -99,7 +99,7 @@ public final class MemoryIntrinsics {
         }
     }
 
-    private static void store(MachineIRBuilder builder, VReg value, Pointer to, Piece piece, boolean isVolatile) {
+    private static void store(CodeBuilder builder, VReg value, Pointer to, Piece piece, boolean isVolatile) {
         builder.storeValue(
                 value,
                 builder.offset(to.address, piece.offset),
@@ -107,13 +107,13 @@ public final class MemoryIntrinsics {
                 isVolatile);
     }
 
-    private static VReg byteCount(MachineIRBuilder builder, VReg size) {
+    private static VReg byteCount(CodeBuilder builder, VReg size) {
         return builder.resize(Opcode.G_ZEXT, builder.function().pointerType().asScalar(), size);
     }
 
     /** The accesses that cover the bytes, or null if a call is the better way. */
     private @Nullable List<Piece> pieces(VReg size, int alignment, boolean isVolatile, boolean inline) {
-        MachineInstr constant = size.definedBy(Opcode.G_CONSTANT);
+        Operation constant = size.definedBy(Opcode.G_CONSTANT);
         if (constant == null
                 || !(constant.operand(1) instanceof MachineOperand.Imm bytes)
                 || bytes.value() < 0

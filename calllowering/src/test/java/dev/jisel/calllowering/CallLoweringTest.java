@@ -5,6 +5,7 @@ import static dev.jisel.mir.LLT.S64;
 import static dev.jisel.mir.LLT.S8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -51,7 +52,7 @@ class CallLoweringTest {
         }
 
         @Override
-        public void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list) {
+        public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
             throw new UnsupportedOperationException();
         }
 
@@ -66,7 +67,7 @@ class CallLoweringTest {
         }
 
         @Override
-        protected void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info) {
+        protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
             throw new UnsupportedOperationException();
         }
     }

@@ -7,6 +7,7 @@ import dev.jisel.ir.PointerType;
 import dev.jisel.irtranslator.internal.FunctionTranslator;
 import dev.jisel.irtranslator.internal.Intrinsics;
 import dev.jisel.irtranslator.internal.Values;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -30,10 +31,18 @@ public final class IRTranslator {
      * @throws InputError if the function uses something that is not supported
      */
     public MachineFunction translate(FunctionBody body, int number) {
-        MachineFunction function =
-                new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, layout));
-        Values values = new Values(new MachineIRBuilder(function), layout, body.valueCount());
-        new FunctionTranslator(body, values, callLowering, intrinsics).run();
+        MachineFunction function = declare(body, number);
+        translate(body, new MachineIRBuilder(function));
         return function;
+    }
+
+    /** The function with no blocks yet. */
+    public MachineFunction declare(FunctionBody body, int number) {
+        return new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, layout));
+    }
+
+    /** Tells any selector's builder what the function does. */
+    public void translate(FunctionBody body, CodeBuilder builder) {
+        new FunctionTranslator(body, new Values(builder, layout, body.valueCount()), callLowering, intrinsics).run();
     }
 }

@@ -1,159 +1,32 @@
 package dev.jisel.isel;
 
-import static dev.jisel.mir.Opcode.*;
-
-import dev.jisel.isel.internal.DivisionByConstant;
 import dev.jisel.legalizer.LegalizerInfo;
-import dev.jisel.mir.InstrDesc;
-import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/** Simplifies generic code before it is legalized: folds constants, drops identities, and replaces slow divisions. */
+/** Simplifies generic MIR before it is legalized. */
 public final class Combiner {
-    private final MachineIRBuilder builder;
-    private final LegalizerInfo legality;
-
-    private Combiner(MachineFunction function, LegalizerInfo legality) {
-        this.builder = new MachineIRBuilder(function);
-        this.legality = legality;
-    }
+    private Combiner() {}
 
     public static void run(MachineFunction function, LegalizerInfo legality) {
-        Combiner combiner = new Combiner(function, legality);
+        MachineIRBuilder builder = new MachineIRBuilder(function);
+        Simplifier simplifier = new Simplifier(builder, legality);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                combiner.combine(instr);
-            }
-        }
-    }
-
-    private void combine(MachineInstr instr) {
-        if (instr.opcode() == G_BRCOND) {
-            branchOnUninverted(instr);
-        } else if (instr.defCount() == 1
-                && instr.operand(0) instanceof VReg result
-                && result.type().isScalar()
-                && result.type().bits() <= Long.SIZE) {
-            builder.before(instr);
-            VReg simpler = simplify(instr, result.type());
-            if (simpler != null) {
-                result.replaceWith(simpler);
-                instr.erase();
-            }
-        }
-    }
-
-    private static MachineOperand.@Nullable Imm constant(VReg register) {
-        MachineInstr definition = register.definedBy(G_CONSTANT);
-        return definition != null && definition.operand(1) instanceof MachineOperand.Imm value ? value : null;
-    }
-
-    private static boolean isConstant(VReg register, long expected) {
-        MachineOperand.Imm value = constant(register);
-        return value != null && value.value() == expected;
-    }
-
-    private static long unsigned(long value, LLT type) {
-        return value & (-1L >>> -type.bits());
-    }
-
-    private static void branchOnUninverted(MachineInstr branch) {
-        MachineInstr not = branch.reg(0).definedBy(G_XOR);
-        MachineInstr otherwise = branch.next();
-        if (not != null && otherwise != null && isConstant(not.reg(2), -1)) {
-            MachineBasicBlock taken = branch.block(1);
-            branch.setOperand(0, not.reg(1));
-            branch.setOperand(1, otherwise.block(0));
-            otherwise.setOperand(0, taken);
-        }
-    }
-
-    private @Nullable VReg simplify(MachineInstr instr, LLT type) {
-        return switch (instr.opcode()) {
-            case G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_UDIV, G_UREM, G_SDIV, G_SREM ->
-                arithmetic(instr, type);
-            case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC -> resize(instr.opcode(), type, instr.reg(1));
-            case G_ICMP ->
-                constant(instr.reg(2)) != null && constant(instr.reg(3)) == null
-                        ? builder.compare(instr.condition(1).swapped(), instr.reg(3), instr.reg(2))
-                        : null;
-            case G_SELECT -> select(instr.reg(1), instr.reg(2), instr.reg(3));
-            default -> null;
-        };
-    }
-
-    private @Nullable VReg select(VReg condition, VReg ifTrue, VReg ifFalse) {
-        if (constant(condition) != null) {
-            return isConstant(condition, 0) ? ifFalse : ifTrue;
-        }
-        if (ifTrue.type() != LLT.S1) {
-            return null;
-        }
-        return isConstant(ifFalse, 0)
-                ? builder.and(condition, ifTrue)
-                : isConstant(ifTrue, -1) ? builder.or(condition, ifFalse) : null;
-    }
-
-    private @Nullable VReg resize(Opcode opcode, LLT type, VReg source) {
-        MachineOperand.Imm value = constant(source);
-        if (value != null) {
-            return builder.constant(type, opcode == G_ZEXT ? unsigned(value.value(), source.type()) : value.value());
-        }
-        MachineInstr inner = source.definition();
-        if (inner == null
-                || (inner.opcode() != G_ZEXT && inner.opcode() != G_SEXT)
-                || (opcode == G_ZEXT && inner.opcode() == G_SEXT)) {
-            return null;
-        }
-        return builder.resize(inner.opcode(), type, inner.reg(1));
-    }
-
-    private @Nullable VReg arithmetic(MachineInstr instr, LLT type) {
-        if (instr.is(InstrDesc.Trait.COMMUTATIVE) && constant(instr.reg(1)) != null) {
-            instr.swapOperands(1, 2);
-        }
-        MachineOperand.Imm constant = constant(instr.reg(2));
-        if (constant == null) {
-            return null;
-        }
-        Opcode opcode = instr.opcode();
-        VReg value = instr.reg(1);
-        long signed = constant.value();
-        long unsigned = unsigned(signed, type);
-        int log2 = Long.bitCount(unsigned) == 1 ? Long.numberOfTrailingZeros(unsigned) : -1;
-        return switch (opcode) {
-            case G_SUB -> builder.binary(G_ADD, value, -signed);
-            case G_AND -> signed == -1 ? value : null;
-            case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : null;
-            case G_UDIV, G_UREM, G_SDIV, G_SREM -> {
-                if (log2 >= 0 && opcode == G_UREM) {
-                    yield builder.binary(G_AND, value, unsigned - 1);
+                builder.before(instr);
+                VReg simpler = simplifier.simplify(instr);
+                if (simpler != null) {
+                    instr.reg(0).replaceWith(simpler);
+                    instr.erase();
+                } else if (instr.opcode() == Opcode.G_BRCOND) {
+                    Simplifier.branchOnUninverted(instr, Objects.requireNonNull(instr.next()));
                 }
-                VReg quotient = quotient(opcode == G_SDIV || opcode == G_SREM, value, signed, log2);
-                yield quotient == null || opcode == G_UDIV || opcode == G_SDIV
-                        ? quotient
-                        : builder.sub(value, builder.binary(G_MUL, quotient, signed));
             }
-            default -> signed == 0 ? value : null;
-        };
-    }
-
-    private @Nullable VReg quotient(boolean signed, VReg value, long divisor, int log2) {
-        if (!signed && log2 >= 0) {
-            return builder.lshr(value, log2);
         }
-        if (divisor == 0 || !legality.isLegal(signed ? G_SMULH : G_UMULH, value.type())) {
-            return null;
-        }
-        return signed
-                ? DivisionByConstant.signed(builder, value, divisor)
-                : DivisionByConstant.unsigned(builder, value, divisor);
     }
 }

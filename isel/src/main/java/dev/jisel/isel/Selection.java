@@ -1,16 +1,25 @@
 package dev.jisel.isel;
 
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.Register;
+import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import dev.jisel.regbank.RegisterBankInfo;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +28,15 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Selection {
     private static final int WIDEST_CAPTURE = 6;
+    private static final int SCRATCH_BYTES = 16;
+
+    private final List<StackObject> scratch = new ArrayList<>();
+
+    /** Set while selecting an operation that stays for other users; a load folded into it would be done twice. */
+    private boolean repeating;
+
+    /** Set while the patterns of another table emit only a part of what the root needs. */
+    private boolean partial;
 
     private final MachineOperand[] captured = new MachineOperand[Capture.COUNT * WIDEST_CAPTURE];
     private final int[] widths = new int[Capture.COUNT];
@@ -34,29 +52,165 @@ public abstract class Selection {
 
     public abstract MachineFunction function();
 
-    /** The operation that defines a register, wherever it is. */
-    public abstract @Nullable Operation definition(VReg register);
-
     /** Whether an operation is in the root's block, so that repeating it at the root keeps little alive for longer. */
     public abstract boolean isNear(Operation operation);
 
-    /** Whether an operation can be done as part of the root, and then be gone. */
-    public abstract boolean canFold(Operation operation);
+    /** Whether a load near the root can be done by the root, with no change in the order of effects. */
+    protected abstract boolean canMove(Operation load);
 
-    /** Emits an instruction with {@code defs} results, adding the copies that its constraints call for. */
-    public abstract void emit(InstrDesc instruction, int defs, MachineOperand... operands);
-
-    /** Makes a result of the root another name for a register. */
-    public abstract void alias(VReg result, VReg source);
+    /** Adds an instruction whose operands meet its constraints. */
+    protected abstract void insert(InstrDesc instruction, int defs, MachineOperand... operands);
 
     /** Sends the unconditional branch that follows the root to another block, and returns the block that it led to. */
     public abstract MachineBasicBlock exchangeFallthrough(MachineBasicBlock target);
 
+    /** Gives each value that has no register class yet the one for its type. */
+    protected static void assignClasses(MachineFunction function, RegisterBankInfo banks) {
+        for (int id = 0; id < function.vregCount(); id++) {
+            VReg register = function.vreg(id);
+            if (register.definition() != null && !register.hasRegisterClass()) {
+                register.setRegisterClass(banks.classOf(register.type()));
+            }
+        }
+    }
+
+    /**
+     * Emits what stands for the root.
+     *
+     * @return false if the root stays, as an instruction that every target has
+     * @throws InputError if no pattern matches; the message lists the candidates and why each failed
+     */
+    protected final boolean selectRoot(PatternTable patterns) {
+        Operation root = root();
+        if (root.opcode() == Opcode.COPY
+                && root.operand(0) instanceof VReg to
+                && root.operand(1) instanceof VReg from) {
+            if (to.registerClass().bank() == from.registerClass().bank()) {
+                alias(to, from);
+            } else {
+                match(patterns, root);
+            }
+            return true;
+        }
+        if (root.opcode() == Opcode.G_IMPLICIT_DEF && patterns.apply(root, this)) {
+            return true;
+        }
+        Opcode shared = switch (root.opcode()) {
+            case G_STACKMAP -> Opcode.STACKMAP;
+            case G_PATCHPOINT -> Opcode.PATCHPOINT;
+            case G_PATCHPOINT_ANYREG -> Opcode.PATCHPOINT_ANYREG;
+            case G_PHI -> Opcode.PHI;
+            case G_IMPLICIT_DEF -> Opcode.IMPLICIT_DEF;
+            default -> null;
+        };
+        if (shared != null) {
+            root.setDesc(shared.desc());
+        } else if (root.opcode().isGeneric()) {
+            match(patterns, root);
+            return true;
+        } else if (root.opcode() == Opcode.TARGET) {
+            emit(root.desc(), root.defCount(), root.operands());
+            return true;
+        }
+        return false;
+    }
+
+    private void match(PatternTable table, Operation operation) {
+        try {
+            if (table.apply(operation, this)) {
+                return;
+            }
+        } catch (InputError error) {
+            throw error.orAt(root().position());
+        }
+        StringJoiner types = new StringJoiner(", ", operation.opcode() + " on ", "");
+        for (int i = 0; i < operation.operandCount(); i++) {
+            if (operation.operand(i) instanceof VReg register) {
+                types.add(register + "(" + register.type() + ")");
+            }
+        }
+        throw new InputError(root().position(), "cannot select " + types + table.explain(operation, this));
+    }
+
+    /** The operation that defines a register. In a DAG, a value of another block is defined by a copy. */
+    public final @Nullable Operation definition(VReg register) {
+        return register.definition();
+    }
+
+    /** Whether an operation can be done as part of the root, and then be gone. */
+    public final boolean canFold(Operation operation) {
+        if (operation.operandCount() == 2 && !(operation.operand(1) instanceof Register)) {
+            return true;
+        }
+        return isNear(operation)
+                && operation.reg(0).useCount() == 1
+                && !operation.hasEffects()
+                && (operation.memory() == null || (!repeating && canMove(operation)));
+    }
+
+    /** Emits an instruction with {@code defs} results, adding the copies that its constraints call for. */
+    public final void emit(InstrDesc instruction, int defs, MachineOperand... operands) {
+        instruction.check(defs, operands);
+        MachineOperand[] results = operands;
+        for (int i = operands.length - 1; i >= 0; i--) {
+            Register required = required(operands[i], instruction.operand(i, defs));
+            if (required != null) {
+                if (i >= defs) {
+                    insert(Opcode.COPY.desc(), 1, required, operands[i]);
+                } else if (results == operands) {
+                    results = Arrays.copyOf(operands, defs);
+                }
+                operands[i] = required;
+            }
+        }
+        insert(instruction, defs, operands);
+        for (int i = 0; i < defs; i++) {
+            if (results[i] != operands[i]) {
+                insert(Opcode.COPY.desc(), 1, results[i], operands[i]);
+            }
+        }
+    }
+
+    /** The register to use in place of an operand that does not meet its constraint; null if it does. */
+    private @Nullable Register required(MachineOperand operand, OperandInfo info) {
+        if (!(operand instanceof VReg register)) {
+            return null;
+        }
+        RegisterClass wanted = info.registerClass();
+        if (info.fixed() != null) {
+            return info.fixed();
+        }
+        return wanted == null || register.registerClass().satisfies(wanted)
+                ? null
+                : function().newVReg(wanted);
+    }
+
+    /** Makes a result of the root another name for a register. */
+    public final void alias(VReg result, VReg source) {
+        // A narrower class would spill too few bytes for the users of the result.
+        if (source.registerClass() == result.registerClass()) {
+            result.replaceWith(source);
+        } else {
+            insert(Opcode.COPY.desc(), 1, result, source);
+        }
+    }
+
     /** Emits, in front of what follows, an operation that the root uses, by the patterns of another table. */
-    public abstract void selectWith(PatternTable table, Operation operation);
+    public final void selectWith(PatternTable table, Operation operation) {
+        repeating = !canFold(operation);
+        partial = true;
+        match(table, operation);
+        partial = false;
+        repeating = false;
+    }
 
     /** A stack object for use within one pattern. Each index gives the same object throughout a function. */
-    public abstract StackObject scratch(int index);
+    public final StackObject scratch(int index) {
+        while (scratch.size() <= index) {
+            scratch.add(function().frame().addLocal(SCRATCH_BYTES, SCRATCH_BYTES));
+        }
+        return scratch.get(index);
+    }
 
     /** The root's first result. */
     public final VReg result() {
@@ -90,13 +244,18 @@ public abstract class Selection {
     }
 
     final void emit(InstrDesc instruction, Operation operation, Capture[] uses) {
-        int count = instruction.defCount();
+        int defs = Math.max(instruction.defCount(), partial ? 0 : operation.defCount());
+        int count = defs;
         for (Capture use : uses) {
             count += widths[use.slot];
         }
         MachineOperand[] operands = new MachineOperand[count];
         int next = 0;
-        for (; next < instruction.defCount(); next++) {
+        if (defs > operation.defCount()) {
+            throw new InputError(instruction + " declares operand " + operation.defCount() + " as a result, but "
+                    + operation.opcode() + " has " + operation.defCount() + " results; declare it as a use");
+        }
+        for (; next < defs; next++) {
             operands[next] = operation.operand(next);
         }
         for (Capture use : uses) {
@@ -104,7 +263,7 @@ public abstract class Selection {
                 operands[next++] = captured[use.slot * WIDEST_CAPTURE + i];
             }
         }
-        emit(instruction, operands);
+        emit(instruction, defs, operands);
     }
 
     /** The defining operation if it has this opcode, else null. */

@@ -1,6 +1,12 @@
 package dev.jisel.isel;
 
-import static dev.jisel.isel.Shapes.*;
+import static dev.jisel.isel.Shapes.A;
+import static dev.jisel.isel.Shapes.B;
+import static dev.jisel.isel.Shapes.C;
+import static dev.jisel.isel.Shapes.K;
+import static dev.jisel.isel.Shapes.any;
+import static dev.jisel.isel.Shapes.constant;
+import static dev.jisel.isel.Shapes.op;
 import static dev.jisel.mir.LLT.S32;
 import static dev.jisel.mir.LLT.S64;
 import static dev.jisel.mir.Opcode.G_ADD;

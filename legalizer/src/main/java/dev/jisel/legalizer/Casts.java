@@ -7,7 +7,7 @@ import static dev.jisel.mir.Opcode.G_FCONSTANT;
 import static dev.jisel.mir.Opcode.G_TRUNC;
 
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.Register;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Casts {
     private Casts() {}
 
-    static VReg[] copy(Rewriter b, MachineInstr instr) {
+    static VReg[] copy(Rewriter b, Operation instr) {
         if (instr.operand(0) instanceof VReg to && instr.operand(1) instanceof VReg from) {
             return Rewriter.one(b.reinterpret(to.type(), from));
         }
@@ -37,7 +37,7 @@ final class Casts {
         return Rewriter.one(b.reinterpret(type, b.resize(G_TRUNC, type.asScalar(), whole)));
     }
 
-    static VReg lower(Rewriter b, MachineInstr instr) {
+    static VReg lower(Rewriter b, Operation instr) {
         VReg value = instr.reg(1);
         LLT from = value.type();
         LLT to = instr.reg(0).type();

@@ -41,7 +41,7 @@ final class Cleanup {
                 for (MachineInstr instr = isNeeded(root) ? root : null; instr != null; instr = work.poll()) {
                     for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                         if (instr.operand(i) instanceof VReg value) {
-                            MachineInstr definition = value.definition();
+                            MachineInstr definition = value.definingInstr();
                             if (definition == null) {
                                 throw Rewriter.refusal(
                                         instr, "its operand of type " + value.type() + " fits no register");
@@ -69,10 +69,10 @@ final class Cleanup {
 
     private static void localizeConstants(MachineIRBuilder builder, MachineInstr user) {
         for (int i = user.defCount(); i < user.operandCount(); i++) {
-            if (!(user.operand(i) instanceof VReg value) || !Pieces.isConstant(value.definition())) {
+            if (!(user.operand(i) instanceof VReg value) || !Pieces.isConstant(value.definingInstr())) {
                 continue;
             }
-            MachineInstr constant = Objects.requireNonNull(value.definition());
+            MachineInstr constant = Objects.requireNonNull(value.definingInstr());
             MachineBasicBlock home = user.isPhi() ? user.block(i + 1) : user.parent();
             if (value.useCount() == 1 && constant.parent() == home && (user.isPhi() || isNear(constant, user))) {
                 continue;

@@ -7,7 +7,7 @@ import static dev.jisel.mir.Opcode.G_TRUNC;
 
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
@@ -17,7 +17,7 @@ import java.util.Arrays;
 final class Constants {
     private Constants() {}
 
-    static VReg lower(Rewriter b, MachineInstr instr) {
+    static VReg lower(Rewriter b, Operation instr) {
         LegalizerInfo info = b.info();
         LLT type = instr.reg(0).type();
         BigInteger bits = instr.wideImm(1);
@@ -48,7 +48,7 @@ final class Constants {
         return IntegerArtifacts.join(b, type, parts);
     }
 
-    static VReg undefined(Rewriter b, MachineInstr instr) {
+    static VReg undefined(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
         if (b.info().isRegisterType(type)) {
             return b.constant(type, 0);

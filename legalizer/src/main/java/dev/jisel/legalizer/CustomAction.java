@@ -1,7 +1,7 @@
 package dev.jisel.legalizer;
 
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.List;
 
@@ -9,15 +9,20 @@ import java.util.List;
 @FunctionalInterface
 public interface CustomAction {
     /**
-     * Builds what stands for the instruction, and leaves the instruction itself as it is. The builder inserts in front
-     * of it, and what it builds is legalized in turn. To reach the parts of a value that fits no register, use
+     * Builds what stands for the operation. The builder inserts in front
+     * of it, and what it builds is legalized in turn; in a DAG, it takes over the operation's chain. To reach the parts of a value that fits no register, use
      * {@code reinterpret}, {@code unmerge} and {@code merge}: they cost nothing.
      */
-    Outcome apply(MachineInstr instr, MachineIRBuilder builder);
+    Outcome apply(Operation operation, CodeBuilder builder);
 
     /** The outcome that replaces the instruction, with one value for each of its results. */
     static Outcome replaceWith(VReg... results) {
         return new Replaced(List.of(results));
+    }
+
+    /** The outcome for an operation whose uses the action has changed in place. The rules are asked about it again. */
+    static Outcome update() {
+        return new Updated();
     }
 
     /** The outcome that leaves the instruction to the default rules. */
@@ -30,6 +35,9 @@ public interface CustomAction {
 
     /** The instruction goes, and these values stand for its results. */
     record Replaced(List<VReg> results) implements Outcome {}
+
+    /** The operation stays, with other operands. */
+    record Updated() implements Outcome {}
 
     /** The default rules apply. */
     record Declined() implements Outcome {}

@@ -14,15 +14,15 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 
 import dev.jisel.legalizer.internal.ConversionRecipes;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 
 /** Conversions that the target lacks: by one that it has, by libgcc, or in integer arithmetic. */
 final class FloatConversions {
     private FloatConversions() {}
 
-    static VReg lower(Rewriter b, MachineInstr instr) {
+    static VReg lower(Rewriter b, Operation instr) {
         LLT to = instr.reg(0).type();
         VReg value = instr.reg(1);
         Opcode opcode = instr.opcode();
@@ -40,7 +40,7 @@ final class FloatConversions {
         };
     }
 
-    private static VReg toInteger(Rewriter b, MachineInstr instr, boolean signed) {
+    private static VReg toInteger(Rewriter b, Operation instr, boolean signed) {
         LegalizerInfo info = b.info();
         LLT to = instr.reg(0).type();
         VReg value = instr.reg(1);
@@ -60,7 +60,7 @@ final class FloatConversions {
                 : ConversionRecipes.toInteger(b, signed, to, value);
     }
 
-    private static VReg toFloat(Rewriter b, MachineInstr instr, boolean signed) {
+    private static VReg toFloat(Rewriter b, Operation instr, boolean signed) {
         LegalizerInfo info = b.info();
         LLT to = instr.reg(0).type();
         VReg value = instr.reg(1);

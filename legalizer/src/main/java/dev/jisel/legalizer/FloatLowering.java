@@ -20,9 +20,9 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 import dev.jisel.ir.Condition;
 import dev.jisel.legalizer.internal.FloatRecipes;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 
 /** Float operations that the target lacks: on their bits, in a wider format, or by a libcall. */
@@ -38,7 +38,7 @@ final class FloatLowering {
         return type == F16 || type == BF16;
     }
 
-    static VReg lower(Rewriter b, MachineInstr instr) {
+    static VReg lower(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         LLT type = instr.reg(0).type();
         return switch (opcode) {
@@ -56,7 +56,7 @@ final class FloatLowering {
     }
 
     /** An f32 has more than twice the precision of either short format, so to round twice does no harm, except in fma. */
-    private static VReg promote(Rewriter b, MachineInstr instr) {
+    private static VReg promote(Rewriter b, Operation instr) {
         if (instr.opcode() == G_FMA) {
             return FloatRecipes.shortFma(b, instr.reg(1), instr.reg(2), instr.reg(3));
         }
@@ -67,7 +67,7 @@ final class FloatLowering {
         return b.build(G_FPTRUNC, instr.reg(0).type(), b.build(instr.opcode(), F32, uses));
     }
 
-    private static VReg compare(Rewriter b, MachineInstr instr) {
+    private static VReg compare(Rewriter b, Operation instr) {
         Condition condition = instr.condition(1);
         VReg left = instr.reg(2);
         VReg right = instr.reg(3);

@@ -26,8 +26,8 @@ import dev.jisel.ir.Condition;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.List;
@@ -38,10 +38,10 @@ final class Folding {
     private Folding() {}
 
     /** The values that stand for the results, or null if the instruction is to stay. */
-    static VReg @Nullable [] fold(Rewriter b, MachineInstr instr) {
+    static VReg @Nullable [] fold(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         if (opcode == G_UNMERGE_VALUES) {
-            MachineInstr vector = ((VReg) instr.use(0)).definedBy(G_BUILD_VECTOR);
+            Operation vector = ((VReg) instr.use(0)).definedBy(G_BUILD_VECTOR);
             return vector != null && vector.useCount() == instr.defCount() ? VectorLowering.uses(vector) : null;
         }
         if (opcode == G_UADDO || opcode == G_USUBO || opcode == G_UADDE || opcode == G_USUBE) {
@@ -59,7 +59,7 @@ final class Folding {
         return result == null ? null : Rewriter.one(result);
     }
 
-    private static @Nullable VReg binary(Rewriter b, MachineInstr instr) {
+    private static @Nullable VReg binary(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         LLT type = instr.reg(0).type();
         BigInteger left = b.pieces().constant(instr.reg(1));
@@ -100,7 +100,7 @@ final class Folding {
         };
     }
 
-    private static VReg @Nullable [] carry(Rewriter b, MachineInstr instr) {
+    private static VReg @Nullable [] carry(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         LLT flag = instr.reg(1).type();
         if (opcode == G_UADDE || opcode == G_USUBE) {
@@ -129,7 +129,7 @@ final class Folding {
         return ZERO.equals(b.pieces().constant(value));
     }
 
-    private static @Nullable VReg resize(Rewriter b, MachineInstr instr) {
+    private static @Nullable VReg resize(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         LLT type = instr.reg(0).type();
         VReg value = instr.reg(1);
@@ -142,7 +142,7 @@ final class Folding {
             boolean signed = opcode == G_SEXT || (opcode == G_ANYEXT && value.type() != S1);
             return b.constant(type, signed ? Bits.signed(constant, value.type().bits()) : constant);
         }
-        MachineInstr inner = value.definition();
+        Operation inner = value.definition();
         if (inner == null) {
             return null;
         }
@@ -165,14 +165,14 @@ final class Folding {
         };
     }
 
-    private static @Nullable VReg cast(MachineInstr instr) {
-        MachineInstr inner = instr.reg(1).definition();
+    private static @Nullable VReg cast(Operation instr) {
+        Operation inner = instr.reg(1).definition();
         boolean isCast = inner != null
                 && (inner.opcode() == G_BITCAST || inner.opcode() == G_PTRTOINT || inner.opcode() == G_INTTOPTR);
         return inner != null && isCast && inner.reg(1).type() == instr.reg(0).type() ? inner.reg(1) : null;
     }
 
-    private static @Nullable VReg select(Rewriter b, MachineInstr instr) {
+    private static @Nullable VReg select(Rewriter b, Operation instr) {
         BigInteger condition = b.pieces().constant(instr.reg(1));
         if (condition != null) {
             return instr.reg(condition.testBit(0) ? 2 : 3);
@@ -184,7 +184,7 @@ final class Folding {
                 : null;
     }
 
-    private static @Nullable VReg compare(Rewriter b, MachineInstr instr) {
+    private static @Nullable VReg compare(Rewriter b, Operation instr) {
         BigInteger left = b.pieces().constant(instr.reg(2));
         BigInteger right = left == null ? null : b.pieces().constant(instr.reg(3));
         if (left == null || right == null) {
@@ -207,8 +207,8 @@ final class Folding {
     }
 
     /** The vector that these lanes were taken from, in this order. */
-    private static @Nullable VReg rebuilt(MachineInstr instr) {
-        MachineInstr unmerge = instr.reg(1).definedBy(G_UNMERGE_VALUES);
+    private static @Nullable VReg rebuilt(Operation instr) {
+        Operation unmerge = instr.reg(1).definedBy(G_UNMERGE_VALUES);
         if (unmerge == null || ((VReg) unmerge.use(0)).type() != instr.reg(0).type()) {
             return null;
         }

@@ -10,8 +10,8 @@ import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.OperationBuilder;
 import dev.jisel.mir.VReg;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ final class IntegerArtifacts {
                 G_TRUNC, type, b.merge(LLT.scalar(parts.length * parts[0].type().bits()), parts));
     }
 
-    static VReg truncate(Rewriter b, MachineInstr instr) {
+    static VReg truncate(Rewriter b, Operation instr) {
         VReg result = instr.reg(0);
         VReg[] pieces = b.piecesOf(instr.reg(1));
         if (b.info().isRegisterType(result.type())) {
@@ -39,7 +39,7 @@ final class IntegerArtifacts {
                                 pieces, Bits.partCount(result.type(), b.info().word())));
     }
 
-    static VReg extend(Rewriter b, MachineInstr instr) {
+    static VReg extend(Rewriter b, Operation instr) {
         Opcode extension = instr.opcode();
         LLT type = instr.reg(0).type();
         VReg value = instr.reg(1);
@@ -62,7 +62,7 @@ final class IntegerArtifacts {
     /** Extends the low bits of a register to a register type. */
     private static VReg extendPiece(Rewriter b, Opcode extension, LLT type, VReg piece, int bits) {
         if (extension != G_ANYEXT && bits < piece.type().bits()) {
-            MachineInstr load = piece.definedBy(G_LOAD);
+            Operation load = piece.definedBy(G_LOAD);
             if (load != null && 8 * load.access().bytes() == bits) {
                 // The load left these bits undefined, so no other user minds if it defines them.
                 load.setDesc((extension == G_ZEXT ? G_ZEXTLOAD : G_SEXTLOAD).desc());
@@ -77,7 +77,7 @@ final class IntegerArtifacts {
         return b.extendInPlace(extension, b.resize(G_ANYEXT, type, piece), bits);
     }
 
-    static VReg merge(Rewriter b, MachineInstr instr) {
+    static VReg merge(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
         LLT part = instr.reg(1).type();
         LLT unit = b.info().holder(type.bits());
@@ -108,7 +108,7 @@ final class IntegerArtifacts {
         return join(b, type, words);
     }
 
-    static VReg[] unmerge(Rewriter b, MachineInstr instr) {
+    static VReg[] unmerge(Rewriter b, Operation instr) {
         VReg[] words = b.piecesOf((VReg) instr.use(0));
         LLT unit = words[0].type();
         LLT type = instr.reg(0).type();

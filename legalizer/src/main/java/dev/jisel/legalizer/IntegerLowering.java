@@ -30,8 +30,8 @@ import dev.jisel.legalizer.internal.BitRecipes;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.legalizer.internal.IntegerRecipes;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -44,7 +44,7 @@ final class IntegerLowering {
         return opcode == G_SDIV || opcode == G_UDIV || opcode == G_SREM || opcode == G_UREM;
     }
 
-    static VReg[] lower(Rewriter b, MachineInstr instr) {
+    static VReg[] lower(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         if (instr.defCount() == 0) {
             throw Rewriter.unsupported(instr);
@@ -70,7 +70,7 @@ final class IntegerLowering {
         return !info.isRegisterType(type) || type == S1 || info.hasAtLeast(G_MUL, 2 * type.bits());
     }
 
-    private static VReg single(Rewriter b, MachineInstr instr) {
+    private static VReg single(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         LLT type = instr.reg(0).type();
         if (type.isPointer()
@@ -131,7 +131,7 @@ final class IntegerLowering {
                         known.mod(BigInteger.valueOf(type.bits())).intValue());
     }
 
-    private static VReg bits(Rewriter b, MachineInstr instr) {
+    private static VReg bits(Rewriter b, Operation instr) {
         LegalizerInfo info = b.info();
         Opcode opcode = instr.opcode();
         VReg value = instr.reg(1);

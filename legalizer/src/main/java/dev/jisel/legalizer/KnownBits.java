@@ -3,9 +3,9 @@ package dev.jisel.legalizer;
 import static dev.jisel.mir.Opcode.G_CONSTANT;
 import static dev.jisel.mir.Opcode.G_SEXT;
 
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 
 /** Tells from the last few instructions whether a register is extended already. */
@@ -22,7 +22,7 @@ final class KnownBits {
     /** A bound on the bits that the value needs as a signed or an unsigned number. */
     private static int needed(VReg value, boolean signed, int depth) {
         int width = value.type().bits();
-        MachineInstr instr = value.definition();
+        Operation instr = value.definition();
         if (instr == null || depth == 0) {
             return width;
         }
@@ -51,8 +51,8 @@ final class KnownBits {
     }
 
     /** The amount of a shift by a constant within the width, or else -1. */
-    static int amount(MachineInstr shift) {
-        MachineInstr constant = shift.reg(2).definedBy(G_CONSTANT);
+    static int amount(Operation shift) {
+        Operation constant = shift.reg(2).definedBy(G_CONSTANT);
         return constant != null
                         && constant.operand(1) instanceof Imm imm
                         && imm.value() >= 0

@@ -9,6 +9,7 @@ import static dev.jisel.mir.Opcode.G_FCMP;
 import static dev.jisel.mir.Opcode.G_STORE;
 import static dev.jisel.mir.Opcode.G_TAIL_CALL;
 
+import dev.jisel.calllowering.Breakdown;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -243,7 +244,7 @@ public class LegalizerInfo {
         return !(operand instanceof VReg value) || isRegisterType(value.type());
     }
 
-    final boolean isRegisterType(LLT type) {
+    public final boolean isRegisterType(LLT type) {
         return registerTypes.contains(type);
     }
 
@@ -269,6 +270,22 @@ public class LegalizerInfo {
             }
         }
         return word;
+    }
+
+    /** How a value of any type is cut into registers. */
+    public final Breakdown breakDown(LLT type) {
+        if (isRegisterType(type)) {
+            return Breakdown.whole(type);
+        }
+        if (!type.isVector()) {
+            return Breakdown.inIntegers(type, holder(type.bits()));
+        }
+        for (LLT part : registerTypes) {
+            if (part.isVector() && part.element() == type.element() && type.length() % part.length() == 0) {
+                return new Breakdown(type, part);
+            }
+        }
+        return Breakdown.laneByLane(type, breakDown(type.element()));
     }
 
     final LLT longDouble() {

@@ -22,21 +22,21 @@ import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 
 /** Calls to libgcc, whose names spell the machine modes of their operands, and to libm. */
 final class Libcalls {
     private final Rewriter b;
-    private final MachineInstr instr;
+    private final Operation instr;
 
-    private Libcalls(Rewriter b, MachineInstr instr) {
+    private Libcalls(Rewriter b, Operation instr) {
         this.b = b;
         this.instr = instr;
     }
 
-    static VReg call(Rewriter b, MachineInstr instr) {
+    static VReg call(Rewriter b, Operation instr) {
         return new Libcalls(b, instr).call();
     }
 
@@ -73,7 +73,7 @@ final class Libcalls {
     }
 
     /** Each helper returns a number that relates to zero as its operands do, and fails its own test for a NaN. */
-    static VReg compare(Rewriter b, MachineInstr instr, Condition condition) {
+    static VReg compare(Rewriter b, Operation instr, Condition condition) {
         Libcalls calls = new Libcalls(b, instr);
         return switch (condition) {
             case F_OEQ -> calls.test("eq", EQ);

@@ -2,8 +2,8 @@ package dev.jisel.legalizer;
 
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
@@ -15,7 +15,7 @@ final class LiveValues {
     /** Builds in front of the site. */
     static void legalize(Rewriter builder, Site site) {
         LegalizerInfo info = builder.info();
-        MachineInstr instr = site.instr();
+        Operation instr = site.instr();
         if (instr.defCount() > 0 && instr.operand(0) instanceof VReg result && !info.isRegisterType(result.type())) {
             throw Rewriter.refusal(instr, "a result of type " + result.type() + " fits no register");
         }

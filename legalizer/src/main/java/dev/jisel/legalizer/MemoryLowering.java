@@ -13,9 +13,9 @@ import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.Objects;
 
@@ -23,7 +23,7 @@ import java.util.Objects;
 final class MemoryLowering {
     private MemoryLowering() {}
 
-    static VReg[] lower(Rewriter b, MachineInstr instr) {
+    static VReg[] lower(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
         LegalizerInfo info = b.info();
         if (!type.isScalar()) {
@@ -65,7 +65,7 @@ final class MemoryLowering {
     }
 
     /** The same access with a value of another integer type, which holds all its bytes. */
-    static VReg[] as(Rewriter b, MachineInstr instr, LLT type) {
+    static VReg[] as(Rewriter b, Operation instr, LLT type) {
         VReg value = instr.reg(0);
         MemoryAccess access = instr.access();
         if (instr.opcode() == G_STORE) {
@@ -79,7 +79,7 @@ final class MemoryLowering {
                 b.resize(extension(instr.opcode()), value.type(), load(b, instr.opcode(), type, instr.reg(1), access)));
     }
 
-    static VReg[] narrow(Rewriter b, MachineInstr instr, LLT part) {
+    static VReg[] narrow(Rewriter b, Operation instr, LLT part) {
         MemoryAccess access = instr.access();
         VReg value = instr.reg(0);
         int size = part.bytes();
@@ -104,7 +104,7 @@ final class MemoryLowering {
                 : Rewriter.one(b.resize(extension(instr.opcode()), value.type(), b.merge(whole, parts)));
     }
 
-    static VReg[] splitVector(Rewriter b, MachineInstr instr, int lanes) {
+    static VReg[] splitVector(Rewriter b, Operation instr, int lanes) {
         VReg value = instr.reg(0);
         LLT type = value.type();
         if (type.element().bits() % 8 != 0) {
@@ -126,7 +126,7 @@ final class MemoryLowering {
         return store ? Rewriter.NONE : Rewriter.one(b.merge(type, parts));
     }
 
-    static VReg allocate(Rewriter b, MachineInstr instr) {
+    static VReg allocate(Rewriter b, Operation instr) {
         FrameInfo frame = b.function().frame();
         frame.set(FrameInfo.Flag.DYNAMIC);
         LLT pointer = b.function().pointerType();

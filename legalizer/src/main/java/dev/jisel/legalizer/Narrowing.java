@@ -20,8 +20,8 @@ import dev.jisel.ir.Condition;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.legalizer.internal.WideRecipes;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -36,7 +36,7 @@ final class Narrowing {
     private Narrowing() {}
 
     /** Null for an operation that is better lowered, after which its parts are narrowed. */
-    static VReg @Nullable [] narrow(Rewriter b, MachineInstr instr, int index, LLT part) {
+    static VReg @Nullable [] narrow(Rewriter b, Operation instr, int index, LLT part) {
         Opcode opcode = instr.opcode();
         if (index != (opcode == G_ICMP ? 1 : 0) || FloatLowering.handles(opcode)) {
             return null;
@@ -74,7 +74,7 @@ final class Narrowing {
         };
     }
 
-    private static VReg @Nullable [] parts(Rewriter b, MachineInstr instr, LLT part) {
+    private static VReg @Nullable [] parts(Rewriter b, Operation instr, LLT part) {
         Opcode opcode = instr.opcode();
         return switch (opcode) {
             case G_AND, G_OR, G_XOR, G_SELECT -> {
@@ -126,7 +126,7 @@ final class Narrowing {
         };
     }
 
-    private static VReg[] multiply(Rewriter b, MachineInstr instr, LLT part) {
+    private static VReg[] multiply(Rewriter b, Operation instr, LLT part) {
         VReg[] left = b.split(part, instr.reg(1));
         VReg[] right = b.split(part, instr.reg(2));
         if (left.length > MAX_PRODUCT_PARTS) {
@@ -146,7 +146,7 @@ final class Narrowing {
             return false;
         }
         int top = parts[0].type().bits() - 1;
-        MachineInstr fill = parts[1].definedBy(G_ASHR);
+        Operation fill = parts[1].definedBy(G_ASHR);
         if (fill != null) {
             return fill.reg(1) == parts[0] && KnownBits.amount(fill) == top;
         }
@@ -156,7 +156,7 @@ final class Narrowing {
                         .equals(b.pieces().constant(parts[1]));
     }
 
-    private static VReg compare(Rewriter b, MachineInstr instr, LLT part) {
+    private static VReg compare(Rewriter b, Operation instr, LLT part) {
         Condition condition = instr.condition(1);
         VReg[] left = b.split(part, instr.reg(2));
         VReg[] right = b.split(part, instr.reg(3));

@@ -7,6 +7,7 @@ import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.List;
 /** Turns a phi whose type fits no register into one phi for each register. Their inputs are filled in at the end. */
 final class PhiSplitter {
     /** A phi, and those that stand for it. */
-    record Split(MachineInstr phi, List<MachineInstr> parts) {}
+    record Split(MachineInstr phi, List<Operation> parts) {}
 
     private final Rewriter b;
     private final List<Split> splits = new ArrayList<>();
@@ -27,13 +28,10 @@ final class PhiSplitter {
         return splits;
     }
 
-    VReg split(MachineInstr phi) {
-        if (b.info().isRegisterType(phi.reg(0).type())) {
-            throw Rewriter.unsupported(phi);
-        }
+    void split(MachineInstr phi) {
         Split split = new Split(phi, new ArrayList<>());
         splits.add(split);
-        return define(phi.reg(0), split);
+        define(phi.reg(0), split);
     }
 
     private VReg define(VReg value, Split split) {
@@ -60,7 +58,7 @@ final class PhiSplitter {
     private int connect(Split split, int operand, VReg value, int firstPart) {
         VReg[] pieces = b.piecesOf(value);
         if (pieces[0] == value) {
-            MachineInstr part = split.parts.get(firstPart);
+            Operation part = split.parts.get(firstPart);
             part.setOperand(operand, b.resize(G_ANYEXT, part.reg(0).type(), value));
             return firstPart + 1;
         }

@@ -5,7 +5,7 @@ import static dev.jisel.mir.Opcode.G_FCONSTANT;
 import static java.math.BigInteger.ZERO;
 
 import dev.jisel.legalizer.internal.Bits;
-import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -41,7 +41,7 @@ final class Pieces {
     /** The bits of a constant that is no vector, as an unsigned number. */
     @Nullable
     BigInteger constant(VReg value) {
-        MachineInstr definition = value.definition();
+        Operation definition = value.definition();
         if (definition != null) {
             return isConstant(definition)
                     ? definition.wideImm(1).and(Bits.mask(value.type().bits()))
@@ -63,7 +63,7 @@ final class Pieces {
         return bits.and(Bits.mask(value.type().bits()));
     }
 
-    static boolean isConstant(@Nullable MachineInstr instr) {
+    static boolean isConstant(@Nullable Operation instr) {
         return instr != null && (instr.opcode() == G_CONSTANT || instr.opcode() == G_FCONSTANT);
     }
 }

@@ -7,13 +7,16 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 import dev.jisel.calllowering.LibcallLowering;
 import dev.jisel.ir.InputError;
 import dev.jisel.legalizer.internal.Bits;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineFunction;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
 import java.util.Objects;
@@ -21,18 +24,31 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The builder that steps use, with what they need to know of the target and of the values visited so far. */
-final class Rewriter extends MachineIRBuilder {
+final class Rewriter extends CodeBuilder {
     static final VReg[] NONE = {};
 
+    private final CodeBuilder output;
     private final LegalizerInfo info;
     private final LibcallLowering libcalls;
     private final Pieces pieces = new Pieces();
     private @Nullable StackObject scratch;
 
-    Rewriter(MachineFunction function, LegalizerInfo info, LibcallLowering libcalls) {
-        super(function);
+    Rewriter(CodeBuilder output, LegalizerInfo info, LibcallLowering libcalls) {
+        super(output.function());
+        this.output = output;
         this.info = info;
         this.libcalls = libcalls;
+    }
+
+    @Override
+    public Operation insert(InstrDesc desc, int defCount, @Nullable MemoryAccess memory, MachineOperand... operands) {
+        desc.check(defCount, operands);
+        return output.insert(desc, defCount, memory, operands);
+    }
+
+    @Override
+    public MachineBasicBlock block() {
+        return output.block();
     }
 
     LegalizerInfo info() {
@@ -77,6 +93,17 @@ final class Rewriter extends MachineIRBuilder {
                 : build(G_SEXT_INREG, value.type(), value, Imm.of(bits));
     }
 
+    /** Builds an operation again, with the uses among these operands, and returns its new results. */
+    VReg[] repeat(Operation operation, MachineOperand[] operands) {
+        VReg[] results = new VReg[operation.defCount()];
+        for (int i = 0; i < results.length; i++) {
+            results[i] = function().newVReg(operation.reg(i).type());
+            operands[i] = results[i];
+        }
+        insert(operation.desc(), results.length, operation.memory(), operands);
+        return results;
+    }
+
     VReg libcall(String name, LLT result, boolean signed, VReg... arguments) {
         return Objects.requireNonNull(libcalls.lowerLibcall(this, name, result, signed, arguments));
     }
@@ -96,16 +123,16 @@ final class Rewriter extends MachineIRBuilder {
         return loadValue(type, frameIndex(slot), slot.alignment(), false);
     }
 
-    static InputError unsupported(MachineInstr instr) {
+    static InputError unsupported(Operation instr) {
         return refusal(instr, "the target does not support it");
     }
 
-    static InputError refusal(MachineInstr instr, String reason) {
+    static InputError refusal(Operation instr, String reason) {
         return new InputError(instr.position(), "cannot legalize " + describe(instr) + ": " + reason);
     }
 
     /** The opcode and its types, such as {@code G_ZEXT (s64, s7)}. */
-    static String describe(MachineInstr instr) {
+    static String describe(Operation instr) {
         StringJoiner types = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (int i = 0; i < LegalityQuery.TYPE_INDICES; i++) {
             LLT type = instr.typeAt(i);

@@ -6,8 +6,8 @@ import static dev.jisel.mir.Opcode.G_SEXT;
 import static dev.jisel.mir.Opcode.G_STORE;
 
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class Softening {
     private Softening() {}
 
     /** Null if the operation is one that needs to know what the bits mean. */
-    static VReg @Nullable [] soften(Rewriter b, MachineInstr instr) {
+    static VReg @Nullable [] soften(Rewriter b, Operation instr) {
         Opcode opcode = instr.opcode();
         if (opcode == G_STORE) {
             b.store(bits(b, instr.reg(0)), instr.reg(1), instr.access());

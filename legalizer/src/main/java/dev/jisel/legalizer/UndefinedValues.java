@@ -9,6 +9,7 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.VReg;
 import java.util.ArrayDeque;
@@ -20,15 +21,15 @@ import java.util.BitSet;
  * arithmetic and extensions, which a step may read twice.
  */
 final class UndefinedValues {
-    private final Rewriter b;
+    private final MachineIRBuilder b;
     private final BitSet seen = new BitSet();
     private final ArrayDeque<MachineInstr> work = new ArrayDeque<>();
 
-    private UndefinedValues(Rewriter b) {
+    private UndefinedValues(MachineIRBuilder b) {
         this.b = b;
     }
 
-    static void pin(Rewriter b) {
+    static void pin(MachineIRBuilder b) {
         UndefinedValues values = new UndefinedValues(b);
         values.pinOperands(true);
         values.pinOperands(false);
@@ -69,7 +70,7 @@ final class UndefinedValues {
     }
 
     private void reach(VReg value) {
-        MachineInstr definition = value.definition();
+        MachineInstr definition = value.definingInstr();
         if (definition != null && definition.operand(0) instanceof VReg first && !seen.get(first.id())) {
             seen.set(first.id());
             work.add(definition);

@@ -6,9 +6,9 @@ import static dev.jisel.mir.Opcode.G_LOAD;
 import static dev.jisel.mir.Opcode.G_STORE;
 
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -16,12 +16,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Vectors as shorter vectors, or as their lanes. */
 final class VectorLowering {
     private VectorLowering() {}
 
-    static VReg[] uses(MachineInstr instr) {
+    static VReg[] uses(Operation instr) {
         VReg[] uses = new VReg[instr.useCount()];
         for (int i = 0; i < uses.length; i++) {
             uses[i] = (VReg) instr.use(i);
@@ -30,7 +31,7 @@ final class VectorLowering {
     }
 
     /** Whether this works on vectors, and does the same for each lane. */
-    static boolean isLaneWise(MachineInstr instr) {
+    static boolean isLaneWise(Operation instr) {
         return switch (instr.opcode()) {
             case G_PHI,
                     G_FREEZE,
@@ -48,7 +49,7 @@ final class VectorLowering {
     }
 
     /** Whether a legal instruction loads a vector that is only taken apart, or stores one that was just put together. */
-    static boolean isBetterInLanes(Rewriter b, MachineInstr instr, BitSet looseLoads) {
+    static boolean isBetterInLanes(Rewriter b, Operation instr, @Nullable BitSet usedWhole) {
         Opcode opcode = instr.opcode();
         if ((opcode != G_LOAD && opcode != G_STORE)
                 || !instr.reg(0).type().isVector()
@@ -60,9 +61,9 @@ final class VectorLowering {
             return false;
         }
         if (opcode == G_LOAD) {
-            return looseLoads.get(value.id());
+            return usedWhole != null && !usedWhole.get(value.id());
         }
-        MachineInstr vector = value.definedBy(G_BUILD_VECTOR);
+        Operation vector = value.definedBy(G_BUILD_VECTOR);
         for (int i = 1; vector != null && i < vector.operandCount(); i++) {
             if (!Pieces.isConstant(vector.reg(i).definition())) {
                 return true;
@@ -72,7 +73,7 @@ final class VectorLowering {
     }
 
     /** Repeats a lane-wise operation on parts with this many lanes. */
-    static VReg[] split(Rewriter b, MachineInstr instr, int lanes) {
+    static VReg[] split(Rewriter b, Operation instr, int lanes) {
         if (instr.memory() != null) {
             return MemoryLowering.splitVector(b, instr, lanes);
         }
@@ -104,7 +105,7 @@ final class VectorLowering {
         return results;
     }
 
-    static VReg[] unmerge(Rewriter b, MachineInstr instr) {
+    static VReg[] unmerge(Rewriter b, Operation instr) {
         VReg vector = (VReg) instr.use(0);
         LLT part = instr.reg(0).type();
         LLT element = vector.type().element();
@@ -123,7 +124,7 @@ final class VectorLowering {
         return results;
     }
 
-    static VReg assemble(Rewriter b, MachineInstr instr) {
+    static VReg assemble(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
         if (instr.opcode() == G_BUILD_VECTOR) {
             if (b.info().isRegisterType(type)) {
@@ -138,7 +139,7 @@ final class VectorLowering {
         return b.merge(type, lanes.toArray(Rewriter.NONE));
     }
 
-    static VReg extract(Rewriter b, MachineInstr instr) {
+    static VReg extract(Rewriter b, Operation instr) {
         VReg[] lanes = b.split(instr.reg(0).type(), instr.reg(1));
         VReg index = instr.reg(2);
         BigInteger known = b.pieces().constant(index);
@@ -152,7 +153,7 @@ final class VectorLowering {
         return result;
     }
 
-    static VReg insert(Rewriter b, MachineInstr instr) {
+    static VReg insert(Rewriter b, Operation instr) {
         VReg value = instr.reg(2);
         VReg[] lanes = b.split(value.type(), instr.reg(1));
         VReg index = instr.reg(3);

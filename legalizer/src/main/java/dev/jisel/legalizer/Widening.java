@@ -10,9 +10,9 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 import static java.math.BigInteger.ONE;
 
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class Widening {
     private Widening() {}
 
     /** Null for an operation that is better lowered, after which its parts are widened. */
-    static VReg @Nullable [] widen(Rewriter b, MachineInstr instr, int index, LLT wide) {
+    static VReg @Nullable [] widen(Rewriter b, Operation instr, int index, LLT wide) {
         Opcode opcode = instr.opcode();
         if (opcode == G_ICMP && index == 1) {
             return Rewriter.one(compare(b, instr, wide));
@@ -66,12 +66,12 @@ final class Widening {
         return result == null ? null : Rewriter.one(b.resize(G_TRUNC, type, result));
     }
 
-    private static VReg binary(Rewriter b, MachineInstr instr, LLT wide, Opcode left, Opcode right) {
+    private static VReg binary(Rewriter b, Operation instr, LLT wide, Opcode left, Opcode right) {
         return b.binary(instr.opcode(), b.resize(left, wide, instr.reg(1)), b.resize(right, wide, instr.reg(2)));
     }
 
     /** Sign extension keeps the unsigned order too, so it serves wherever the operands have it already. */
-    private static VReg compare(Rewriter b, MachineInstr instr, LLT wide) {
+    private static VReg compare(Rewriter b, Operation instr, LLT wide) {
         boolean signed =
                 instr.condition(1).isSigned() || (isSignExtended(b, instr.reg(2)) && isSignExtended(b, instr.reg(3)));
         Opcode extension = signed ? G_SEXT : G_ZEXT;
@@ -90,7 +90,7 @@ final class Widening {
                 && KnownBits.isExtended(G_SEXT, pieces[0], value.type().bits());
     }
 
-    private static VReg[] widenBoolean(Rewriter b, MachineInstr instr, int index, LLT wide) {
+    private static VReg[] widenBoolean(Rewriter b, Operation instr, int index, LLT wide) {
         MachineOperand[] operands = instr.operands();
         for (int i = 0; i < operands.length; i++) {
             if (operands[i] instanceof VReg value) {
@@ -102,7 +102,7 @@ final class Widening {
                 }
             }
         }
-        MachineInstr widened = b.emit(instr.opcode(), operands);
+        Operation widened = b.emit(instr.opcode(), operands);
         VReg[] results = new VReg[instr.defCount()];
         for (int i = 0; i < results.length; i++) {
             results[i] = b.resize(G_TRUNC, instr.reg(i).type(), widened.reg(i));

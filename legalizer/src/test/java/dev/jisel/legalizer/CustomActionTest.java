@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.VReg;
@@ -43,7 +44,7 @@ class CustomActionTest {
         rules.forOps(G_LOAD, G_STORE).legalFor(S32);
     }
 
-    private static VReg near(MachineIRBuilder builder, VReg far) {
+    private static VReg near(CodeBuilder builder, VReg far) {
         return builder.reinterpret(NEAR, builder.unmerge(S32, builder.reinterpret(S64, far))[0]);
     }
 
@@ -80,6 +81,26 @@ class CustomActionTest {
         trial.output(b.build(G_UADDO, List.of(S32, S1), trial.input(S32), trial.input(S32)));
         trial.check();
         assertThat(trial.count(G_XOR)).isEqualTo(1);
+    }
+
+    @Test
+    void mayUpdateItsOperandsInPlace() {
+        rules.forOps(G_STORE).customIf(query -> query.type(1) == FAR, (store, builder) -> {
+            store.setOperand(1, near(builder, store.reg(1)));
+            return CustomAction.update();
+        });
+        VReg slot = b.frameIndex(trial.function.frame().addLocal(4, 4));
+        b.storeValue(trial.input(S32), b.reinterpret(FAR, b.resize(G_ZEXT, S64, b.reinterpret(S32, slot))), 4, false);
+        trial.output(b.loadValue(S32, slot, 4, false));
+        trial.check();
+        assertThat(trial.count(G_STORE)).isEqualTo(1);
+    }
+
+    @Test
+    void anUpdateThatChangesNothingIsAnError() {
+        rules.forOps(G_SUB).custom((instr, builder) -> CustomAction.update());
+        trial.output(b.sub(trial.input(S32), trial.input(S32)));
+        assertThatThrownBy(trial::legalize).hasMessageContaining("changed no operand");
     }
 
     @Test

@@ -28,6 +28,7 @@ import static dev.jisel.mir.Opcode.G_UREM;
 import static dev.jisel.mir.Opcode.G_ZEXT;
 import static java.math.BigInteger.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.mir.LLT;
@@ -105,6 +106,10 @@ class IntegerLegalizationTest {
     }
 
     private static void check(Machine machine, Random random, Opcode opcode, LLT type) {
+        if (IntegerLowering.isDivision(opcode)
+                && type.element().bits() > machine.info().widestLibcall()) {
+            return; // The translator expands these.
+        }
         Trial trial = new Trial(machine, random);
         apply(trial, random, opcode, type);
         trial.check();
@@ -157,14 +162,16 @@ class IntegerLegalizationTest {
     }
 
     @Test
-    void divisionUsesLibgccUpToTwoWordsAndALoopBeyond() {
+    void divisionUsesLibgccUpToTwoWordsAndIsRefusedBeyond() {
         Random random = new Random(5);
         Trial trial = new Trial(Machine.WIDE, random);
         apply(trial, random, G_SDIV, LLT.scalar(100));
-        apply(trial, random, G_UREM, LLT.scalar(1000));
+
         trial.check();
         assertThat(trial.libcalls()).containsExactly("__divti3");
-        assertThat(trial.function.blocks()).hasSize(3);
+        Trial wider = new Trial(Machine.WIDE, random);
+        apply(wider, random, G_UREM, LLT.scalar(1000));
+        assertThatThrownBy(wider::legalize).hasMessageContaining("the runtime library has no function");
     }
 
     @Test

@@ -45,6 +45,7 @@ import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jisel.legalizer.internal.Bits;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -128,7 +129,7 @@ final class Library {
             return LLT.scalar(registers.size() * part.bits());
         }
 
-        void write(MachineIRBuilder b, VReg value) {
+        void write(CodeBuilder b, VReg value) {
             VReg[] parts = part == type
                     ? new VReg[] {value}
                     : b.unmerge(part, b.resize(G_ANYEXT, padded(), b.reinterpret(type.asScalar(), value)));
@@ -137,7 +138,7 @@ final class Library {
             }
         }
 
-        VReg read(MachineIRBuilder b) {
+        VReg read(CodeBuilder b) {
             VReg[] parts = new VReg[registers.size()];
             for (int i = 0; i < parts.length; i++) {
                 parts[i] = b.function().newVReg(part);
@@ -166,7 +167,7 @@ final class Library {
         }
     }
 
-    VReg lowerLibcall(MachineIRBuilder b, String name, LLT result, boolean signed, VReg... arguments) {
+    VReg lowerLibcall(CodeBuilder b, String name, LLT result, boolean signed, VReg... arguments) {
         Iterator<PhysReg> free = REGISTERS.iterator();
         List<Place> places = Stream.of(arguments)
                 .map(argument -> Place.of(machine.info(), argument.type(), free))
@@ -193,7 +194,7 @@ final class Library {
     }
 
     /** Works from the name alone, so that a wrong name gives a wrong result or none. */
-    private VReg compute(MachineIRBuilder b, String name, LLT result, VReg[] arguments) {
+    private VReg compute(CodeBuilder b, String name, LLT result, VReg[] arguments) {
         LLT type = arguments[0].type();
         Matcher helper = LIBGCC.matcher(name);
         if (!helper.matches()) {
@@ -222,7 +223,7 @@ final class Library {
         return b.select(unordered, b.constant(result, stem.startsWith("g") ? -2 : 2), order);
     }
 
-    private static VReg build(MachineIRBuilder b, Opcode opcode, LLT type, VReg[] arguments) {
+    private static VReg build(CodeBuilder b, Opcode opcode, LLT type, VReg[] arguments) {
         return b.build(opcode, type, Arrays.copyOf(arguments, arguments.length, MachineOperand[].class));
     }
 }

@@ -149,7 +149,7 @@ final class Trial {
                     if (rewritten && i >= instr.defCount() && Pieces.isConstant(value.definition())) {
                         MachineBasicBlock home = instr.isPhi() ? instr.block(i + 1) : instr.parent();
                         require(
-                                value.useCount() == 1 && value.definition().parent() == home,
+                                value.useCount() == 1 && value.definingInstr().parent() == home,
                                 instr,
                                 "has no constant of its own");
                     }

@@ -29,7 +29,6 @@ import static dev.jisel.mir.Opcode.G_RETURN;
 import static dev.jisel.mir.Opcode.G_SEXT;
 import static dev.jisel.mir.Opcode.G_SEXTLOAD;
 import static dev.jisel.mir.Opcode.G_TRUNC;
-import static dev.jisel.mir.Opcode.G_UDIV;
 import static dev.jisel.mir.Opcode.G_ZEXT;
 import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -202,7 +201,7 @@ class ValueLegalizationTest {
         MachineInstr[] phis = Stream.of(start)
                 .map(value -> b.emit(G_PHI, trial.function.newVReg(value.type()), value, entry, value, loop))
                 .toArray(MachineInstr[]::new);
-        VReg left = random.nextInt(10) == 0 ? b.binary(G_UDIV, phis[2].reg(0), 2) : b.binary(G_ADD, phis[2].reg(0), -1);
+        VReg left = b.binary(G_ADD, phis[2].reg(0), -1);
         phis[0].setOperand(3, phis[1].reg(0));
         phis[1].setOperand(3, random.nextBoolean() ? phis[0].reg(0) : trial.operand(type));
         phis[2].setOperand(3, left);

@@ -1,5 +1,7 @@
 package dev.jisel.mir;
 
+import dev.jisel.ir.InputError;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +114,32 @@ public class InstrDesc {
             return operands[inRow];
         }
         return !is(Trait.SITE) ? EXTRA_USE : (inRow - operands.length) % Site.ENTRY == 2 ? ENTRY_PLACE : ENTRY_NUMBER;
+    }
+
+    /**
+     * Checks the operands of a new instruction of a target against this row.
+     *
+     * @throws InputError if one is too many, is missing or is of another kind
+     */
+    public final void check(int defs, MachineOperand[] given) {
+        if (opcode != null) {
+            return;
+        }
+        int uses = given.length - defs;
+        int declared = operands.length - defCount;
+        if (uses < declared
+                || (uses > declared && !is(Trait.VARIADIC_USES))
+                || (defs != defCount && !is(Trait.VARIADIC_DEFS))) {
+            throw new InputError(name + " is declared with " + defCount + " results and " + declared
+                    + " uses, but is given " + defs + " and " + uses + ": " + Arrays.toString(given));
+        }
+        for (int i = 0; i < given.length; i++) {
+            OperandInfo.Kind kind = operand(i, defs).kind();
+            if (!kind.accepts(given[i])) {
+                throw new InputError(
+                        "operand " + i + " of " + name + " is declared as " + kind + ", but is given " + given[i]);
+            }
+        }
     }
 
     public final boolean is(Trait trait) {

@@ -1,30 +1,170 @@
 package dev.jisel.mir;
 
 import dev.jisel.ir.Condition;
+import dev.jisel.ir.InputError;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation as patterns and rules see it: an opcode, results, and uses. They read nothing else, so they serve any
- * selector whose nodes can show this face.
+ * A description and operands, results first: an instruction of MIR, or a node of a DAG. Rules, recipes and patterns read
+ * nothing else, so they serve both selectors.
  */
-public interface Operation {
-    Opcode opcode();
+public abstract class Operation {
+    private InstrDesc desc;
+    private Opcode opcode;
+    private final MachineOperand[] operands;
+    private final int defCount;
+    private @Nullable MemoryAccess memory;
+    private int position = InputError.NO_POSITION;
+    private boolean claimed;
 
-    int operandCount();
+    /** Takes over the array of operands. */
+    protected Operation(InstrDesc desc, int defCount, MachineOperand[] operands) {
+        this.desc = desc;
+        this.opcode = desc.opcode();
+        this.defCount = defCount;
+        this.operands = operands;
+    }
 
-    /** How many of the leading operands are results. */
-    int defCount();
+    public final InstrDesc desc() {
+        return desc;
+    }
 
-    MachineOperand operand(int index);
+    /** Turns this into another instruction with the same operands. */
+    public final void setDesc(InstrDesc desc) {
+        this.desc = desc;
+        this.opcode = desc.opcode();
+    }
 
-    /** The memory that a load or store touches. */
-    @Nullable
-    MemoryAccess memory();
+    public final Opcode opcode() {
+        return opcode;
+    }
+
+    public final boolean is(InstrDesc.Trait trait) {
+        return desc.is(trait);
+    }
+
+    public final boolean isPhi() {
+        return opcode == Opcode.G_PHI || opcode == Opcode.PHI;
+    }
+
+    public final int operandCount() {
+        return operands.length;
+    }
+
+    public final int defCount() {
+        return defCount;
+    }
+
+    public final MachineOperand operand(int index) {
+        MachineOperand operand = operands[index];
+        if (operand instanceof VReg register && register.replacement != null && index >= defCount) {
+            operands[index] = register.resolve();
+            return operands[index];
+        }
+        return operand;
+    }
+
+    /** What the description says of an operand. */
+    public final OperandInfo info(int index) {
+        return desc.operand(index, defCount);
+    }
+
+    public final void setOperand(int index, MachineOperand operand) {
+        if (claimed) {
+            release(index);
+        }
+        operands[index] = operand;
+        if (claimed) {
+            claim(index);
+        }
+    }
+
+    public final void swapOperands(int one, int other) {
+        MachineOperand kept = operands[one];
+        operands[one] = operands[other];
+        operands[other] = kept;
+    }
+
+    public final @Nullable MemoryAccess memory() {
+        return memory;
+    }
+
+    public final void setMemory(@Nullable MemoryAccess memory) {
+        this.memory = memory;
+    }
+
+    /** The byte offset of the source text that this instruction comes from. */
+    public final int position() {
+        return position;
+    }
+
+    public final void setPosition(int position) {
+        this.position = position;
+    }
+
+    /** Whether this writes memory or does anything else that loads must not be moved across. */
+    public final boolean hasEffects() {
+        return is(InstrDesc.Trait.STORES)
+                || is(InstrDesc.Trait.SIDE_EFFECTS)
+                || (memory != null && memory.isVolatile());
+    }
+
+    /** Whether this has no effects, and only virtual results that nothing uses. */
+    public final boolean isDead() {
+        for (int i = 0; i < defCount; i++) {
+            if (!(operands[i] instanceof VReg result) || result.useCount > 0) {
+                return false;
+            }
+        }
+        return defCount > 0 && !hasEffects();
+    }
+
+    /** Makes this the definition of its results, and counts its uses. */
+    protected final void claim() {
+        claimed = true;
+        for (int i = 0; i < operands.length; i++) {
+            claim(i);
+        }
+    }
+
+    /** Undoes {@link #claim}. */
+    protected final void release() {
+        claimed = false;
+        for (int i = 0; i < operands.length; i++) {
+            release(i);
+        }
+    }
+
+    private void claim(int index) {
+        if (operand(index) instanceof VReg register) {
+            if (index < defCount) {
+                register.definition = this;
+            } else {
+                register.useCount++;
+            }
+        }
+    }
+
+    private void release(int index) {
+        if (operand(index) instanceof VReg register) {
+            if (index >= defCount) {
+                register.useCount--;
+            } else if (register.definition == this) {
+                register.definition = null;
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return desc + " " + Arrays.toString(operands());
+    }
 
     /** A copy of the operands. */
-    default MachineOperand[] operands() {
+    public final MachineOperand[] operands() {
         MachineOperand[] copy = new MachineOperand[operandCount()];
         for (int i = 0; i < copy.length; i++) {
             copy[i] = operand(i);
@@ -32,43 +172,43 @@ public interface Operation {
         return copy;
     }
 
-    default int useCount() {
+    public final int useCount() {
         return operandCount() - defCount();
     }
 
     /** An operand, counted from the first that is no result. */
-    default MachineOperand use(int index) {
+    public final MachineOperand use(int index) {
         return operand(defCount() + index);
     }
 
-    default VReg reg(int index) {
+    public final VReg reg(int index) {
         return (VReg) operand(index);
     }
 
-    default long imm(int index) {
+    public final long imm(int index) {
         return ((MachineOperand.Imm) operand(index)).value();
     }
 
     /** An immediate of any size. */
-    default BigInteger wideImm(int index) {
+    public final BigInteger wideImm(int index) {
         return operand(index) instanceof MachineOperand.WideImm wide ? wide.value() : BigInteger.valueOf(imm(index));
     }
 
-    default Condition condition(int index) {
+    public final Condition condition(int index) {
         return ((MachineOperand.Cond) operand(index)).condition();
     }
 
-    default MachineBasicBlock block(int index) {
+    public final MachineBasicBlock block(int index) {
         return (MachineBasicBlock) operand(index);
     }
 
     /** The memory access of an operation that is known to have one. */
-    default MemoryAccess access() {
+    public final MemoryAccess access() {
         return Objects.requireNonNull(memory());
     }
 
     /** The type of a generic operation's operands with this type index, or null if it has none. */
-    default @Nullable LLT typeAt(int typeIndex) {
+    public final @Nullable LLT typeAt(int typeIndex) {
         Opcode opcode = opcode();
         int index = opcode.operandOfType(typeIndex);
         if (index < 0) {

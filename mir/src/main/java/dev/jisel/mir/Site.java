@@ -8,7 +8,7 @@ import java.util.List;
  * call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then each
  * <em>entry</em> takes four: its kind, its size in bytes, its place, and an offset or a constant.
  */
-public record Site(MachineInstr instr) {
+public record Site(Operation instr) {
     public static final int ID = 0;
     public static final int BYTES = 1;
     public static final int TARGET = 2;

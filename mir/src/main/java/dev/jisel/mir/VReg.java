@@ -17,7 +17,7 @@ public final class VReg implements Register {
     private @Nullable RegisterClass registerClass;
 
     @Nullable
-    MachineInstr definition;
+    Operation definition;
 
     @Nullable
     VReg replacement;
@@ -58,13 +58,18 @@ public final class VReg implements Register {
         this.registerClass = registerClass;
     }
 
-    /** The instruction that defines this register, or null while it has none. */
-    public @Nullable MachineInstr definition() {
+    /** The operation that defines this register, or null while it has none. */
+    public @Nullable Operation definition() {
         return definition;
     }
 
+    /** The definition, for passes that work on MIR alone. */
+    public @Nullable MachineInstr definingInstr() {
+        return (MachineInstr) definition;
+    }
+
     /** The defining instruction if it has this opcode, else null. */
-    public @Nullable MachineInstr definedBy(Opcode opcode) {
+    public @Nullable Operation definedBy(Opcode opcode) {
         return definition != null && definition.opcode() == opcode ? definition : null;
     }
 

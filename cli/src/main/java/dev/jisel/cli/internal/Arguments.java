@@ -1,8 +1,12 @@
 package dev.jisel.cli.internal;
 
 import dev.jisel.codegen.Stage;
+import dev.jisel.dag.DagPhase;
 import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -108,6 +112,21 @@ final class Arguments {
             }
         }
         return stages;
+    }
+
+    /** The loggers of the stages and DAG phases that an option lists. */
+    Set<String> loggers(Flag flag) throws UsageError {
+        Set<String> loggers = new HashSet<>();
+        if (has(flag)) {
+            Map<String, String> known = new LinkedHashMap<>();
+            EnumSet.allOf(Stage.class).forEach(stage -> known.put(stage.toString(), stage.loggerName()));
+            EnumSet.allOf(DagPhase.class).forEach(phase -> known.put(phase.toString(), phase.loggerName()));
+            for (String name : list(flag).split(",", -1)) {
+                indexOf(flag, name, List.copyOf(known.keySet()));
+                loggers.add(known.get(name));
+            }
+        }
+        return loggers;
     }
 
     static List<String> stageNames() {

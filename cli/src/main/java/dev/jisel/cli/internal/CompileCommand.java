@@ -40,7 +40,7 @@ final class CompileCommand {
         this.discard = given.value(Flag.FILETYPE, "").equals("null");
         Set<Stage> printed =
                 given.isSet(Flag.PRINT_AFTER_ALL) ? EnumSet.allOf(Stage.class) : given.stages(Flag.PRINT_AFTER);
-        Set<Stage> traced = given.stages(Flag.DEBUG_ONLY);
+        Set<String> traced = given.loggers(Flag.DEBUG_ONLY);
         this.report = new StageReport(printed, terminal.err());
         CompileOptions chosen = Settings.of(given);
         if (!printed.isEmpty() || given.isSet(Flag.TIME_PASSES)) {
@@ -56,10 +56,7 @@ final class CompileCommand {
     int run() throws UsageError {
         List<String> inputs = given.files();
         List<String> outputs = outputs(inputs);
-        if (given.has(Flag.GLOBAL_ISEL) && !given.isSet(Flag.GLOBAL_ISEL)) {
-            terminal.error("jisel", "-global-isel=0 asks for the SelectionDAG selector, which is not supported");
-            return Main.BAD_INPUT;
-        }
+
         Jisel jisel = new Jisel(options);
         int status = Main.SUCCESS;
         for (int i = 0; i < inputs.size(); i++) {

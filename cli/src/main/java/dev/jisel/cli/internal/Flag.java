@@ -14,7 +14,7 @@ enum Flag {
     FRAME_POINTER("frame-pointer", "none|non-leaf|all", "which functions keep a frame pointer that they do not need"),
     FUNCTION_SECTIONS("function-sections", "", "a section for each function"),
     DATA_SECTIONS("data-sections", "", "a section for each variable"),
-    GLOBAL_ISEL("global-isel", "", "select with GlobalISel, which is the default"),
+    GLOBAL_ISEL("global-isel", "", "select with GlobalISel, which is the default; =0 for SelectionDAG"),
     THREADS("j", "N", "threads; default all cores"),
     STOP_AFTER("stop-after", "STAGE", "write the MIR after a stage"),
     STOP_BEFORE("stop-before", "STAGE", "write the MIR before a stage"),
@@ -24,7 +24,7 @@ enum Flag {
     PRINT_AFTER_ALL("print-after-all", "", "show the MIR after every stage"),
     VERIFY("verify-machineinstrs", "", "verify the MIR after each stage, and check register allocation"),
     TIME_PASSES("time-passes", "", "show the time of each stage"),
-    DEBUG_ONLY("debug-only", "STAGE,...", "trace these stages"),
+    DEBUG_ONLY("debug-only", "STAGE,...", "trace these stages, or phases of SelectionDAG"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");

@@ -3,6 +3,7 @@ package dev.jisel.cli.internal;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.CompileOptions.FramePointer;
+import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ final class Settings {
                 .withFramePointer(FramePointer.values()[given.choice(Flag.FRAME_POINTER, "none", "non-leaf", "all")])
                 .withFunctionSections(given.isSet(Flag.FUNCTION_SECTIONS))
                 .withDataSections(given.isSet(Flag.DATA_SECTIONS))
+                .withSelector(
+                        given.has(Flag.GLOBAL_ISEL) && !given.isSet(Flag.GLOBAL_ISEL)
+                                ? Selector.DAG
+                                : Selector.GLOBAL_ISEL)
                 .withVerify(given.isSet(Flag.VERIFY));
         return withStages(
                 given.has(Flag.THREADS) ? options.withThreads(threads(given.value(Flag.THREADS, ""))) : options, given);

@@ -7,7 +7,6 @@ import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.OutputStreamAppender;
-import dev.jisel.codegen.Stage;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
@@ -17,7 +16,7 @@ import org.slf4j.ILoggerFactory;
 final class Traces {
     private Traces() {}
 
-    static ILoggerFactory start(Set<Stage> stages, OutputStream err) {
+    static ILoggerFactory start(Set<String> loggers, OutputStream err) {
         LoggerContext context = new LoggerContext();
         context.setMDCAdapter(new LogbackMDCAdapter());
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
@@ -33,8 +32,8 @@ final class Traces {
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.OFF);
         root.addAppender(appender);
-        for (Stage stage : stages) {
-            context.getLogger(stage.loggerName()).setLevel(Level.DEBUG);
+        for (String name : loggers) {
+            context.getLogger(name).setLevel(Level.DEBUG);
         }
         return context;
     }

@@ -5,6 +5,7 @@ import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.internal.regalloc.RegisterAllocator;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.dag.SelectionDAGISel;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.FunctionBody;
@@ -23,6 +24,7 @@ import dev.jisel.mir.verifier.MachineVerifier;
 import dev.jisel.regbank.RegBankSelect;
 import java.util.Arrays;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The way of one function from IR to finished machine code. */
@@ -34,25 +36,46 @@ final class Pipeline {
     private final TargetMachine machine;
     private final CompileOptions options;
     private final IRTranslator translator;
+    private final @Nullable SelectionDAGISel dag;
     private final Logger[] loggers = new Logger[STAGES.length];
 
     Pipeline(TargetMachine machine, DataLayout layout, CompileOptions options) {
         this.machine = machine;
         this.options = options;
         this.translator = new IRTranslator(layout, machine.callLowering());
+        this.dag = options.selector() == Selector.DAG
+                ? new SelectionDAGISel(
+                        translator,
+                        machine.callLowering(),
+                        machine.legalizerInfo(),
+                        machine.patterns(),
+                        machine,
+                        options.loggers())
+                : null;
+        Stage stop = options.stopAfter();
+        if (dag != null && stop != null && stop.compareTo(Stage.INSTRUCTION_SELECT) < 0) {
+            throw new InputError("the SelectionDAG selector has no MIR before the end of " + Stage.INSTRUCTION_SELECT);
+        }
         for (Stage stage : STAGES) {
             loggers[stage.ordinal()] = options.loggers().getLogger(stage.loggerName());
         }
     }
 
     MachineFunction compile(Function source, int number) {
-        if (options.selector() == Selector.DAG) {
-            throw new InputError("the SelectionDAG selector is not supported");
-        }
+
         long start = System.nanoTime();
         FunctionBody body = source.readBody();
         long parsed = System.nanoTime();
         options.listener().timed("parse", parsed - start);
+        if (dag != null) {
+            MachineFunction function = dag.select(body, number, options.optimize(), (phase, time, blocks) -> {
+                options.listener().timed(phase.toString(), time);
+                options.listener().finished(source.name(), phase, blocks);
+            });
+            chooseFramePointer(function);
+            finished(Stage.INSTRUCTION_SELECT, function);
+            return runFrom(Stage.REGALLOC.ordinal(), function);
+        }
         MachineFunction function = translator.translate(body, number);
         options.listener().timed(NAMES[0], System.nanoTime() - parsed);
         return runFrom(0, function);
@@ -61,6 +84,9 @@ final class Pipeline {
     /** Goes on with a function that was read from MIR text, where a fault is the input's. */
     MachineFunction resume(MachineFunction function) {
         int first = stagesDone(function.properties());
+        if (dag != null && first <= Stage.INSTRUCTION_SELECT.ordinal()) {
+            throw new InputError("the SelectionDAG selector reads IR, and this is generic MIR");
+        }
         Stage stated = options.startAfter();
         Stage stop = options.stopAfter();
         String subject = "@" + Names.quoted(function.symbol().name());
@@ -143,17 +169,19 @@ final class Pipeline {
         MachineVerifier.verify(function, machine, machine.legalizerInfo()::isLegal);
     }
 
+    private void chooseFramePointer(MachineFunction function) {
+        if (options.framePointer() != CompileOptions.FramePointer.NONE) {
+            function.frame()
+                    .set(
+                            options.framePointer() == CompileOptions.FramePointer.ALL
+                                    ? FrameInfo.Flag.FRAME_POINTER
+                                    : FrameInfo.Flag.FRAME_POINTER_IF_CALLS);
+        }
+    }
+
     private void run(Stage stage, MachineFunction function) {
         switch (stage) {
-            case IRTRANSLATOR -> {
-                if (options.framePointer() != CompileOptions.FramePointer.NONE) {
-                    function.frame()
-                            .set(
-                                    options.framePointer() == CompileOptions.FramePointer.ALL
-                                            ? FrameInfo.Flag.FRAME_POINTER
-                                            : FrameInfo.Flag.FRAME_POINTER_IF_CALLS);
-                }
-            }
+            case IRTRANSLATOR -> chooseFramePointer(function);
             case COMBINE -> {
                 if (options.optimize()) {
                     Combiner.run(function, machine.legalizerInfo());

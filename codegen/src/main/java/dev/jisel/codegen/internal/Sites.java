@@ -52,9 +52,9 @@ final class Sites {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 if (instr.opcode() == Opcode.STACKMAP) {
-                    sites.coverShadow(new Site(instr));
+                    sites.coverShadow(instr);
                 } else if (instr.is(Trait.SITE)) {
-                    sites.fillPatch(new Site(instr));
+                    sites.fillPatch(instr);
                 }
             }
         }
@@ -92,9 +92,10 @@ final class Sites {
     }
 
     /** The code that follows counts, up to a call, a terminator, another site or the end of the block. */
-    private void coverShadow(Site site) {
+    private void coverShadow(MachineInstr at) {
+        Site site = new Site(at);
         CodeBuffer covered = new CodeBuffer();
-        MachineInstr next = site.instr().next();
+        MachineInstr next = at.next();
         for (;
                 next != null
                         && covered.size() < site.header(Site.BYTES)
@@ -106,17 +107,18 @@ final class Sites {
                 machine.encoder().encode(next, covered);
             }
         }
-        builder.at(site.instr().parent(), next);
+        builder.at(at.parent(), next);
         pad(DataLayout.alignTo(
                 Math.max(0, site.header(Site.BYTES) - covered.size()),
                 machine.encoder().shortestInstruction()));
     }
 
-    private void fillPatch(Site site) {
-        MachineOperand target = site.instr().use(Site.TARGET);
+    private void fillPatch(MachineInstr at) {
+        Site site = new Site(at);
+        MachineOperand target = at.use(Site.TARGET);
         boolean calls = !(target instanceof MachineOperand.Imm address && address.value() == 0);
         CodeBuffer call = new CodeBuffer();
-        builder.after(site.instr());
+        builder.after(at);
         for (MachineInstr instr : calls ? machine.instrInfo().patchCall(target) : List.<MachineInstr>of()) {
             machine.encoder().encode(builder.insert(instr), call);
         }
@@ -124,7 +126,7 @@ final class Sites {
         int unit = machine.encoder().shortestInstruction();
         if (rest < 0 || rest % unit != 0) {
             throw new InputError(
-                    site.instr().position(),
+                    at.position(),
                     rest < 0
                             ? "this patch point needs at least " + call.size() + " bytes"
                             : "the size of a patch point must be a multiple of " + unit);

@@ -17,8 +17,8 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Calls {
     private final FunctionBody body;
     private final Attributes attributes;
     private final Values values;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final DataLayout layout;
     private final CallLowering lowering;
     private final Intrinsics intrinsics;
@@ -206,7 +206,8 @@ final class Calls {
                         resultAlignment(call.type()),
                         call.type().variadic(),
                         tail ? info() : null,
-                        mustTail));
+                        mustTail,
+                        List.of()));
         if (returned != null) {
             values.define(instruction, returned);
         }

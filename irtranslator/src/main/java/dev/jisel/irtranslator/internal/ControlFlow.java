@@ -1,6 +1,7 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_BRINDIRECT;
+import static dev.jisel.mir.Opcode.G_TRAP;
 
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.BasicBlock;
@@ -9,14 +10,14 @@ import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -31,15 +32,14 @@ final class ControlFlow {
 
     private final FunctionBody body;
     private final Values values;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final MachineFunction function;
     private final @Nullable MachineBasicBlock[] heads;
-    /** The IR block that each machine block comes from, by the machine block's id. */
-    private final List<BasicBlock> origins = new ArrayList<>();
+    /** The IR blocks in the order of their translation. The machine blocks of each follow its head. */
+    private final List<BasicBlock> entered = new ArrayList<>();
 
     private final List<PendingPhi> phis = new ArrayList<>();
     private final Set<String> labelled = new HashSet<>();
-    private BasicBlock current;
 
     private record PendingPhi(Instruction phi, MachineBasicBlock block, List<VReg> results) {}
 
@@ -49,7 +49,6 @@ final class ControlFlow {
         this.builder = values.builder();
         this.function = builder.function();
         this.heads = new MachineBasicBlock[body.blocks().size()];
-        this.current = body.blocks().get(0);
     }
 
     /** The reachable blocks. Of a block's successors, the one that comes first in the text tends to come first. */
@@ -58,7 +57,7 @@ final class ControlFlow {
         int[] visitedOperands = new int[heads.length];
         boolean[] seen = new boolean[heads.length];
         Deque<BasicBlock> path = new ArrayDeque<>();
-        path.push(current);
+        path.push(body.blocks().get(0));
         while (!path.isEmpty()) {
             BasicBlock block = path.element();
             Instruction terminator = block.terminator();
@@ -78,30 +77,24 @@ final class ControlFlow {
     MachineBasicBlock head(BasicBlock block) {
         MachineBasicBlock head = heads[block.index()];
         if (head == null) {
-            head = newBlock(block);
+            head = newBlock();
             heads[block.index()] = head;
         }
         return head;
     }
 
-    private MachineBasicBlock newBlock(BasicBlock origin) {
-        origins.add(origin);
+    /** A further machine block for the current IR block. It joins the function when it is entered. */
+    MachineBasicBlock newBlock() {
         return function.newBlock();
     }
 
-    /** A further machine block for the current IR block. It joins the function when it is entered. */
-    MachineBasicBlock newBlock() {
-        return newBlock(current);
-    }
-
     void enter(BasicBlock block) {
-        current = block;
+        entered.add(block);
         enter(head(block));
     }
 
     void enter(MachineBasicBlock block) {
-        function.blocks().add(block);
-        builder.atEnd(block);
+        builder.enter(block);
     }
 
     /** The weight of an edge: as the branch states it, or else low if it leads nowhere. */
@@ -166,7 +159,7 @@ final class ControlFlow {
     void phi(Instruction phi) {
         List<VReg> results = new ArrayList<>(1);
         for (Leaf leaf : Leaf.of(phi.type(), values.layout())) {
-            results.add(function.newVReg(leaf.type()));
+            results.add(builder.phi(leaf.type()));
         }
         values.define(phi, results);
         phis.add(new PendingPhi(phi, builder.block(), results));
@@ -175,8 +168,16 @@ final class ControlFlow {
     /** Builds the phis, now that all their inputs exist, and places the labels that no indirect branch leads to. */
     void finish() {
         Value[] incoming = new Value[heads.length];
+        int[] origins = new int[function.blockIdCount()];
+        int last = -1;
+        for (MachineBasicBlock block : function.blocks()) {
+            if (last + 1 < entered.size() && head(entered.get(last + 1)) == block) {
+                last++;
+            }
+            origins[block.id()] = entered.get(last).index();
+        }
         for (int i = phis.size() - 1; i >= 0; i--) {
-            complete(phis.get(i), incoming);
+            complete(phis.get(i), incoming, origins);
         }
         Set<String> addressTaken = body.function().addressTakenBlocks();
         for (BasicBlock block : addressTaken.isEmpty() ? List.<BasicBlock>of() : body.blocks()) {
@@ -190,28 +191,24 @@ final class ControlFlow {
         }
     }
 
-    private void complete(PendingPhi pending, Value[] incoming) {
+    private void complete(PendingPhi pending, Value[] incoming, int[] origins) {
         Instruction phi = pending.phi;
         builder.setPosition(phi.position());
         for (int i = 0; i < phi.operandCount(); i += 2) {
             incoming[phi.block(i + 1).index()] = phi.operand(i);
         }
         List<MachineBasicBlock> predecessors = pending.block.predecessors();
-        MachineOperand[][] operands = new MachineOperand[pending.results.size()][1 + 2 * predecessors.size()];
+        VReg[][] inputs = new VReg[pending.results.size()][predecessors.size()];
         for (int edge = 0; edge < predecessors.size(); edge++) {
             MachineBasicBlock predecessor = predecessors.get(edge);
-            builder.at(predecessor, predecessor.firstTerminator());
-            List<VReg> inputs =
-                    values.leaves(incoming[origins.get(predecessor.id()).index()]);
-            for (int leaf = 0; leaf < operands.length; leaf++) {
-                operands[leaf][1 + 2 * edge] = inputs.get(leaf);
-                operands[leaf][2 + 2 * edge] = predecessor;
+            builder.beforeBranch(predecessor);
+            List<VReg> leaves = values.leaves(incoming[origins[predecessor.id()]]);
+            for (int leaf = 0; leaf < inputs.length; leaf++) {
+                inputs[leaf][edge] = leaves.get(leaf);
             }
         }
-        builder.at(pending.block, pending.block.first());
-        for (int leaf = 0; leaf < operands.length; leaf++) {
-            operands[leaf][0] = pending.results.get(leaf);
-            builder.emit(G_PHI, operands[leaf]);
+        for (int leaf = inputs.length - 1; leaf >= 0; leaf--) {
+            builder.completePhi(pending.block, pending.results.get(leaf), Arrays.asList(inputs[leaf]));
         }
     }
 }

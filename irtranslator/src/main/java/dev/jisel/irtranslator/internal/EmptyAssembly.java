@@ -4,8 +4,8 @@ import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class EmptyAssembly {
         if (!assembly.template().isBlank()) {
             throw new InputError("inline assembly is not supported, unless its template is empty");
         }
-        MachineIRBuilder builder = values.builder();
+        CodeBuilder builder = values.builder();
         List<VReg> results = new ArrayList<>();
         for (Leaf leaf : Leaf.of(call.type(), values.layout())) {
             results.add(builder.constant(leaf.type(), 0));
@@ -65,7 +65,7 @@ final class EmptyAssembly {
     }
 
     /** Gives an output the value of an input; false if their types do not allow it. */
-    private static boolean pass(MachineIRBuilder builder, VReg input, Output output, List<VReg> results) {
+    private static boolean pass(CodeBuilder builder, VReg input, Output output, List<VReg> results) {
         if (output.address != null) {
             builder.storeValue(input, output.address, 1, false);
             return output.address.type().isPointer();

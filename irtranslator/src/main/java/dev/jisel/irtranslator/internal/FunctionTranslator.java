@@ -1,6 +1,10 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_DYN_STACKALLOC;
+import static dev.jisel.mir.Opcode.G_FREEZE;
+import static dev.jisel.mir.Opcode.G_MUL;
+import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.PHI;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.Leaf;
@@ -15,9 +19,9 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
@@ -27,7 +31,7 @@ import java.util.List;
 /** Translates one function: walks its blocks, and handles memory and aggregates itself. */
 public final class FunctionTranslator {
     private final Values values;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final DataLayout layout;
     private final ControlFlow control;
     private final Calls calls;

@@ -13,15 +13,15 @@ import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.VectorType;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
 import java.util.List;
 
 /** A call of an intrinsic, with all that its translation needs. */
 record IntrinsicCall(Instruction instruction, Values values, CallLowering lowering, FunctionLoweringInfo function) {
-    MachineIRBuilder builder() {
+    CodeBuilder builder() {
         return values.builder();
     }
 

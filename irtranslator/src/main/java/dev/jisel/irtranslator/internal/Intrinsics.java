@@ -1,14 +1,73 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_ABS;
+import static dev.jisel.mir.Opcode.G_ADD;
+import static dev.jisel.mir.Opcode.G_AND;
+import static dev.jisel.mir.Opcode.G_BITREVERSE;
+import static dev.jisel.mir.Opcode.G_BSWAP;
+import static dev.jisel.mir.Opcode.G_CTLZ;
+import static dev.jisel.mir.Opcode.G_CTLZ_ZERO_UNDEF;
+import static dev.jisel.mir.Opcode.G_CTPOP;
+import static dev.jisel.mir.Opcode.G_CTTZ;
+import static dev.jisel.mir.Opcode.G_CTTZ_ZERO_UNDEF;
+import static dev.jisel.mir.Opcode.G_DEBUGTRAP;
+import static dev.jisel.mir.Opcode.G_FABS;
+import static dev.jisel.mir.Opcode.G_FADD;
+import static dev.jisel.mir.Opcode.G_FCEIL;
+import static dev.jisel.mir.Opcode.G_FCOPYSIGN;
+import static dev.jisel.mir.Opcode.G_FFLOOR;
+import static dev.jisel.mir.Opcode.G_FMA;
+import static dev.jisel.mir.Opcode.G_FMAXIMUM;
+import static dev.jisel.mir.Opcode.G_FMAXNUM;
+import static dev.jisel.mir.Opcode.G_FMINIMUM;
+import static dev.jisel.mir.Opcode.G_FMINNUM;
+import static dev.jisel.mir.Opcode.G_FMUL;
+import static dev.jisel.mir.Opcode.G_FNEARBYINT;
+import static dev.jisel.mir.Opcode.G_FPTOSI_SAT;
+import static dev.jisel.mir.Opcode.G_FPTOUI_SAT;
+import static dev.jisel.mir.Opcode.G_FRINT;
+import static dev.jisel.mir.Opcode.G_FSHL;
+import static dev.jisel.mir.Opcode.G_FSHR;
+import static dev.jisel.mir.Opcode.G_FSQRT;
+import static dev.jisel.mir.Opcode.G_INTRINSIC_ROUND;
+import static dev.jisel.mir.Opcode.G_INTRINSIC_ROUNDEVEN;
+import static dev.jisel.mir.Opcode.G_INTRINSIC_TRUNC;
+import static dev.jisel.mir.Opcode.G_IS_FPCLASS;
+import static dev.jisel.mir.Opcode.G_MUL;
+import static dev.jisel.mir.Opcode.G_OR;
+import static dev.jisel.mir.Opcode.G_PTR_ADD;
+import static dev.jisel.mir.Opcode.G_ROTL;
+import static dev.jisel.mir.Opcode.G_ROTR;
+import static dev.jisel.mir.Opcode.G_SADDO;
+import static dev.jisel.mir.Opcode.G_SADDSAT;
+import static dev.jisel.mir.Opcode.G_SEXT;
+import static dev.jisel.mir.Opcode.G_SMAX;
+import static dev.jisel.mir.Opcode.G_SMIN;
+import static dev.jisel.mir.Opcode.G_SMULO;
+import static dev.jisel.mir.Opcode.G_SSHLSAT;
+import static dev.jisel.mir.Opcode.G_SSUBO;
+import static dev.jisel.mir.Opcode.G_SSUBSAT;
+import static dev.jisel.mir.Opcode.G_STACKRESTORE;
+import static dev.jisel.mir.Opcode.G_STACKSAVE;
+import static dev.jisel.mir.Opcode.G_TRAP;
+import static dev.jisel.mir.Opcode.G_UADDO;
+import static dev.jisel.mir.Opcode.G_UADDSAT;
+import static dev.jisel.mir.Opcode.G_UMAX;
+import static dev.jisel.mir.Opcode.G_UMIN;
+import static dev.jisel.mir.Opcode.G_UMULO;
+import static dev.jisel.mir.Opcode.G_USHLSAT;
+import static dev.jisel.mir.Opcode.G_USUBO;
+import static dev.jisel.mir.Opcode.G_USUBSAT;
+import static dev.jisel.mir.Opcode.G_XOR;
+import static dev.jisel.mir.Opcode.G_ZEXT;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
@@ -264,7 +323,7 @@ public final class Intrinsics {
 
     private static Rule threeWay(Condition greater) {
         return new Rule("i=II", call -> {
-            MachineIRBuilder builder = call.builder();
+            CodeBuilder builder = call.builder();
             VReg above =
                     builder.resize(G_ZEXT, call.type(), builder.compare(greater, call.argument(0), call.argument(1)));
             VReg below = builder.resize(
@@ -295,7 +354,7 @@ public final class Intrinsics {
         call.define(call.builder().unary(G_BSWAP, call.argument(0)));
     }
 
-    private static MachineIRBuilder dynamicStack(IntrinsicCall call) {
+    private static CodeBuilder dynamicStack(IntrinsicCall call) {
         call.builder().function().frame().set(FrameInfo.Flag.DYNAMIC);
         return call.builder();
     }
@@ -308,7 +367,7 @@ public final class Intrinsics {
     }
 
     private static void maskPointer(IntrinsicCall call) {
-        MachineIRBuilder builder = call.builder();
+        CodeBuilder builder = call.builder();
         LLT bits = call.type().asScalar();
         call.define(builder.reinterpret(
                 call.type(),
@@ -317,7 +376,7 @@ public final class Intrinsics {
     }
 
     private static void loadRelative(IntrinsicCall call) {
-        MachineIRBuilder builder = call.builder();
+        CodeBuilder builder = call.builder();
         LLT bits = call.type().asScalar();
         VReg base = call.argument(0);
         VReg entry = builder.build(G_PTR_ADD, call.type(), base, builder.resize(G_SEXT, bits, call.argument(1)));

@@ -1,12 +1,14 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_FPEXT;
+import static dev.jisel.mir.Opcode.G_FPTRUNC;
+import static dev.jisel.mir.Opcode.G_SEXT;
 
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +54,7 @@ final class MathCalls {
     }
 
     private static void callEachLane(IntrinsicCall call, String function) {
-        MachineIRBuilder builder = call.builder();
+        CodeBuilder builder = call.builder();
         LLT working = working(call);
         LLT element = call.type().element();
         List<VReg[]> columns = new ArrayList<>();

@@ -1,6 +1,36 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_ADD;
+import static dev.jisel.mir.Opcode.G_AND;
+import static dev.jisel.mir.Opcode.G_ASHR;
+import static dev.jisel.mir.Opcode.G_EXTRACT_VECTOR_ELT;
+import static dev.jisel.mir.Opcode.G_FADD;
+import static dev.jisel.mir.Opcode.G_FDIV;
+import static dev.jisel.mir.Opcode.G_FMUL;
+import static dev.jisel.mir.Opcode.G_FNEG;
+import static dev.jisel.mir.Opcode.G_FPEXT;
+import static dev.jisel.mir.Opcode.G_FPTOSI;
+import static dev.jisel.mir.Opcode.G_FPTOUI;
+import static dev.jisel.mir.Opcode.G_FPTRUNC;
+import static dev.jisel.mir.Opcode.G_FREM;
+import static dev.jisel.mir.Opcode.G_FSUB;
+import static dev.jisel.mir.Opcode.G_INSERT_VECTOR_ELT;
+import static dev.jisel.mir.Opcode.G_LSHR;
+import static dev.jisel.mir.Opcode.G_MUL;
+import static dev.jisel.mir.Opcode.G_OR;
+import static dev.jisel.mir.Opcode.G_PTR_ADD;
+import static dev.jisel.mir.Opcode.G_SDIV;
+import static dev.jisel.mir.Opcode.G_SEXT;
+import static dev.jisel.mir.Opcode.G_SHL;
+import static dev.jisel.mir.Opcode.G_SITOFP;
+import static dev.jisel.mir.Opcode.G_SREM;
+import static dev.jisel.mir.Opcode.G_SUB;
+import static dev.jisel.mir.Opcode.G_TRUNC;
+import static dev.jisel.mir.Opcode.G_UDIV;
+import static dev.jisel.mir.Opcode.G_UITOFP;
+import static dev.jisel.mir.Opcode.G_UREM;
+import static dev.jisel.mir.Opcode.G_XOR;
+import static dev.jisel.mir.Opcode.G_ZEXT;
 
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Condition;
@@ -11,18 +41,18 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 
 /** Translates the pure operations on scalars and vectors, which may be instructions or constant expressions. */
 final class Operators {
     private final Values values;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final DataLayout layout;
 
-    Operators(Values values, MachineIRBuilder builder, DataLayout layout) {
+    Operators(Values values, CodeBuilder builder, DataLayout layout) {
         this.values = values;
         this.builder = builder;
         this.layout = layout;
@@ -33,10 +63,10 @@ final class Operators {
             case ADD -> binary(G_ADD, instruction);
             case SUB -> binary(G_SUB, instruction);
             case MUL -> binary(G_MUL, instruction);
-            case UDIV -> binary(G_UDIV, instruction);
-            case SDIV -> binary(G_SDIV, instruction);
-            case UREM -> binary(G_UREM, instruction);
-            case SREM -> binary(G_SREM, instruction);
+            case UDIV -> divide(G_UDIV, instruction);
+            case SDIV -> divide(G_SDIV, instruction);
+            case UREM -> divide(G_UREM, instruction);
+            case SREM -> divide(G_SREM, instruction);
             case SHL -> binary(G_SHL, instruction);
             case LSHR -> binary(G_LSHR, instruction);
             case ASHR -> binary(G_ASHR, instruction);
@@ -76,6 +106,10 @@ final class Operators {
 
     private VReg binary(Opcode opcode, Instruction instruction) {
         return builder.binary(opcode, values.operand(instruction, 0), values.operand(instruction, 1));
+    }
+
+    private VReg divide(Opcode opcode, Instruction instruction) {
+        return WideDivision.build(builder, opcode, values.operand(instruction, 0), values.operand(instruction, 1));
     }
 
     private VReg compare(Instruction instruction) {

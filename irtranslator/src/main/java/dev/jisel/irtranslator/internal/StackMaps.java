@@ -11,13 +11,13 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
@@ -38,7 +38,7 @@ final class StackMaps {
 
     private final IntrinsicCall call;
     private final Instruction instruction;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final DataLayout layout;
     private final List<MachineOperand> uses = new ArrayList<>();
 
@@ -120,7 +120,6 @@ final class StackMaps {
         throw new InputError("the target of a patch point must be null, a function or a constant address");
     }
 
-    /** Lowers an ordinary call, and then puts the patch point in the place of its call instruction. */
     private void callByConvention(CallAttributes attributes, int end) {
         List<ArgValue> arguments = new ArrayList<>();
         List<ArgValue> results = new ArrayList<>();
@@ -139,24 +138,13 @@ final class StackMaps {
                                 .lowerCall(
                                         builder,
                                         new CallLoweringInfo(
-                                                callee, arguments, registers, results, alignment, false, null,
-                                                false))));
-        MachineInstr lowered = builder.block().last();
-        while (Objects.requireNonNull(lowered).opcode() != Opcode.G_CALL) {
-            lowered = lowered.previous();
-        }
-        for (int i = 1; i < lowered.useCount(); i++) {
-            Site.addEntry(uses, Site.Kind.ARGUMENT, 0, lowered.use(i), 0);
-        }
-        builder.before(lowered);
-        emit(Opcode.G_PATCHPOINT, List.of(lowered.operands()).subList(0, lowered.defCount()));
-        builder.atEnd(lowered.parent());
-        lowered.erase();
+                                                callee, arguments, registers, results, alignment, false, null, false,
+                                                uses))));
     }
 
     private void emit(Opcode opcode, List<MachineOperand> results) {
         uses.addAll(0, results);
-        builder.insert(new MachineInstr(opcode.desc(), results.size(), uses.toArray(new MachineOperand[0])));
+        builder.insert(opcode.desc(), results.size(), null, uses.toArray(new MachineOperand[0]));
     }
 
     private void addLiveValues(int first) {
@@ -176,7 +164,7 @@ final class StackMaps {
     }
 
     private void add(VReg value, long size) {
-        MachineInstr definition = value.definition();
+        Operation definition = value.definition();
         Opcode opcode = definition == null ? Opcode.G_PHI : definition.opcode();
         if (definition != null && opcode == Opcode.G_FRAME_INDEX) {
             Site.addEntry(uses, Site.Kind.DIRECT, size, definition.operand(1), 0);

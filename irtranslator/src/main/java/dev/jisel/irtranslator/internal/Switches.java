@@ -1,14 +1,16 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_ADD;
+import static dev.jisel.mir.Opcode.G_BRJT;
+import static dev.jisel.mir.Opcode.G_ZEXT;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Instruction;
 import dev.jisel.irtranslator.internal.SwitchPlan.Cluster;
 import dev.jisel.irtranslator.internal.SwitchPlan.Range;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +24,7 @@ final class Switches {
 
     private final ControlFlow control;
     private final Values values;
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final Instruction instruction;
     private final VReg value;
     private final MachineBasicBlock otherwise;

@@ -1,6 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_GLOBAL_VALUE;
 
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.Constant;
@@ -12,8 +12,8 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.LocalValue;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
@@ -30,14 +30,14 @@ import org.jspecify.annotations.Nullable;
  * stack objects are built anew at each use, where the selector can fold them and they tie up no register.
  */
 public final class Values {
-    private final MachineIRBuilder builder;
+    private final CodeBuilder builder;
     private final DataLayout layout;
     private final @Nullable VReg[] single;
     private final @Nullable StackObject[] stackObjects;
     private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
 
-    public Values(MachineIRBuilder builder, DataLayout layout, int count) {
+    public Values(CodeBuilder builder, DataLayout layout, int count) {
         this.builder = builder;
         this.layout = layout;
         this.single = new VReg[count];
@@ -45,7 +45,7 @@ public final class Values {
         this.operators = new Operators(this, builder, layout);
     }
 
-    MachineIRBuilder builder() {
+    CodeBuilder builder() {
         return builder;
     }
 

@@ -1,6 +1,7 @@
 package dev.jisel.isel.internal;
 
-import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_SMULH;
+import static dev.jisel.mir.Opcode.G_UMULH;
 
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.OperationBuilder;

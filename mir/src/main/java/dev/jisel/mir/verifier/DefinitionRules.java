@@ -58,17 +58,20 @@ final class DefinitionRules {
     }
 
     private void define(MachineInstr instr, VReg register) {
-        if (defined[register.id()] || register.definition() != instr) {
+        if (defined[register.id()] || register.definingInstr() != instr) {
             throw subject.fault(
                     instr,
-                    register + (register.definition() == null ? " does not know its definition" : " is defined twice"));
+                    register
+                            + (register.definingInstr() == null
+                                    ? " does not know its definition"
+                                    : " is defined twice"));
         }
         defined[register.id()] = true;
     }
 
     private void use(MachineInstr instr, int index, VReg register) {
         uses[register.id()]++;
-        MachineInstr definition = register.definition();
+        MachineInstr definition = register.definingInstr();
         int home = definition == null ? -1 : subject.place(definition.parent());
         if (home < 0) {
             throw subject.fault(instr, register + " has no definition");

@@ -117,7 +117,7 @@ class MachineVerifierTest {
         function.blocks().get(1).predecessors().clear();
         assertFault(function, "its predecessors are [], but it is a successor of [%bb.0]");
         function = function("ssa", body);
-        function.vreg(0).definition().erase();
+        function.vreg(0).definingInstr().erase();
         assertFault(function, "%0 has no definition");
         function = function("ssa", body);
         function.newBlock()

@@ -7,8 +7,8 @@ import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
@@ -45,14 +45,14 @@ final class RISCVCallLowering extends CallLowering {
     }
 
     @Override
-    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+    protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
         boolean crosses = part.type().isFloat() && !RISCVRegisters.isFloat(register);
         super.copyToRegister(
                 builder, register, crosses ? builder.reinterpret(part.type().asScalar(), part) : part);
     }
 
     @Override
-    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+    protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
         if (!type.isFloat() || RISCVRegisters.isFloat(register)) {
             return super.copyFromRegister(builder, type, register);
         }
@@ -62,7 +62,7 @@ final class RISCVCallLowering extends CallLowering {
 
     /** The registers go right below the stack arguments, so that one pointer walks through both. */
     @Override
-    protected void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info) {
+    protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
         int word = vaListSize();
         CallPlan plan = info.argumentPlan();
         List<PhysReg> free = INTEGER_ARGUMENTS.subList(plan.countAmong(INTEGER_ARGUMENTS), INTEGER_ARGUMENTS.size());
@@ -81,7 +81,7 @@ final class RISCVCallLowering extends CallLowering {
     }
 
     @Override
-    public void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list) {
+    public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
         builder.storeValue(builder.frameIndex(info.registerSaveArea()), list, vaListSize(), false);
     }
 

@@ -7,6 +7,7 @@ import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.StackMapReader;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
@@ -44,7 +45,8 @@ class EmulatedProgramsTest {
     @ParameterizedTest
     @MethodSource("cases")
     void runsOnLinux(Path folder) throws Exception {
-        for (CompileOptions options : List.of(RV64.withFileType(FileType.OBJECT), RV64.withOptimize(false))) {
+        for (CompileOptions options : List.of(
+                RV64.withFileType(FileType.OBJECT), RV64.withOptimize(false), RV64.withSelector(Selector.DAG))) {
             try (Workspace workspace = new Workspace()) {
                 String code = compile(workspace, Files.readString(folder.resolve("case.ll")), options);
                 String driver = Files.exists(folder.resolve("driver.c"))

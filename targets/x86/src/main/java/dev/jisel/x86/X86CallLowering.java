@@ -1,8 +1,14 @@
 package dev.jisel.x86;
 
-import static dev.jisel.mir.LLT.*;
-import static dev.jisel.x86.X86CallingConvention.*;
-import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.mir.LLT.F80;
+import static dev.jisel.mir.LLT.S16;
+import static dev.jisel.mir.LLT.S32;
+import static dev.jisel.mir.LLT.S64;
+import static dev.jisel.mir.LLT.S8;
+import static dev.jisel.x86.X86CallingConvention.INTEGER_ARGUMENTS;
+import static dev.jisel.x86.X86CallingConvention.VECTOR_ARGUMENTS;
+import static dev.jisel.x86.X86Registers.RAX;
+import static dev.jisel.x86.X86Registers.ST;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
@@ -13,8 +19,8 @@ import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
@@ -56,7 +62,7 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    public void lowerReturn(MachineIRBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
         VReg pointer = info.sretPointer();
         if (pointer == null || (info.canLowerReturn() && !values.isEmpty())) {
             super.lowerReturn(builder, info, values);
@@ -73,8 +79,7 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    protected void passExtraRegisters(
-            MachineIRBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {
+    protected void passExtraRegisters(CodeBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {
         if (call.variadic()) {
             builder.copy(RAX, builder.constant(S32, plan.countAmong(VECTOR_ARGUMENTS)));
             uses.add(RAX);
@@ -82,7 +87,7 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    protected void copyToRegister(MachineIRBuilder builder, PhysReg register, VReg part) {
+    protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
         if (ST.contains(register)) {
             StackObject slot = builder.function().frame().addLocal(16, 16);
             builder.storeValue(part, builder.frameIndex(slot), 16, false);
@@ -93,26 +98,26 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    protected VReg copyFromRegister(MachineIRBuilder builder, LLT type, PhysReg register) {
+    protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
         if (!ST.contains(register)) {
             return super.copyFromRegister(builder, type, register);
         }
         StackObject slot = builder.function().frame().addLocal(16, 16);
         builder.emit(X87Instructions.store(type), X86Addresses.inFrame(slot, 0));
-        return builder.loadValue(type, builder.frameIndex(slot), 16, false);
+        // Volatile, so that no user is folded into it while other results still wait in their registers.
+        return builder.loadValue(type, builder.frameIndex(slot), 16, true);
     }
 
     /** Saves the vector registers whatever {@code al} says: reading one that carries nothing does no harm. */
     @Override
-    protected void saveVariadicRegisters(MachineIRBuilder builder, FunctionLoweringInfo info) {
+    protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
         StackObject area = builder.function().frame().addLocal(INTEGER_SAVE_BYTES + 16L * VECTOR_ARGUMENTS.size(), 16);
         info.setRegisterSaveArea(area);
         save(builder, info, INTEGER_ARGUMENTS, S64, 0);
         save(builder, info, VECTOR_ARGUMENTS, V2S64, INTEGER_SAVE_BYTES);
     }
 
-    private void save(
-            MachineIRBuilder builder, FunctionLoweringInfo info, List<PhysReg> registers, LLT type, int start) {
+    private void save(CodeBuilder builder, FunctionLoweringInfo info, List<PhysReg> registers, LLT type, int start) {
         for (int i = info.argumentPlan().countAmong(registers); i < registers.size(); i++) {
             VReg value = copyFromRegister(builder, type, registers.get(i));
             builder.storeValue(
@@ -125,7 +130,7 @@ final class X86CallLowering extends CallLowering {
 
     /** Fills in {@code gp_offset}, {@code fp_offset}, {@code overflow_arg_area} and {@code reg_save_area} (psABI 3.5.7). */
     @Override
-    public void lowerVaStart(MachineIRBuilder builder, FunctionLoweringInfo info, VReg list) {
+    public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
         CallPlan plan = info.argumentPlan();
         StackObject overflow = builder.function().frame().add(StackObject.Kind.INCOMING, 0, 8, plan.stackBytes());
         builder.storeValue(builder.constant(S32, 8L * plan.countAmong(INTEGER_ARGUMENTS)), list, 8, false);

@@ -75,10 +75,10 @@ import dev.jisel.legalizer.CustomAction;
 import dev.jisel.legalizer.LegalityQuery;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.legalizer.RuleSet;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -173,7 +173,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
         return space < FIRST_SPECIAL_SPACE || (space >= SIGNED_32_BIT_SPACE && space <= LAST_SIZED_SPACE);
     }
 
-    private static CustomAction.Outcome accessInSpaceZero(MachineInstr instr, MachineIRBuilder builder) {
+    private static CustomAction.Outcome accessInSpaceZero(Operation instr, CodeBuilder builder) {
         LLT pointer = instr.reg(1).type();
         Opcode extension = pointer.addressSpace() == SIGNED_32_BIT_SPACE ? G_SEXT : G_ZEXT;
         VReg address = builder.reinterpret(

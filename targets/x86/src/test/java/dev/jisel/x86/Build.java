@@ -4,6 +4,7 @@ import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Selector;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
@@ -14,18 +15,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One way to turn IR into a running program. */
-record Build(boolean optimize, FileType fileType, boolean pic) {
+record Build(boolean optimize, FileType fileType, boolean pic, Selector selector) {
     static final String TRIPLE = "x86_64-unknown-linux-gnu";
     static final Path RESOURCES = Path.of("src/test/resources");
     static final CompileOptions OPTIONS =
             CompileOptions.DEFAULT.withTriple(TRIPLE).withVerify(true);
-    static final Build O0 = new Build(false, FileType.OBJECT, true);
-    static final Build O2 = new Build(true, FileType.OBJECT, true);
+    static final Build O0 = new Build(false, FileType.OBJECT, true, Selector.GLOBAL_ISEL);
+    static final Build O2 = new Build(true, FileType.OBJECT, true, Selector.GLOBAL_ISEL);
+    static final Build DAG = new Build(true, FileType.OBJECT, true, Selector.DAG);
 
+    /** Any three of the four choices meet in every way. */
     static List<Build> all() {
         List<Build> all = new ArrayList<>();
         for (int i = 0; i < 8; i++) {
-            all.add(new Build((i & 1) == 0, (i & 2) == 0 ? FileType.OBJECT : FileType.ASSEMBLY, (i & 4) == 0));
+            all.add(new Build(
+                    (i & 1) == 0,
+                    (i & 2) == 0 ? FileType.OBJECT : FileType.ASSEMBLY,
+                    (i & 4) == 0,
+                    Selector.values()[Integer.bitCount(i) % 2]));
         }
         return all;
     }
@@ -33,8 +40,10 @@ record Build(boolean optimize, FileType fileType, boolean pic) {
     /** Compiles a module into the workspace, and returns the name of the file. */
     String compile(Workspace work, String stem, String ir) {
         try {
-            Jisel jisel = new Jisel(
-                    OPTIONS.withOptimize(optimize).withFileType(fileType).withPositionIndependent(pic));
+            Jisel jisel = new Jisel(OPTIONS.withOptimize(optimize)
+                    .withFileType(fileType)
+                    .withPositionIndependent(pic)
+                    .withSelector(selector));
             return work.write(
                     stem + (fileType == FileType.OBJECT ? ".o" : ".s"),
                     jisel.compile(stem + ".ll", ir).bytes());

@@ -26,7 +26,7 @@ class RandomProgramsTest {
             String driver = Build.driver(work, Build.RESOURCES.resolve("random/functions.c"));
             String expected = Build.O2.run(work, driver, Build.reference(work, "functions", ir));
             assertThat(expected).hasLineCount(COUNT);
-            for (Build build : List.of(Build.O0, Build.O2)) {
+            for (Build build : List.of(Build.O0, Build.O2, Build.DAG)) {
                 assertThat(build.run(work, driver, build.compile(work, "functions", ir))
                                 .lines())
                         .as("%s", build)
@@ -42,7 +42,7 @@ class RandomProgramsTest {
             String driver = Build.driver(work, Build.RESOURCES.resolve("random/signatures.c"));
             String callers = Build.reference(work, "callers", calls.callers());
             String callees = Build.reference(work, "callees", calls.callees());
-            for (Build build : List.of(Build.O0, Build.O2)) {
+            for (Build build : List.of(Build.O0, Build.O2, Build.DAG)) {
                 assertThat(List.of(
                                 build.run(work, driver, callers, build.compile(work, "callees", calls.callees())),
                                 build.run(work, driver, callees, build.compile(work, "callers", calls.callers()))))

@@ -43,7 +43,7 @@ final class Bundle {
     Bundle(VReg value) {
         registerClass = value.registerClass();
         bits = value.type().bits();
-        MachineInstr definition = value.definition();
+        MachineInstr definition = value.definingInstr();
         if (definition != null && definition.is(InstrDesc.Trait.REMATERIALIZABLE)) {
             constant = value;
             recipe = new MachineInstr(definition.desc(), 1, definition.operands());

@@ -1,6 +1,9 @@
 package dev.jisel.codegen.internal.regalloc;
 
-import static dev.jisel.codegen.internal.regalloc.Positions.*;
+import static dev.jisel.codegen.internal.regalloc.Positions.DEF;
+import static dev.jisel.codegen.internal.regalloc.Positions.EARLY;
+import static dev.jisel.codegen.internal.regalloc.Positions.STEP;
+import static dev.jisel.codegen.internal.regalloc.Positions.USE;
 
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -55,7 +58,7 @@ final class Liveness {
     }
 
     private static MachineBasicBlock home(VReg value) {
-        return Objects.requireNonNull(value.definition(), "a value has no definition")
+        return Objects.requireNonNull(value.definingInstr(), "a value has no definition")
                 .parent();
     }
 

@@ -1,0 +1,165 @@
+package dev.jisel.isel;
+
+import static dev.jisel.mir.Opcode.G_ADD;
+import static dev.jisel.mir.Opcode.G_AND;
+import static dev.jisel.mir.Opcode.G_ANYEXT;
+import static dev.jisel.mir.Opcode.G_ASHR;
+import static dev.jisel.mir.Opcode.G_CONSTANT;
+import static dev.jisel.mir.Opcode.G_ICMP;
+import static dev.jisel.mir.Opcode.G_LSHR;
+import static dev.jisel.mir.Opcode.G_MUL;
+import static dev.jisel.mir.Opcode.G_OR;
+import static dev.jisel.mir.Opcode.G_SDIV;
+import static dev.jisel.mir.Opcode.G_SELECT;
+import static dev.jisel.mir.Opcode.G_SEXT;
+import static dev.jisel.mir.Opcode.G_SHL;
+import static dev.jisel.mir.Opcode.G_SMULH;
+import static dev.jisel.mir.Opcode.G_SREM;
+import static dev.jisel.mir.Opcode.G_SUB;
+import static dev.jisel.mir.Opcode.G_TRUNC;
+import static dev.jisel.mir.Opcode.G_UDIV;
+import static dev.jisel.mir.Opcode.G_UMULH;
+import static dev.jisel.mir.Opcode.G_UREM;
+import static dev.jisel.mir.Opcode.G_XOR;
+import static dev.jisel.mir.Opcode.G_ZEXT;
+
+import dev.jisel.isel.internal.DivisionByConstant;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.OperationBuilder;
+import dev.jisel.mir.VReg;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of both selectors' combiners, for code that is not legalized yet: they fold constants, drop identities and replace slow divisions. */
+public final class Simplifier {
+    private final OperationBuilder builder;
+    private final LegalizerInfo legality;
+
+    public Simplifier(OperationBuilder builder, LegalizerInfo legality) {
+        this.builder = builder;
+        this.legality = legality;
+    }
+
+    /** Builds a simpler value that stands for an operation's one result; null if there is none. */
+    public @Nullable VReg simplify(Operation operation) {
+        return operation.defCount() == 1
+                        && operation.operand(0) instanceof VReg result
+                        && result.type().isScalar()
+                        && result.type().bits() <= Long.SIZE
+                ? simplify(operation, result.type())
+                : null;
+    }
+
+    private static MachineOperand.@Nullable Imm constant(VReg register) {
+        Operation definition = register.definedBy(G_CONSTANT);
+        return definition != null && definition.operand(1) instanceof MachineOperand.Imm value ? value : null;
+    }
+
+    private static boolean isConstant(VReg register, long expected) {
+        MachineOperand.Imm value = constant(register);
+        return value != null && value.value() == expected;
+    }
+
+    private static long unsigned(long value, LLT type) {
+        return value & (-1L >>> -type.bits());
+    }
+
+    /** Exchanges the targets of a {@code G_BRCOND} and the {@code G_BR} after it, if that saves a negation. */
+    public static void branchOnUninverted(Operation branch, Operation otherwise) {
+        Operation not = branch.reg(0).definedBy(G_XOR);
+
+        if (not != null && isConstant(not.reg(2), -1)) {
+            MachineBasicBlock taken = branch.block(1);
+            branch.setOperand(0, not.reg(1));
+            branch.setOperand(1, otherwise.block(0));
+            otherwise.setOperand(0, taken);
+        }
+    }
+
+    private @Nullable VReg simplify(Operation instr, LLT type) {
+        return switch (instr.opcode()) {
+            case G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_UDIV, G_UREM, G_SDIV, G_SREM ->
+                arithmetic(instr, type);
+            case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC -> resize(instr.opcode(), type, instr.reg(1));
+            case G_ICMP ->
+                constant(instr.reg(2)) != null && constant(instr.reg(3)) == null
+                        ? builder.compare(instr.condition(1).swapped(), instr.reg(3), instr.reg(2))
+                        : null;
+            case G_SELECT -> select(instr.reg(1), instr.reg(2), instr.reg(3));
+            default -> null;
+        };
+    }
+
+    private @Nullable VReg select(VReg condition, VReg ifTrue, VReg ifFalse) {
+        if (constant(condition) != null) {
+            return isConstant(condition, 0) ? ifFalse : ifTrue;
+        }
+        if (ifTrue.type() != LLT.S1) {
+            return null;
+        }
+        return isConstant(ifFalse, 0)
+                ? builder.and(condition, ifTrue)
+                : isConstant(ifTrue, -1) ? builder.or(condition, ifFalse) : null;
+    }
+
+    private @Nullable VReg resize(Opcode opcode, LLT type, VReg source) {
+        MachineOperand.Imm value = constant(source);
+        if (value != null) {
+            return builder.constant(type, opcode == G_ZEXT ? unsigned(value.value(), source.type()) : value.value());
+        }
+        Operation inner = source.definition();
+        if (inner == null
+                || (inner.opcode() != G_ZEXT && inner.opcode() != G_SEXT)
+                || (opcode == G_ZEXT && inner.opcode() == G_SEXT)) {
+            return null;
+        }
+        return builder.resize(inner.opcode(), type, inner.reg(1));
+    }
+
+    private @Nullable VReg arithmetic(Operation instr, LLT type) {
+        if (instr.is(InstrDesc.Trait.COMMUTATIVE) && constant(instr.reg(1)) != null) {
+            instr.swapOperands(1, 2);
+        }
+        MachineOperand.Imm constant = constant(instr.reg(2));
+        if (constant == null) {
+            return null;
+        }
+        Opcode opcode = instr.opcode();
+        VReg value = instr.reg(1);
+        long signed = constant.value();
+        long unsigned = unsigned(signed, type);
+        int log2 = Long.bitCount(unsigned) == 1 ? Long.numberOfTrailingZeros(unsigned) : -1;
+        return switch (opcode) {
+            case G_SUB -> builder.binary(G_ADD, value, -signed);
+            case G_AND -> signed == -1 ? value : null;
+            case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : null;
+            case G_UDIV, G_UREM, G_SDIV, G_SREM -> {
+                if (log2 >= 0 && opcode == G_UREM) {
+                    yield builder.binary(G_AND, value, unsigned - 1);
+                }
+                VReg quotient = quotient(opcode == G_SDIV || opcode == G_SREM, value, signed, log2);
+                yield quotient == null || opcode == G_UDIV || opcode == G_SDIV
+                        ? quotient
+                        : builder.sub(value, builder.binary(G_MUL, quotient, signed));
+            }
+            default -> signed == 0 ? value : null;
+        };
+    }
+
+    private @Nullable VReg quotient(boolean signed, VReg value, long divisor, int log2) {
+        if (!signed && log2 >= 0) {
+            return builder.lshr(value, log2);
+        }
+        if (divisor == 0 || !legality.isLegal(signed ? G_SMULH : G_UMULH, value.type())) {
+            return null;
+        }
+        return signed
+                ? DivisionByConstant.signed(builder, value, divisor)
+                : DivisionByConstant.unsigned(builder, value, divisor);
+    }
+}
