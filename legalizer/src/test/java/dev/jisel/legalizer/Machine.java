@@ -65,8 +65,8 @@ import static dev.jisel.mir.Opcode.G_XOR;
 import static dev.jisel.mir.Opcode.G_ZEXT;
 import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -156,7 +156,7 @@ record Machine(String name, LegalizerInfo info, LLT pointer) {
         return new Machine("8 bits", rules, pointer);
     }
 
-    private static MachineOperand[] bytes(MachineIRBuilder b, VReg value) {
+    private static MachineOperand[] bytes(CodeBuilder b, VReg value) {
         return b.unmerge(S8, value);
     }
 
