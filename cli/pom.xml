@@ -34,12 +34,23 @@
       <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <exclusions>
+        <!-- The command uses the generators without their jqwik wrapping. -->
+        <exclusion>
+          <groupId>net.jqwik</groupId>
+          <artifactId>jqwik-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
       <version>1.11.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.4</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -3,6 +3,7 @@ package dev.jisel.codegen;
 import dev.jisel.codegen.internal.Machines;
 import dev.jisel.codegen.internal.ModuleCompiler;
 import dev.jisel.codegen.spi.Target;
+import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.Diagnostic;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRParser;
@@ -24,10 +25,25 @@ import java.util.ServiceLoader;
  */
 public final class Jisel {
     private final CompileOptions options;
-    private final Machines machines = new Machines(targets());
+    private final Machines machines;
 
     public Jisel(CompileOptions options) {
+        this(options, targets());
+    }
+
+    /** A compiler for these targets, in place of those on the class path. */
+    public Jisel(CompileOptions options, List<Target> targets) {
         this.options = options;
+        this.machines = new Machines(List.copyOf(targets));
+    }
+
+    /**
+     * The target as the options alone configure it.
+     *
+     * @throws InputError if no target supports them
+     */
+    public TargetMachine machine() {
+        return machines.select(IRParser.parse(new Source("", new byte[0])), options);
     }
 
     /** The targets on the class path. */

@@ -9,13 +9,18 @@ import org.opentest4j.TestAbortedException;
 public final class Tools {
     private Tools() {}
 
-    /** Needs a program on the {@code PATH}. */
-    public static void require(String program) {
+    /** Whether a program is on the {@code PATH}. */
+    public static boolean isInstalled(String program) {
         boolean found = false;
         for (String directory : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
             found |= Files.isExecutable(Path.of(directory, program));
         }
-        require(found, program + " is not on the PATH");
+        return found;
+    }
+
+    /** Needs a program on the {@code PATH}. */
+    public static void require(String program) {
+        require(isInstalled(program), program + " is not on the PATH");
     }
 
     /** Needs a condition to hold; the reason says what is wrong if it does not. */

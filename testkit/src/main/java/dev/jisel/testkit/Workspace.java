@@ -15,6 +15,16 @@ import java.util.stream.Stream;
 
 /** A temporary folder in which a test writes files, links them and runs the result. Closing it deletes the files. */
 public final class Workspace implements AutoCloseable {
+    /** How a command ended, if it did in time, and all that it printed. */
+    public record Outcome(boolean finished, int status, String output) {
+        public boolean succeeded() {
+            return finished && status == 0;
+        }
+    }
+
+    /** A process that starts while a program is being written holds that file open, and then it cannot be run. */
+    private static final Object STARTING = new Object();
+
     private final Duration timeout;
     private final Path directory;
 
@@ -30,13 +40,19 @@ public final class Workspace implements AutoCloseable {
 
     /** Writes a file and returns its name. */
     public String write(String name, byte[] bytes) {
-        unchecked(() -> Files.write(directory.resolve(name), bytes));
+        synchronized (STARTING) {
+            unchecked(() -> Files.write(directory.resolve(name), bytes));
+        }
         return name;
     }
 
     /** Writes a file in UTF-8 and returns its name. */
     public String write(String name, String text) {
         return write(name, text.getBytes(UTF_8));
+    }
+
+    public Path path(String name) {
+        return directory.resolve(name);
     }
 
     public byte[] read(String name) {
@@ -70,28 +86,38 @@ public final class Workspace implements AutoCloseable {
     }
 
     private String execute(List<String> command) {
-        Process process = unchecked(() -> new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(directory.resolve(".output").toFile())
-                .start());
+        Outcome outcome = attempt(command, timeout);
+        if (!outcome.succeeded()) {
+            throw new AssertionError(String.join(" ", command)
+                    + (outcome.finished
+                            ? " ended with status " + outcome.status
+                            : " did not end in " + timeout.toMillis() + " ms")
+                    + "\n" + outcome.output);
+        }
+        return outcome.output;
+    }
+
+    /** Runs a command that may fail, and stops it at the limit. */
+    public Outcome attempt(List<String> command, Duration limit) {
+        Process process;
+        synchronized (STARTING) {
+            process = unchecked(() -> new ProcessBuilder(command)
+                    .directory(directory.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(directory.resolve(".output").toFile())
+                    .start());
+        }
         try {
-            boolean finished = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            String output = new String(read(".output"), UTF_8);
-            if (!finished || process.exitValue() != 0) {
-                throw new AssertionError(String.join(" ", command)
-                        + (finished
-                                ? " ended with status " + process.exitValue()
-                                : " did not end in " + timeout.toMillis() + " ms")
-                        + "\n" + output);
-            }
-            return output;
+            boolean finished = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
+            return new Outcome(finished, finished ? process.exitValue() : -1, new String(read(".output"), UTF_8));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new AssertionError("interrupted while waiting for " + command.get(0), e);
         } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
+            if (process.isAlive()) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly().onExit().join();
+            }
         }
     }
 

@@ -23,6 +23,8 @@ public final class Main {
 
         usage: jisel compile [options] FILE.ll|FILE.mir|- [-o OUT|-]
                jisel compile [options] --out-dir DIR FILE...
+               jisel abi explain [options] SIGNATURE
+               jisel abi test [options]                (jisel abi --help lists them)
                jisel stackmaps FILE.o
                jisel targets
                jisel --version
@@ -64,6 +66,9 @@ public final class Main {
                 } else {
                     return new CompileCommand(given, terminal).run();
                 }
+            }
+            case "abi" -> {
+                return AbiCommand.run(rest, terminal);
             }
             case "stackmaps" -> {
                 return StackMapsCommand.run(rest, terminal);

@@ -1,10 +1,12 @@
 package dev.jisel.codegen.spi;
 
 import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.regbank.RegisterBankInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A configured target: all that the pipeline needs of it. Many threads use it at once. */
 public interface TargetMachine extends MachineDescription, RegisterBankInfo {
@@ -19,4 +21,14 @@ public interface TargetMachine extends MachineDescription, RegisterBankInfo {
     FrameLowering frameLowering();
 
     Encoder encoder();
+
+    /** The classification of C types, or null if the target has none. */
+    default @Nullable CAbi cAbi() {
+        return null;
+    }
+
+    /** How tests build and run programs, or null if the target does not say. */
+    default @Nullable Toolchain toolchain() {
+        return null;
+    }
 }

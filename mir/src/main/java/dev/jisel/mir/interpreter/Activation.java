@@ -44,16 +44,24 @@ final class Activation {
         for (StackObject object : objects) {
             addresses[object.id()] = switch (object.kind()) {
                 case LOCAL, SPILL -> memory.allocate(object.size(), object.alignment());
-                case INCOMING -> incoming + object.offset();
+                case INCOMING ->
+                    isOwn(object) ? memory.allocate(object.size(), object.alignment()) : incoming + object.offset();
                 case OUTGOING -> outgoing + object.offset();
             };
         }
     }
 
+    /** What lies below the incoming arguments, such as a register save area, is in the function's own frame too. */
+    private static boolean isOwn(StackObject object) {
+        return object.kind() == StackObject.Kind.INCOMING
+                ? object.offset() < 0
+                : object.kind() != StackObject.Kind.OUTGOING;
+    }
+
     void release() {
         memory.free(outgoing);
         for (StackObject object : function.frame().objects()) {
-            if (object.kind() == StackObject.Kind.LOCAL || object.kind() == StackObject.Kind.SPILL) {
+            if (isOwn(object)) {
                 memory.free(addresses[object.id()]);
             }
         }

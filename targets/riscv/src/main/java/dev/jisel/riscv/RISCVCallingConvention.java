@@ -22,12 +22,20 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
         }
         LLT lane = value.type().element();
         Breakdown scalar;
+        boolean isLane = value.type().isVector() || value.flags().oneLane();
+        // As lanes, 16-bit floats count as integers.
+        boolean shortLane = isLane && lane.bits() == 16;
         if (lane.isFloat()
+                && !shortLane
                 && lane.bits() <= subtarget.abiFlen()
                 && !value.flags().variadic()) {
             scalar = Breakdown.whole(lane.bits() < 32 ? LLT.F32 : lane);
         } else {
-            scalar = lane == subtarget.pointer() ? Breakdown.whole(lane) : Breakdown.inIntegers(lane, subtarget.word());
+            // A wide integer takes a power of two of words as a lane, though not on its own.
+            LLT room = isLane && lane.bits() > subtarget.xlen()
+                    ? LLT.scalar(2 * Integer.highestOneBit(lane.bits() - 1))
+                    : lane;
+            scalar = lane == subtarget.pointer() ? Breakdown.whole(lane) : Breakdown.inIntegers(room, subtarget.word());
         }
         return Breakdown.laneByLane(value.type(), scalar);
     }

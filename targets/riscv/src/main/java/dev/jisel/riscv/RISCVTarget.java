@@ -1,12 +1,14 @@
 package dev.jisel.riscv;
 
 import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
@@ -45,7 +47,8 @@ public final class RISCVTarget implements Target {
                 instrInfo,
                 new RISCVFrameLowering(subtarget, rows, registers),
                 new RISCVEncoder(subtarget),
-                registers);
+                registers,
+                subtarget);
     }
 
     private record Machine(
@@ -58,8 +61,19 @@ public final class RISCVTarget implements Target {
             InstrInfo instrInfo,
             FrameLowering frameLowering,
             Encoder encoder,
-            RISCVRegisters classes)
+            RISCVRegisters classes,
+            RISCVSubtarget subtarget)
             implements TargetMachine {
+        @Override
+        public CAbi cAbi() {
+            return new RISCVCAbi(subtarget, dataLayout);
+        }
+
+        @Override
+        public Toolchain toolchain() {
+            return new RISCVToolchain(subtarget, cAbi().layout());
+        }
+
         @Override
         public RegisterClass classOf(LLT type) {
             return type.isFloat() ? classes.fpr : classes.gpr;

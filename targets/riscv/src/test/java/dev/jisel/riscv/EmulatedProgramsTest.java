@@ -9,12 +9,14 @@ import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.StackMapReader;
+import dev.jisel.testkit.CasePrograms;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,9 +38,13 @@ class EmulatedProgramsTest {
         return workspace.write(file.getFileName().toString(), Files.readAllBytes(file));
     }
 
+    @TempDir
+    static Path shared;
+
     static List<Path> cases() throws IOException {
         try (Stream<Path> folders = Files.list(RESOURCES.resolve("cases"))) {
-            return folders.sorted().toList();
+            return Stream.concat(folders.sorted(), CasePrograms.unpack(shared).stream())
+                    .toList();
         }
     }
 
@@ -49,6 +55,7 @@ class EmulatedProgramsTest {
                 RV64.withFileType(FileType.OBJECT), RV64.withOptimize(false), RV64.withSelector(Selector.DAG))) {
             try (Workspace workspace = new Workspace()) {
                 String code = compile(workspace, Files.readString(folder.resolve("case.ll")), options);
+                CasePrograms.writeHeader(workspace);
                 String driver = Files.exists(folder.resolve("driver.c"))
                         ? copy(workspace, folder.resolve("driver.c"))
                         : workspace.write("empty.c", "");

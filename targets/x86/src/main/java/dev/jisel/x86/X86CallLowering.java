@@ -33,8 +33,8 @@ final class X86CallLowering extends CallLowering {
 
     private final boolean mayHaveAvx;
 
-    X86CallLowering(boolean mayHaveAvx) {
-        super(new X86CallingConvention(), 16, List.of(V2S64, S64, S32, S16, S8), true);
+    X86CallLowering(CallingConvention convention, boolean mayHaveAvx) {
+        super(convention, 16, List.of(V2S64, S64, S32, S16, S8), true);
         this.mayHaveAvx = mayHaveAvx;
     }
 

@@ -1,12 +1,14 @@
 package dev.jisel.x86;
 
 import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
 import dev.jisel.isel.PatternTable;
@@ -45,8 +47,8 @@ public final class X86Target implements Target {
         }
         checkFeatures(options.features());
         boolean baseline = List.of("", "generic", "x86-64", "x86-64-v2").contains(options.cpu());
-        X86CallLowering calls =
-                new X86CallLowering(!baseline || options.features().contains("+avx"));
+        X86CallLowering calls = new X86CallLowering(
+                new X86CallingConvention(), !baseline || options.features().contains("+avx"));
         DataLayout layout =
                 new DataLayout("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128");
         return new Machine(
@@ -88,6 +90,16 @@ public final class X86Target implements Target {
             FrameLowering frameLowering,
             Encoder encoder)
             implements TargetMachine {
+        @Override
+        public CAbi cAbi() {
+            return new X86CAbi(dataLayout);
+        }
+
+        @Override
+        public Toolchain toolchain() {
+            return new X86Toolchain(cAbi().layout());
+        }
+
         @Override
         public RegisterClass classOf(LLT type) {
             if (type.isScalar() || type.isPointer()) {

@@ -5,6 +5,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
+import dev.jisel.testkit.CasePrograms;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
@@ -79,16 +80,8 @@ record Build(boolean optimize, FileType fileType, boolean pic, Selector selector
 
     /** Compiles a C file, and returns the name of the object. */
     static String driver(Workspace work, Path source) {
-        work.run(
-                "gcc",
-                "-O1",
-                "-fPIE",
-                "-I",
-                RESOURCES.resolve("programs").toAbsolutePath().toString(),
-                "-c",
-                source.toAbsolutePath().toString(),
-                "-o",
-                "driver.o");
+        CasePrograms.writeHeader(work);
+        work.run("gcc", "-O1", "-fPIE", "-I", ".", "-c", source.toAbsolutePath().toString(), "-o", "driver.o");
         return "driver.o";
     }
 

@@ -2,20 +2,26 @@ package dev.jisel.x86;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jisel.testkit.CasePrograms;
 import dev.jisel.testkit.Workspace;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each folder of {@code programs} is a program that checks itself: IR files and perhaps a driver in C. */
 class ProgramsTest {
-    static List<Path> programs() {
-        return Build.list(Build.RESOURCES.resolve("programs"), "").stream()
-                .filter(Files::isDirectory)
-                .toList();
+    @TempDir
+    static Path shared;
+
+    static List<Path> programs() throws IOException {
+        List<Path> programs = new ArrayList<>(Build.list(Build.RESOURCES.resolve("programs"), ""));
+        programs.addAll(CasePrograms.unpack(shared));
+        return programs;
     }
 
     @ParameterizedTest

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jisel.testkit.Workspace;
 import dev.jisel.testkit.internal.RandomFunctions;
-import dev.jisel.testkit.internal.RandomSignatures;
 import java.util.List;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -31,23 +30,6 @@ class RandomProgramsTest {
                                 .lines())
                         .as("%s", build)
                         .containsExactlyElementsOf(expected.lines().toList());
-            }
-        }
-    }
-
-    @Property(seed = "2")
-    void callsCrossToAndFromLlc(@ForAll long seed) {
-        RandomSignatures calls = RandomSignatures.generate(seed + SALT, COUNT, List.of(16, 32, 32, 64, 64, 80, 128));
-        try (Workspace work = new Workspace()) {
-            String driver = Build.driver(work, Build.RESOURCES.resolve("random/signatures.c"));
-            String callers = Build.reference(work, "callers", calls.callers());
-            String callees = Build.reference(work, "callees", calls.callees());
-            for (Build build : List.of(Build.O0, Build.O2, Build.DAG)) {
-                assertThat(List.of(
-                                build.run(work, driver, callers, build.compile(work, "callees", calls.callees())),
-                                build.run(work, driver, callees, build.compile(work, "callers", calls.callers()))))
-                        .as("%s of%n%s", build, String.join("\n", calls.signatures()))
-                        .containsOnly(calls.checks() + " checks\n");
             }
         }
     }

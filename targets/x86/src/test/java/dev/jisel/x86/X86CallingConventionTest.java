@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class X86CallingConventionTest {
-    private final X86CallLowering lowering = new X86CallLowering(false);
+    private final X86CallLowering lowering = new X86CallLowering(new X86CallingConvention(), false);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -1,0 +1,114 @@
+package dev.jisel.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.calllowering.abi.CType;
+import dev.jisel.calllowering.abi.Param;
+import dev.jisel.calllowering.abi.Signature;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Selector;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.testkit.Tools;
+import dev.jisel.testkit.abi.ConventionProperties;
+import dev.jisel.testkit.abi.CrossCheck;
+import dev.jisel.testkit.abi.Peer;
+import dev.jisel.testkit.abi.Report;
+import dev.jisel.testkit.abi.Signatures;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
+import net.jqwik.api.Tuple.Tuple2;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The properties of calling conventions, for every target on the class path. */
+class ConventionsTest {
+    /** Other values give other signatures. */
+    private static final long SEED = Long.getLong("jisel.seed", 1);
+
+    static List<String> architectures() {
+        // Further names of a target are its other widths, or aliases with the same data layout.
+        Map<String, String> byLayout = new LinkedHashMap<>();
+        Jisel.targets()
+                .forEach(target -> target.architectures()
+                        .forEach(name -> byLayout.putIfAbsent(
+                                new Jisel(options(name)).machine().dataLayout().toString(), name)));
+        return List.copyOf(byLayout.values());
+    }
+
+    private static CompileOptions options(String triple) {
+        return CompileOptions.DEFAULT.withTriple(triple);
+    }
+
+    @Provide
+    Arbitrary<Tuple2<ConventionProperties, Signature<Param>>> signatures() {
+        List<Arbitrary<Tuple2<ConventionProperties, Signature<Param>>>> all = new ArrayList<>();
+        for (String architecture : architectures()) {
+            for (Selector selector : Selector.values()) {
+                ConventionProperties properties =
+                        new ConventionProperties(options(architecture).withSelector(selector));
+                TargetMachine machine = properties.machine();
+                all.add(Signatures.ir(machine).map(signature -> Tuple.of(properties, signature)));
+                all.add(Signatures.c(machine)
+                        .map(signature ->
+                                Tuple.of(properties, CAbi.toIR(machine.cAbi().classify(signature)))));
+            }
+        }
+        return Arbitraries.oneOf(all);
+    }
+
+    @Property(tries = 400, seed = "1")
+    void plansAreSoundAndTheCodeFollowsThem(
+            @ForAll("signatures") Tuple2<ConventionProperties, Signature<Param>> sample) {
+        Assume.that(sample.get1().check(sample.get2()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("architectures")
+    void callsCrossToAndFromOtherCompilers(String architecture) {
+        for (Peer peer : List.of(Peer.GCC, Peer.LLC, Peer.DAG)) {
+            CrossCheck check = CrossCheck.against(peer, options(architecture).withOptimize(peer == Peer.GCC));
+            Tools.require(check.missingTools().isEmpty(), String.join("; ", check.missingTools()));
+            Report report = check.run(60, SEED, new CrossCheck.Progress() {});
+            assertThat(report.mismatches()).as("against %s", peer).isEmpty();
+            assertThat(report.agreed()).as("%s", report).isGreaterThan(35);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        x86_64  | { double, i32 } (double, i32, ptr byval([24 x i8]) align 8, i8 zeroext, ..., double, i32)
+        riscv64 | { double, i32 } (double, i32, ptr, i8 zeroext, ..., i64, i64)
+        riscv32 | { double, i32 } (double, i32, ptr, i8 zeroext, ..., ptr)
+        """)
+    void aCSignatureBecomesOneInIR(String architecture, String expected) {
+        CType mixed = CType.Composite.struct(CType.Scalar.DOUBLE, CType.Scalar.INT);
+        CType small = architecture.equals("x86_64")
+                ? new CType.Composite(false, ((CType.Composite) mixed).members(), true, 4)
+                : mixed;
+        CType large = CType.Composite.struct(new CType.Array(CType.Scalar.INT, 6));
+        Signature<CType> signature = new Signature<>(
+                small, List.of(small, large, CType.Composite.struct(), CType.Scalar.UNSIGNED_CHAR, small), 4, true);
+        assertThat(CAbi.toIR(new Jisel(options(architecture)).machine().cAbi().classify(signature)))
+                .hasToString(expected);
+    }
+
+    @Test
+    void lanesOfHalfTravelAsIntegersOnRiscV() {
+        assertThat(Run.of("", "abi explain -mtriple=riscv64", "void (<2 x half>, half)")
+                        .out())
+                .containsSubsequence("  a0 ", "  a1 ", "  fa0 ");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.calllowering.abi.CType;
+import dev.jisel.ir.Type;
+import dev.jisel.mir.PhysReg;
+import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** How programs for a configured target are built and run by outside tools. Only tests use it; compiling never does. */
+public interface Toolchain {
+    /** A program with its options, and the Debian package that has it. */
+    record Tool(List<String> command, String debianPackage) {}
+
+    /** A register, under its name in MIR, and how many of its bytes the shim stores. */
+    record Slot(String register, int bytes) {}
+
+    /**
+     * Assembly that stands between a caller and a callee, and records the registers. It defines these functions:
+     *
+     * <ul>
+     *   <li>the program's entry, which calls {@code abi_main()} and then ends the program;
+     *   <li>{@code abi_write(const char *text, unsigned length)};
+     *   <li>{@code abi_shim}, which calls the function that {@code abi_callee} points to, with the registers and the stack
+     *       arguments that it was given, and returns that function's results.
+     * </ul>
+     *
+     * <p>Before that call, {@code abi_shim} stores the argument registers in {@code abi_arguments}, copies {@link
+     * #STACK_BYTES} bytes of stack arguments to {@code abi_stack}, and loads the preserved registers from {@code
+     * abi_before}. After it, it stores the result registers in {@code abi_results} and the preserved ones in {@code
+     * abi_after}. Slots lie one after the other. The pointers {@code abi_sp[0]} and {@code abi_sp[1]} get the address of
+     * the stack arguments, as the stack pointer gives it before and after. {@code abi_spare} is the shim's own. The test
+     * defines these variables; each array has 256 bytes.
+     *
+     * @param resultPointer the result register in which a callee hands back an {@code sret} pointer, if there is one
+     */
+    record Shim(
+            String assembly,
+            List<Slot> arguments,
+            List<Slot> results,
+            List<Slot> preserved,
+            @Nullable String resultPointer) {
+        public static final int STACK_BYTES = 256;
+
+        /** The line that {@code access} gives for each slot and its offset. */
+        public static String each(List<Slot> slots, BiFunction<Slot, Integer, String> access) {
+            StringJoiner lines = new StringJoiner("\n  ");
+            int offset = 0;
+            for (Slot slot : slots) {
+                lines.add(access.apply(slot, offset));
+                offset += slot.bytes;
+            }
+            return lines.toString();
+        }
+
+        public static List<Slot> slots(List<PhysReg> registers, int bytes) {
+            return registers.stream()
+                    .map(register -> new Slot(register.name(), bytes))
+                    .toList();
+        }
+    }
+
+    /** Compiles C and assembly for this configuration, and links. */
+    Tool gcc();
+
+    /** What gcc needs to link a program that starts in the shim. They follow the files. */
+    List<String> linkOptions();
+
+    /** Runs the program whose name is added to it; null if programs run as they are. */
+    @Nullable
+    Tool runner();
+
+    List<String> clangOptions();
+
+    List<String> llcOptions();
+
+    Shim shim();
+
+    /** To how many bytes a {@code signext} or {@code zeroext} argument, or result, must be extended. */
+    int extendedBytes(boolean result);
+
+    /** How many signatures one program has room for. */
+    default int batchSize() {
+        return 250;
+    }
+
+    /** How long a program may take over one call before it counts as hanging. */
+    default Duration patience() {
+        return Duration.ofSeconds(2);
+    }
+
+    /** Why {@code gcc} or {@code clang} may pass this type against the psABI; null if it is not known to. */
+    default @Nullable String knownDifference(String compiler, CType type) {
+        return null;
+    }
+
+    /** Why {@code llc} or {@code llc-gisel} may pass this type otherwise than jisel, which is right; null if it is not known to. */
+    default @Nullable String knownDifference(String compiler, Type type) {
+        return null;
+    }
+}

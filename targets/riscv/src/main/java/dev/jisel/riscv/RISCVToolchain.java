@@ -1,0 +1,185 @@
+package dev.jisel.riscv;
+
+import static dev.jisel.riscv.RISCVRegisters.FLOAT_ARGUMENTS;
+import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
+
+import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallingConvention;
+import dev.jisel.calllowering.abi.CLayout;
+import dev.jisel.calllowering.abi.CType;
+import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Type;
+import dev.jisel.mir.PhysReg;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds static programs without a C library, which qemu runs as Linux processes. */
+record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolchain {
+    private static final String SHIM = """
+          .text
+          .globl _start, abi_write, abi_shim
+        _start:
+          call abi_main
+          li a0, 0
+          li a7, 93
+          ecall
+        abi_write:
+          mv a2, a1
+          mv a1, a0
+          li a0, 1
+          li a7, 64
+          ecall
+          ret
+        abi_shim:
+          STORE ra, abi_spare+248, t0
+          STORE sp, abi_sp, t0
+          %s
+          lla t0, abi_stack
+          mv t1, sp
+          addi t2, sp, %d
+        1:
+          lw t3, 0(t1)
+          sw t3, 0(t0)
+          addi t0, t0, 4
+          addi t1, t1, 4
+          bne t1, t2, 1b
+          %s
+          %s
+          LOAD t1, abi_callee
+          jalr t1
+          STORE sp, abi_sp+%d, t0
+          LOAD sp, abi_sp
+          %s
+          %s
+          %s
+          LOAD ra, abi_spare+248
+          ret
+        """;
+
+    private String extensions() {
+        return (subtarget.multiply() ? "m" : "")
+                + "fd".substring(0, subtarget.flen() / 32)
+                + (subtarget.compressed() ? "c" : "");
+    }
+
+    private String architecture() {
+        return "-march=rv" + subtarget.xlen() + "i" + extensions();
+    }
+
+    private String abi() {
+        return (subtarget.is64() ? "lp64" : "ilp32") + List.of("", "f", "d").get(subtarget.abiFlen() / 32);
+    }
+
+    @Override
+    public Tool gcc() {
+        return new Tool(
+                List.of("riscv64-unknown-elf-gcc", architecture(), "-mabi=" + abi(), "-mno-relax"),
+                "gcc-riscv64-unknown-elf");
+    }
+
+    @Override
+    public List<String> linkOptions() {
+        return List.of("-static", "-nostdlib", "-Wl,--no-relax");
+    }
+
+    @Override
+    public Tool runner() {
+        return new Tool(List.of("qemu-riscv" + subtarget.xlen()), "qemu-user");
+    }
+
+    @Override
+    public List<String> clangOptions() {
+        return List.of(
+                "--target=riscv" + subtarget.xlen() + "-unknown-elf", architecture(), "-mabi=" + abi(), "-mno-relax");
+    }
+
+    @Override
+    public List<String> llcOptions() {
+        return List.of(
+                "-mtriple=riscv" + subtarget.xlen() + "-unknown-elf",
+                "-mattr=-relax" + extensions().replaceAll(".", ",+$0"),
+                "-target-abi=" + abi());
+    }
+
+    @Override
+    public int extendedBytes(boolean result) {
+        return subtarget.xlen() / 8;
+    }
+
+    @Override
+    public @Nullable String knownDifference(String compiler, CType type) {
+        if (layout.leaves(type).size() > 2) {
+            return null;
+        }
+        if (compiler.equals("clang")) {
+            return type.hasMember(member -> member.width() == 0)
+                    ? "clang does not ignore a bit-field of no width when it flattens a struct of two members"
+                    : null;
+        }
+        if (layout.size(type) == 0 && layout.alignment(type) > subtarget.xlen() / 8) {
+            return "gcc aligns the stack for an empty struct, which the psABI ignores";
+        }
+        return type.contains(part -> layout.size(part) == 0
+                        && (part instanceof CType.Array || (part instanceof CType.Composite whole && whole.union())))
+                ? "gcc does not ignore an empty array or union when it flattens a struct"
+                : null;
+    }
+
+    @Override
+    public @Nullable String knownDifference(String compiler, Type type) {
+        List<ArgValue> members = new ArrayList<>();
+        ArgValue.split(type, Attributes.NONE, false, layout.dataLayout(), members);
+        CallingConvention convention = new RISCVCallingConvention(subtarget);
+        boolean followed = members.stream()
+                .limit(Math.max(0, members.size() - 1))
+                .map(convention::breakDown)
+                .anyMatch(parts -> !parts.part().isFloat() && parts.partCount() > 2);
+        return followed ? "llc stores the members after one that goes by reference over that member's copy" : null;
+    }
+
+    @Override
+    public Shim shim() {
+        List<Slot> arguments = slots(INTEGER_ARGUMENTS, FLOAT_ARGUMENTS);
+        List<Slot> results = slots(INTEGER_ARGUMENTS.subList(0, 2), FLOAT_ARGUMENTS.subList(0, 2));
+        List<Slot> preserved = new ArrayList<>();
+        for (int i = 0; i < (subtarget.abiFlen() == 0 ? 12 : 24); i++) {
+            preserved.add(
+                    i < 12
+                            ? new Slot("s" + i, subtarget.xlen() / 8)
+                            : new Slot("fs" + (i - 12), subtarget.abiFlen() / 8));
+        }
+        String assembly = SHIM.formatted(
+                move("s", arguments, "abi_arguments"),
+                Shim.STACK_BYTES,
+                move("s", preserved, "abi_spare"),
+                move("l", preserved, "abi_before"),
+                subtarget.xlen() / 8,
+                move("s", results, "abi_results"),
+                move("s", preserved, "abi_after"),
+                move("l", preserved, "abi_spare"));
+        String width = subtarget.is64() ? "d" : "w";
+        return new Shim(
+                assembly.replace("STORE", "s" + width).replace("LOAD", "l" + width),
+                arguments,
+                results,
+                preserved,
+                null);
+    }
+
+    private List<Slot> slots(List<PhysReg> integers, List<PhysReg> floats) {
+        List<Slot> slots = new ArrayList<>(Shim.slots(integers, subtarget.xlen() / 8));
+        slots.addAll(Shim.slots(subtarget.abiFlen() == 0 ? List.of() : floats, subtarget.abiFlen() / 8));
+        return slots;
+    }
+
+    /** Loads ({@code l}) or stores ({@code s}) registers. */
+    private static String move(String direction, List<Slot> slots, String array) {
+        return "lla t0, " + array + "\n  "
+                + Shim.each(
+                        slots,
+                        (slot, offset) -> (slot.register().startsWith("f") ? "f" : "") + direction
+                                + (slot.bytes() == 8 ? "d " : "w ") + slot.register() + ", " + offset + "(t0)");
+    }
+}
