@@ -99,7 +99,7 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     public List<String> llcOptions() {
         return List.of(
                 "-mtriple=riscv" + subtarget.xlen() + "-unknown-elf",
-                "-mattr=-relax" + extensions().replaceAll(".", ",+$0"),
+                "-mattr=-relax" + extensions().replaceAll("[a-z]", ",+$0"),
                 "-target-abi=" + abi());
     }
 

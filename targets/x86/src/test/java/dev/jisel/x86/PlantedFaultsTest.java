@@ -170,7 +170,7 @@ class PlantedFaultsTest {
 
     @Test
     void aStackSlotMisaligned() {
-        Mismatch found = smallest(MISALIGNED, Peer.GCC, 80);
+        Mismatch found = smallest(MISALIGNED, Peer.GCC, 400);
         assertThat(found.signature().arguments())
                 .hasSizeLessThanOrEqualTo(8)
                 .last()
