@@ -30,9 +30,9 @@ final class AbiTestCommand implements CrossCheck.Progress {
     private final Peer callee;
     private final int count;
     private final long seed;
-    
-@SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
-private final boolean interactive = System.console() != null;
+
+    @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
+    private final boolean interactive = System.console() != null;
 
     AbiTestCommand(AbiCommand given, Terminal terminal) throws UsageError {
         this.given = given;

@@ -61,7 +61,7 @@ final class Campaign<T> {
                         .filter(other -> knownDifference(other).isEmpty())
                         .toList();
                 Optional<Signature<T>> step = simpler.stream()
-                        .filter(other -> tried.get(other) instanceof Verdict.Failed failed && isAlike(failed))
+                        .filter(other -> tried.get(other) instanceof Verdict.Failed failed && isAlike(other, failed))
                         .findFirst();
                 if (step.isEmpty()) {
                     return simpler.stream()
@@ -74,9 +74,13 @@ final class Campaign<T> {
             }
         }
 
-        /** A crash may turn into the wrong value behind it, but no other fault may turn into a different one. */
-        private boolean isAlike(Verdict.Failed other) {
+        /**
+         * A crash may turn into the wrong value behind it. A wrong argument that needs the result, whose hidden pointer moves
+         * it, may turn into a fault of the result alone. No other fault may turn into a different one.
+         */
+        private boolean isAlike(Signature<T> simpler, Verdict.Failed other) {
             return verdict.fault().kind() == Mismatch.Kind.CRASH
+                    || (verdict.fault().value() > 0 && simpler.arguments().isEmpty())
                     || (other.fault().kind() == verdict.fault().kind()
                             && (other.fault().value() == 0) == (verdict.fault().value() == 0)
                             && (other.differsInKind() || !verdict.differsInKind()));
