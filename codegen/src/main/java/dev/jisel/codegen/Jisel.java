@@ -53,6 +53,15 @@ public final class Jisel {
         return targets;
     }
 
+    /**
+     * The target that a module would be compiled for.
+     *
+     * @throws InputError if there is none
+     */
+    public TargetMachine machine(IRModule module) {
+        return machines.select(module, options);
+    }
+
     /** Compiles IR or MIR text. The name is for messages. */
     public Compilation compile(String name, String text) throws CompileException {
         return compile(name, text.getBytes(StandardCharsets.UTF_8));

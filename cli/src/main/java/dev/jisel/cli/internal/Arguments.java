@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
     private final CommandLine line;
 
-    Arguments(List<String> words) throws UsageError {
+    Arguments(List<String> words, Set<Flag> known) throws UsageError {
         Options options = new Options();
         for (Flag flag : Flag.values()) {
             boolean letter = flag.spelling.length() == 1;
@@ -32,7 +32,7 @@ final class Arguments {
                     .setAllowPartialMatching(false)
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
-                    .parse(options, normalize(words));
+                    .parse(options, normalize(words, known));
         } catch (MissingArgumentException error) {
             throw new UsageError("-" + error.getOption().getKey() + " needs a value");
         } catch (ParseException error) {
@@ -44,12 +44,12 @@ final class Arguments {
      * Gives each option one dash and each switch a value, so that none takes the file name after it. Unknown options
      * are refused here, because the parser would read {@code -omit} as {@code -o mit}.
      */
-    private static String[] normalize(List<String> given) throws UsageError {
+    private static String[] normalize(List<String> given, Set<Flag> known) throws UsageError {
         String[] words = given.toArray(new String[0]);
         for (int i = 0; i < words.length && !words[i].equals("--"); i++) {
             if (words[i].length() > 1 && words[i].charAt(0) == '-') {
                 String option = words[i].equals("-h") ? "help" : words[i].substring(words[i].startsWith("--") ? 2 : 1);
-                Flag flag = find(option.split("=", 2)[0], words[i]);
+                Flag flag = find(option.split("=", 2)[0], words[i], known);
                 boolean bare = option.equals(flag.spelling);
                 words[i] = "-" + option + (bare && flag.isSwitch() ? "=1" : "");
                 i += bare && !flag.isSwitch() ? 1 : 0;
@@ -58,8 +58,8 @@ final class Arguments {
         return words;
     }
 
-    private static Flag find(String name, String word) throws UsageError {
-        for (Flag flag : Flag.values()) {
+    private static Flag find(String name, String word, Set<Flag> known) throws UsageError {
+        for (Flag flag : known) {
             if (name.equals(flag.spelling)
                     || ((flag == Flag.LEVEL || flag == Flag.THREADS) && name.startsWith(flag.spelling))) {
                 return flag;
@@ -81,9 +81,13 @@ final class Arguments {
         return values == null ? fallback : values[values.length - 1];
     }
 
+    List<String> values(Flag flag) {
+        return has(flag) ? List.of(line.getOptionValues(flag.spelling)) : List.of();
+    }
+
     /** All the values, joined by commas. */
     String list(Flag flag) {
-        return has(flag) ? String.join(",", line.getOptionValues(flag.spelling)) : "";
+        return String.join(",", values(flag));
     }
 
     boolean isSet(Flag flag) throws UsageError {

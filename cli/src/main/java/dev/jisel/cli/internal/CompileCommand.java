@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jisel compile}: finds each input's output, and compiles one file after the other. */
 final class CompileCommand {
@@ -30,6 +31,7 @@ final class CompileCommand {
     private final Terminal terminal;
     private final CompileOptions options;
     private final StageReport report;
+    private final @Nullable DagFiles dags;
     private final boolean stackTrace;
     private final boolean discard;
 
@@ -41,9 +43,10 @@ final class CompileCommand {
         Set<Stage> printed =
                 given.isSet(Flag.PRINT_AFTER_ALL) ? EnumSet.allOf(Stage.class) : given.stages(Flag.PRINT_AFTER);
         Set<String> traced = given.loggers(Flag.DEBUG_ONLY);
-        this.report = new StageReport(printed, terminal.err());
+        this.dags = DagFiles.of(given);
+        this.report = new StageReport(printed, dags, terminal.err());
         CompileOptions chosen = Settings.of(given);
-        if (!printed.isEmpty() || given.isSet(Flag.TIME_PASSES)) {
+        if (!printed.isEmpty() || given.isSet(Flag.TIME_PASSES) || dags != null) {
             chosen = chosen.withListener(report);
         }
         if (!traced.isEmpty()) {
@@ -111,7 +114,7 @@ final class CompileCommand {
         return folder + (folder.isEmpty() || folder.endsWith("/") ? "" : "/") + stem + extension;
     }
 
-    private static boolean isSameFile(String input, String output) {
+    static boolean isSameFile(String input, String output) {
         try {
             return !input.equals(STANDARD_STREAM)
                     && !output.equals(STANDARD_STREAM)
@@ -127,7 +130,14 @@ final class CompileCommand {
         String name = input.equals(STANDARD_STREAM) ? "<stdin>" : input;
         String task = "read the file";
         try {
-            Compilation result = jisel.compile(name, read(input));
+            if (dags != null) {
+                dags.start(input.equals(STANDARD_STREAM) ? "stdin" : input);
+            }
+            Compilation result = jisel.compile(name, read(input, terminal));
+            if (dags != null) {
+                task = "write into " + given.value(Flag.VIEW_DAGS, "");
+                dags.finish();
+            }
             result.warnings().forEach(terminal.err()::println);
             task = output.equals(STANDARD_STREAM) ? "write to standard output" : "write " + output;
             if (!discard) {
@@ -146,7 +156,7 @@ final class CompileCommand {
         return Main.BAD_INPUT;
     }
 
-    private byte[] read(String input) throws IOException {
+    static byte[] read(String input, Terminal terminal) throws IOException {
         if (input.equals(STANDARD_STREAM)) {
             return terminal.in().readAllBytes();
         }
@@ -168,7 +178,7 @@ final class CompileCommand {
         OutputFile.write(Path.of(output), bytes);
     }
 
-    private static String reason(Exception error) {
+    static String reason(Exception error) {
         if (error instanceof NoSuchFileException) {
             return "No such file or directory";
         }

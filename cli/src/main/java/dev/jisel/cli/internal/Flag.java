@@ -1,6 +1,10 @@
 package dev.jisel.cli.internal;
 
-/** The options of {@code compile}. One with no value is a switch, which may be given {@code =0} or {@code =1}. */
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The options of {@code compile} and {@code compare}. One with no value is a switch, which may be given {@code =0} or {@code =1}. */
 enum Flag {
     OUTPUT("o", "FILE", "the output, or - for standard output; default STEM.s or STEM.o"),
     OUT_DIR("out-dir", "DIR", "compile several files, each to DIR/STEM.s or DIR/STEM.o"),
@@ -25,6 +29,17 @@ enum Flag {
     VERIFY("verify-machineinstrs", "", "verify the MIR after each stage, and check register allocation"),
     TIME_PASSES("time-passes", "", "show the time of each stage"),
     DEBUG_ONLY("debug-only", "STAGE,...", "trace these stages, or phases of SelectionDAG"),
+    VIEW_DAGS("view-dags", "DIR", "write a Graphviz file for each function and phase of SelectionDAG"),
+    LEFT("left", "SIDE", "gisel, dag, llc or llc-gisel; default gisel"),
+    RIGHT("right", "SIDE", "the same; default dag"),
+    FUNCTION("function", "REGEX", "show only these functions, each with a diff"),
+    HTML("html", "FILE", "write a page with every stage of both sides"),
+    JSON("json", "FILE", "write the figures as JSON"),
+    RUN("run", "", "link and run both builds, and bisect a mismatch"),
+    LINK("link", "FILE...", "sources, objects and archives to link with both"),
+    TIMEOUT("timeout", "SECONDS", "the limit for each run; default 60"),
+    LLC("llc", "PROGRAM", "default: llc-22 or llc on the PATH"),
+    COLOR("color", "", "colour the output; default: on a terminal"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");
@@ -37,6 +52,17 @@ enum Flag {
         this.spelling = spelling;
         this.value = value;
         this.help = help;
+    }
+
+    static Set<Flag> ofCompile() {
+        return EnumSet.complementOf(EnumSet.range(LEFT, COLOR));
+    }
+
+    static Set<Flag> ofCompare() {
+        Set<Flag> flags = EnumSet.range(LEFT, COLOR);
+        flags.addAll(EnumSet.range(LEVEL, DATA_SECTIONS));
+        Collections.addAll(flags, VERIFY, STACK_TRACE, HELP);
+        return flags;
     }
 
     boolean isSwitch() {

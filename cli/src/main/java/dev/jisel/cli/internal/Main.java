@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Picks the command, and turns its outcome into an exit status. */
 public final class Main {
@@ -23,6 +25,7 @@ public final class Main {
 
         usage: jisel compile [options] FILE.ll|FILE.mir|- [-o OUT|-]
                jisel compile [options] --out-dir DIR FILE...
+               jisel compare [options] FILE.ll
                jisel abi explain [options] SIGNATURE
                jisel abi test [options]                (jisel abi --help lists them)
                jisel stackmaps FILE.o
@@ -55,12 +58,12 @@ public final class Main {
 
     private static int dispatch(List<String> arguments, Terminal terminal) throws UsageError, IOException {
         if (arguments.isEmpty()) {
-            throw new UsageError("no command given; the commands are compile, stackmaps and targets");
+            throw new UsageError("no command given; the commands are compile, compare, abi, stackmaps and targets");
         }
         List<String> rest = arguments.subList(1, arguments.size());
         switch (arguments.get(0)) {
             case "compile" -> {
-                Arguments given = new Arguments(rest);
+                Arguments given = new Arguments(rest, Flag.ofCompile());
                 if (given.isSet(Flag.HELP) || given.isSet(Flag.VERSION)) {
                     terminal.print(given.isSet(Flag.HELP) ? help() : version());
                 } else {
@@ -69,6 +72,13 @@ public final class Main {
             }
             case "abi" -> {
                 return AbiCommand.run(rest, terminal);
+            }
+            case "compare" -> {
+                Arguments given = new Arguments(rest, Flag.ofCompare());
+                if (!given.isSet(Flag.HELP)) {
+                    return new CompareCommand(given, terminal).run();
+                }
+                terminal.print(help());
             }
             case "stackmaps" -> {
                 return StackMapsCommand.run(rest, terminal);
@@ -82,8 +92,8 @@ public final class Main {
             case "help", "--help", "-help", "-h" -> terminal.print(help());
             case "--version", "-version" -> terminal.print(version());
             default ->
-                throw new UsageError(
-                        "unknown command '" + arguments.get(0) + "'; the commands are compile, stackmaps and targets");
+                throw new UsageError("unknown command '" + arguments.get(0)
+                        + "'; the commands are compile, compare, abi, stackmaps and targets");
         }
         return SUCCESS;
     }
@@ -100,11 +110,17 @@ public final class Main {
 
     private static String help() {
         StringBuilder text = new StringBuilder(HELP);
-        for (Flag flag : Flag.values()) {
-            text.append(String.format("  %-34s %s\n", flag.usage(), flag.help));
-        }
+        describe(Flag.ofCompile(), text);
+        text.append("\nOptions of compare, besides those from -O to -data-sections and -verify-machineinstrs:\n");
+        describe(EnumSet.range(Flag.LEFT, Flag.COLOR), text);
         return text + "\nStages: " + String.join(", ", Arguments.stageNames())
                 + "\nExit status: 0 success, 1 bad or unsupported input, 2 wrong usage, 70 a bug in jisel\n";
+    }
+
+    private static void describe(Set<Flag> flags, StringBuilder text) {
+        for (Flag flag : flags) {
+            text.append(String.format("  %-34s %s\n", flag.usage(), flag.help));
+        }
     }
 
     private static String version() throws IOException {

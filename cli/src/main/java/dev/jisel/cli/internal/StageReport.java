@@ -2,20 +2,26 @@ package dev.jisel.cli.internal;
 
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.StageListener;
+import dev.jisel.dag.DagPhase;
+import dev.jisel.dag.DagView;
 import java.io.PrintStream;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Shows MIR as stages finish, and adds up their times. */
+/** Shows MIR and DAGs as stages finish, and adds up their times. */
 final class StageReport implements StageListener {
     private final Set<Stage> printed;
+    private final @Nullable DagFiles dags;
     private final PrintStream err;
     private final Map<String, Long> times = new LinkedHashMap<>();
 
-    StageReport(Set<Stage> printed, PrintStream err) {
+    StageReport(Set<Stage> printed, @Nullable DagFiles dags, PrintStream err) {
+        this.dags = dags;
         this.printed = printed;
         this.err = err;
     }
@@ -29,6 +35,13 @@ final class StageReport implements StageListener {
     public void finished(Stage stage, Supplier<String> mir) {
         if (printed.contains(stage)) {
             err.print("# *** MIR after " + stage + " ***\n" + mir.get());
+        }
+    }
+
+    @Override
+    public void finished(String function, DagPhase phase, Supplier<List<DagView>> blocks) {
+        if (dags != null) {
+            dags.write(function, phase, blocks.get());
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** How programs for a configured target are built and run by outside tools. Only tests use it; compiling never does. */
+/** How programs for a configured target are built and run by outside tools. Only tests and comparisons use it; compiling never does. */
 public interface Toolchain {
     /** A program with its options, and the Debian package that has it. */
     record Tool(List<String> command, String debianPackage) {}
@@ -64,6 +64,11 @@ public interface Toolchain {
 
     /** Compiles C and assembly for this configuration, and links. */
     Tool gcc();
+
+    /** Compiles and links programs that use the C library, so that the runner can run them; null if none is known. */
+    default @Nullable Tool hostedGcc() {
+        return null;
+    }
 
     /** What gcc needs to link a program that starts in the shim. They follow the files. */
     List<String> linkOptions();

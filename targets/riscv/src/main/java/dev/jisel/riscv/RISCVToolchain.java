@@ -80,6 +80,13 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     }
 
     @Override
+    public @Nullable Tool hostedGcc() {
+        return abi().equals("lp64d")
+                ? new Tool(List.of("riscv64-linux-gnu-gcc", "-static"), "gcc-riscv64-linux-gnu")
+                : null;
+    }
+
+    @Override
     public List<String> linkOptions() {
         return List.of("-static", "-nostdlib", "-Wl,--no-relax");
     }

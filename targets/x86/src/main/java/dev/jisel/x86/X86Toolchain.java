@@ -64,6 +64,11 @@ record X86Toolchain(CLayout layout) implements Toolchain {
     }
 
     @Override
+    public Tool hostedGcc() {
+        return new Tool(NATIVE ? List.of("gcc") : List.of("x86_64-linux-gnu-gcc", "-static"), gcc().debianPackage());
+    }
+
+    @Override
     public List<String> linkOptions() {
         return List.of("-static", "-nostdlib");
     }

@@ -1,0 +1,220 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.cli.internal.compare.Backend;
+import dev.jisel.cli.internal.compare.Bisection;
+import dev.jisel.cli.internal.compare.Build;
+import dev.jisel.cli.internal.compare.CompareError;
+import dev.jisel.cli.internal.compare.Comparison;
+import dev.jisel.cli.internal.compare.Dialect;
+import dev.jisel.cli.internal.compare.HtmlReport;
+import dev.jisel.cli.internal.compare.Input;
+import dev.jisel.cli.internal.compare.JiselBackend;
+import dev.jisel.cli.internal.compare.JsonReport;
+import dev.jisel.cli.internal.compare.LlcBackend;
+import dev.jisel.cli.internal.compare.Runner;
+import dev.jisel.cli.internal.compare.Side;
+import dev.jisel.cli.internal.compare.TextReport;
+import dev.jisel.cli.internal.compare.Trial;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.Diagnostic;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Source;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** {@code jisel compare}: reads the options, builds both sides, and writes the reports. */
+final class CompareCommand {
+    private final Arguments given;
+    private final Terminal terminal;
+    private final CompileOptions options;
+    private final Side left;
+    private final Side right;
+    private final Pattern choice;
+    private final Duration timeout;
+    private final String file;
+    private final List<String> linked = new ArrayList<>();
+    /** What is being done with a file, for the message if that fails. */
+    private String task = "read the file";
+
+    CompareCommand(Arguments given, Terminal terminal) throws UsageError {
+        this.given = given;
+        this.terminal = terminal;
+        this.options = Settings.of(given);
+        this.left = side(Flag.LEFT, Side.GISEL);
+        this.right = side(Flag.RIGHT, Side.DAG);
+        try {
+            this.choice = Pattern.compile(given.value(Flag.FUNCTION, ""));
+        } catch (PatternSyntaxException error) {
+            throw new UsageError(Flag.FUNCTION + " takes a regular expression: " + error.getDescription());
+        }
+        String seconds = given.value(Flag.TIMEOUT, "60");
+        if (!seconds.matches("[1-9][0-9]{0,5}")) {
+            throw new UsageError(Flag.TIMEOUT + " takes a number of seconds, not '" + seconds + "'");
+        }
+        this.timeout = Duration.ofSeconds(Long.parseLong(seconds));
+        this.file = sortFiles();
+        checkOutputs();
+    }
+
+    private Side side(Flag flag, Side usual) throws UsageError {
+        return given.has(flag)
+                ? Side.values()[
+                        given.choice(
+                                flag,
+                                Arrays.stream(Side.values()).map(Side::toString).toArray(String[]::new))]
+                : usual;
+    }
+
+    /** Returns the input. With {@code --link}, the other files are those to link. */
+    private String sortFiles() throws UsageError {
+        List<String> inputs = new ArrayList<>();
+        linked.addAll(given.values(Flag.LINK));
+        for (String name : given.files()) {
+            boolean isInput =
+                    !given.has(Flag.LINK) || given.files().size() == 1 || name.endsWith(".ll") || name.equals("-");
+            (isInput ? inputs : linked).add(name);
+        }
+        if (inputs.size() != 1) {
+            throw new UsageError(
+                    inputs.isEmpty() ? "no input file; give - for standard input" : "compare takes one file of IR");
+        }
+        if (given.has(Flag.LINK) && !given.isSet(Flag.RUN)) {
+            throw new UsageError(Flag.LINK + " needs " + Flag.RUN);
+        }
+        return inputs.get(0);
+    }
+
+    private void checkOutputs() throws UsageError {
+        List<String> outputs = Stream.of(Flag.HTML, Flag.JSON)
+                .filter(given::has)
+                .map(flag -> given.value(flag, ""))
+                .toList();
+        if (file.isEmpty() || outputs.contains("") || linked.contains("")) {
+            throw new UsageError("a file name is empty");
+        }
+        if (outputs.size() == 2 && outputs.get(0).equals(outputs.get(1))) {
+            throw new UsageError("the page and the JSON would both be written to " + outputs.get(0));
+        }
+        for (String output : outputs) {
+            if (CompileCommand.isSameFile(file, output)
+                    || linked.stream().anyMatch(name -> CompileCommand.isSameFile(name, output))) {
+                throw new UsageError("the output " + output + " would overwrite an input");
+            }
+        }
+    }
+
+    int run() throws UsageError {
+        String name = file.equals("-") ? "<stdin>" : file;
+        try {
+            Source source = new Source(name, CompileCommand.read(file, terminal));
+            try {
+                return compare(new Input(source, IRParser.parse(source), choice));
+            } catch (InputError error) {
+                terminal.err()
+                        .println(source.diagnose(
+                                Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));
+            }
+        } catch (CompareError error) {
+            terminal.error(name, String.valueOf(error.getMessage()));
+        } catch (IOException | InvalidPathException error) {
+            terminal.error(name, "cannot " + task + ": " + CompileCommand.reason(error));
+        } catch (OutOfMemoryError error) {
+            terminal.error(name, "out of memory; allow more with JISEL_JAVA_OPTS=-Xmx16g");
+        }
+        return Main.BAD_INPUT;
+    }
+
+    private int compare(Input input) throws UsageError, CompareError, IOException {
+        String name = input.source().name();
+        if (given.has(Flag.FUNCTION) && input.chosen().isEmpty()) {
+            terminal.error(name, "no function that it defines matches '" + choice + "'");
+            return Main.BAD_INPUT;
+        }
+        TargetMachine machine = new Jisel(options).machine(input.module());
+        Backend leftBackend = backend(left, machine);
+        Backend rightBackend = backend(right, machine);
+        Runner runner = given.isSet(Flag.RUN) ? new Runner(machine, options, linked, timeout) : null;
+        Build leftBuild = leftBackend.build(input, given.has(Flag.HTML));
+        Build rightBuild = rightBackend.build(input, given.has(Flag.HTML));
+        Comparison comparison = new Comparison(input, leftBuild, rightBuild, new Dialect(machine, input));
+        TextReport text = new TextReport(comparison, isColoured());
+        show(text.table() + (given.has(Flag.FUNCTION) ? text.diffs() : ""));
+        int status = Math.max(
+                comparison.hasHopelessFunction() ? Main.BAD_INPUT : Main.SUCCESS,
+                Math.max(status(name, leftBuild), status(name, rightBuild)));
+        Trial trial = null;
+        try {
+            if (runner != null) {
+                trial = new Bisection(input, runner, leftBackend, rightBackend).trial(leftBuild, rightBuild);
+                show(text.trial(trial));
+                status = Math.max(status, trial.matches() ? Main.SUCCESS : Main.BAD_INPUT);
+            }
+        } catch (CompareError error) {
+            terminal.error(name, "cannot run both builds: " + error.getMessage());
+            status = Math.max(status, Main.BAD_INPUT);
+        }
+        if (given.has(Flag.JSON)) {
+            write(given.value(Flag.JSON, ""), JsonReport.write(comparison, trial));
+        }
+        if (given.has(Flag.HTML)) {
+            write(given.value(Flag.HTML, ""), HtmlReport.write(comparison, trial));
+        }
+        return status;
+    }
+
+    private Backend backend(Side side, TargetMachine machine) throws CompareError {
+        return side.isLlc()
+                ? new LlcBackend(side, given.value(Flag.LLC, ""), machine, options)
+                : new JiselBackend(side, options);
+    }
+
+    private int status(String name, Build build) throws UsageError {
+        Throwable bug = build.bug();
+        if (bug != null) {
+            return Main.reportBug(name, bug, given.isSet(Flag.STACK_TRACE), terminal);
+        }
+        if (build.failure() != null) {
+            terminal.error(name, build.side() + " cannot compile the module: " + build.failure());
+            return Main.BAD_INPUT;
+        }
+        return Main.SUCCESS;
+    }
+
+    /** The launcher says whether standard output is a terminal, which Java 17 cannot tell. */
+    private boolean isColoured() throws UsageError {
+        return given.has(Flag.COLOR)
+                ? given.isSet(Flag.COLOR)
+                : Boolean.getBoolean("jisel.terminal")
+                        && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+    }
+
+    /** Prints text, unless a report has standard output to itself. */
+    private void show(String text) throws IOException {
+        if (!given.value(Flag.JSON, "").equals("-")
+                && !given.value(Flag.HTML, "").equals("-")) {
+            write("-", text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    private void write(String output, byte[] bytes) throws IOException {
+        if (output.equals("-")) {
+            task = "write to standard output";
+            terminal.out().write(bytes);
+        } else {
+            task = "write " + output;
+            OutputFile.write(Path.of(output), bytes);
+        }
+    }
+}
