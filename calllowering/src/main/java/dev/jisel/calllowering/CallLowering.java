@@ -17,7 +17,9 @@ import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -92,16 +94,57 @@ public abstract class CallLowering implements LibcallLowering {
         List<ArgValue> arguments = info.canLowerReturn() ? info.arguments() : insertSRetIncomingArgument(builder, info);
         CallPlan plan = convention.planArguments(arguments);
         info.setArgumentPlan(plan);
+        if (info.forwardsVariadics()) {
+            variadicRegisters().forEach((register, type) -> {
+                if (!plan.registers().contains(register)) {
+                    info.forwarded().put(register, copyFromRegister(builder, type, register));
+                }
+            });
+        }
         if (info.isVariadic()) {
             saveVariadicRegisters(builder, info);
         }
-        List<VReg> values = receive(builder, plan);
+        List<VReg> values = receive(builder, plan, info.references());
         for (int i = 0; i < values.size(); i++) {
             if (arguments.get(i).flags().sret()) {
                 info.setSretPointer(values.get(i));
             }
         }
         return info.canLowerReturn() ? values : values.subList(1, values.size());
+    }
+
+    /** The registers that may carry something to a variadic function, each with a type that covers it. */
+    protected Map<PhysReg, LLT> variadicRegisters() {
+        return Map.of();
+    }
+
+    /** Takes the next argument from a {@code va_list} that is one pointer into the arguments. */
+    public VReg lowerVaArg(CodeBuilder builder, VReg list, ArgValue value, int alignment) {
+        LLT pointer = builder.function().pointerType();
+        int slot = Math.min(pointer.bytes(), stackAlignment);
+        Assignment assignment =
+                convention.planArguments(List.of(value)).assignments().get(0);
+        LLT passed = assignment.byReference() ? pointer : value.type();
+        VReg next = builder.loadValue(pointer, list, slot, false);
+        if (!assignment.byReference() && alignment > slot && stackAlignment > slot) {
+            next = builder.alignUp(next, Math.min(alignment, 2 * slot));
+        }
+        if (passed.isVector()) {
+            throw new InputError("va_arg of a vector is not supported on this target");
+        }
+        builder.storeValue(builder.offset(next, DataLayout.alignTo(passed.bytes(), slot)), list, slot, false);
+        VReg loaded = builder.loadValue(passed, next, slot, false);
+        return assignment.byReference() ? builder.loadValue(value.type(), loaded, slot, false) : loaded;
+    }
+
+    /** Receives the exception and its selector, which the unwinder leaves in the first two result registers. */
+    public final List<VReg> lowerLandingPad(CodeBuilder builder) {
+        LLT pointer = builder.function().pointerType();
+        return receive(
+                builder,
+                planResults(List.of(
+                        new ArgValue(pointer, 0, ArgFlags.PLAIN), new ArgValue(pointer.asScalar(), 0, ArgFlags.PLAIN))),
+                new HashMap<>());
     }
 
     /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. */
@@ -120,7 +163,7 @@ public abstract class CallLowering implements LibcallLowering {
     protected final void returnInRegisters(CodeBuilder builder, List<ArgValue> results, List<VReg> values) {
         CallPlan plan = planResults(results);
         List<PhysReg> registers = plan.registers();
-        List<VReg> parts = prepare(builder, plan, values, StackObject.Kind.OUTGOING);
+        List<VReg> parts = prepare(builder, plan, values, null);
         // Backwards, so that a stack of registers ends up with the first part on top.
         for (int i = parts.size() - 1; i >= 0; i--) {
             copyToRegister(builder, registers.get(i), parts.get(i));
@@ -233,13 +276,19 @@ public abstract class CallLowering implements LibcallLowering {
             builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));
             builder.emit(Opcode.ADJCALLSTACKDOWN, area);
         }
-        List<VReg> parts =
-                prepare(builder, plan, call.values(), tail ? StackObject.Kind.INCOMING : StackObject.Kind.OUTGOING);
+        List<VReg> parts = prepare(builder, plan, call.values(), tail ? caller : null);
         List<PhysReg> uses = plan.registers();
         for (int i = 0; i < parts.size(); i++) {
             copyToRegister(builder, uses.get(i), parts.get(i));
         }
-        passExtraRegisters(builder, call, plan, uses);
+        if (call.mustTail() && caller != null) {
+            caller.forwarded().forEach((register, value) -> {
+                copyToRegister(builder, register, value);
+                uses.add(register);
+            });
+        } else {
+            passExtraRegisters(builder, call, plan, uses);
+        }
         List<MachineOperand> operands = new ArrayList<>(tail ? List.of() : results.registers());
         int defs = operands.size();
         if (call.site().isEmpty()) {
@@ -255,20 +304,44 @@ public abstract class CallLowering implements LibcallLowering {
             return null;
         }
         builder.emit(Opcode.ADJCALLSTACKUP, area);
-        return receive(builder, results);
+        return receive(builder, results, new HashMap<>());
     }
 
     /**
      * Splits values and stores the parts that go to the stack. Returns the parts that go to registers; they are copied
      * last, since anything before may turn into a call.
      */
-    private List<VReg> prepare(CodeBuilder builder, CallPlan plan, List<VReg> values, StackObject.Kind area) {
+    private List<VReg> prepare(
+            CodeBuilder builder, CallPlan plan, List<VReg> given, @Nullable FunctionLoweringInfo tailOf) {
         List<VReg> inRegisters = new ArrayList<>();
+        StackObject.Kind area = tailOf == null ? StackObject.Kind.OUTGOING : StackObject.Kind.INCOMING;
+        // A tail call overwrites the caller's own arguments, so whatever is in memory is first set aside.
+        List<VReg> values = new ArrayList<>(given);
+        for (int i = 0; i < values.size(); i++) {
+            Assignment assignment = plan.assignments().get(i);
+            if (assignment.byReference()
+                    || (tailOf != null && assignment.value().flags().byval() != null)) {
+                values.set(i, copyToFrame(builder, assignment, values.get(i)));
+            }
+        }
         for (int i = 0; i < values.size(); i++) {
             Assignment assignment = plan.assignments().get(i);
             ArgFlags.ByValue byval = assignment.value().flags().byval();
-            if (area == StackObject.Kind.INCOMING && (byval != null || assignment.byReference())) {
-                throw new InputError("a musttail call with an argument in memory is not supported");
+            if (tailOf != null && assignment.byReference()) {
+                VReg own = tailOf.references().get(i);
+                if (own == null) {
+                    throw new InputError("a musttail call must take its arguments as its caller does");
+                }
+                int part = assignment.breakdown().part().bytes();
+                copyByValue(
+                        builder,
+                        own,
+                        values.get(i),
+                        byval != null
+                                ? byval
+                                : new ArgFlags.ByValue(
+                                        (long) part * assignment.breakdown().partCount(), part));
+                values.set(i, own);
             }
             if (byval != null && !assignment.byReference()) {
                 copyByValue(
@@ -279,7 +352,7 @@ public abstract class CallLowering implements LibcallLowering {
                 continue;
             }
             VReg[] parts = assignment.byReference()
-                    ? new VReg[] {copyToFrame(builder, assignment, values.get(i))}
+                    ? new VReg[] {values.get(i)}
                     : assignment
                             .breakdown()
                             .split(
@@ -343,7 +416,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
-    private List<VReg> receive(CodeBuilder builder, CallPlan plan) {
+    private List<VReg> receive(CodeBuilder builder, CallPlan plan, Map<Integer, VReg> references) {
         VReg[][] parts = new VReg[plan.assignments().size()][];
         for (int i = 0; i < parts.length; i++) {
             Assignment assignment = plan.assignments().get(i);
@@ -358,6 +431,9 @@ public abstract class CallLowering implements LibcallLowering {
         List<VReg> values = new ArrayList<>(parts.length);
         for (int i = 0; i < parts.length; i++) {
             values.add(assemble(builder, plan.assignments().get(i), parts[i]));
+            if (plan.assignments().get(i).byReference()) {
+                references.put(i, parts[i][0]);
+            }
         }
         return values;
     }

@@ -1,8 +1,12 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,9 @@ public final class FunctionLoweringInfo {
     private final int resultAlignment;
     private final boolean variadic;
     private boolean canLowerReturn = true;
+    private final Map<PhysReg, VReg> forwarded = new LinkedHashMap<>();
+    private final Map<Integer, VReg> references = new HashMap<>();
+    private boolean forwardsVariadics;
     private @Nullable VReg sretPointer;
     private @Nullable CallPlan argumentPlan;
     private @Nullable StackObject registerSaveArea;
@@ -66,6 +73,25 @@ public final class FunctionLoweringInfo {
 
     void setArgumentPlan(CallPlan plan) {
         argumentPlan = plan;
+    }
+
+    /** Says, before the arguments are lowered, that a {@code musttail} call passes the variadic ones on. */
+    public void setForwardsVariadics() {
+        forwardsVariadics = true;
+    }
+
+    boolean forwardsVariadics() {
+        return forwardsVariadics;
+    }
+
+    /** What the registers that may carry variadic arguments held at the start. */
+    Map<PhysReg, VReg> forwarded() {
+        return forwarded;
+    }
+
+    /** The addresses of the arguments that came by reference, by their places in the plan. */
+    Map<Integer, VReg> references() {
+        return references;
     }
 
     /** Where a variadic function keeps its argument registers. */

@@ -4,6 +4,7 @@ import dev.jisel.calllowering.CallLowering;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.PointerType;
+import dev.jisel.irtranslator.internal.Environment;
 import dev.jisel.irtranslator.internal.FunctionTranslator;
 import dev.jisel.irtranslator.internal.Intrinsics;
 import dev.jisel.irtranslator.internal.Values;
@@ -11,17 +12,27 @@ import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Symbol;
+import java.util.function.BiPredicate;
 
 /** Translates functions from IR to generic MIR. One translator serves a module, on any number of threads. */
 public final class IRTranslator {
-    private final DataLayout layout;
-    private final CallLowering callLowering;
-    private final Intrinsics intrinsics = new Intrinsics();
+    private final Environment environment;
 
-    public IRTranslator(DataLayout layout, CallLowering callLowering) {
-        this.layout = layout;
-        this.callLowering = callLowering;
+    /**
+     * Prepares for a module.
+     *
+     * @param isLegal whether the target has an operation at a type; asked about the atomic ones
+     * @param sharedObject whether the code may end up in a shared object
+     */
+    public IRTranslator(
+            DataLayout layout,
+            CallLowering calls,
+            TargetLowering target,
+            BiPredicate<Opcode, LLT> isLegal,
+            boolean sharedObject) {
+        this.environment = new Environment(layout, calls, target, isLegal, sharedObject, new Intrinsics());
     }
 
     /**
@@ -38,11 +49,11 @@ public final class IRTranslator {
 
     /** The function with no blocks yet. */
     public MachineFunction declare(FunctionBody body, int number) {
-        return new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, layout));
+        return new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, environment.layout()));
     }
 
     /** Tells any selector's builder what the function does. */
     public void translate(FunctionBody body, CodeBuilder builder) {
-        new FunctionTranslator(body, new Values(builder, layout, body.valueCount()), callLowering, intrinsics).run();
+        new FunctionTranslator(body, new Values(builder, environment, body.valueCount())).run();
     }
 }

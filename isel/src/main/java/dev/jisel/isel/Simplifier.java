@@ -1,27 +1,6 @@
 package dev.jisel.isel;
 
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_AND;
-import static dev.jisel.mir.Opcode.G_ANYEXT;
-import static dev.jisel.mir.Opcode.G_ASHR;
-import static dev.jisel.mir.Opcode.G_CONSTANT;
-import static dev.jisel.mir.Opcode.G_ICMP;
-import static dev.jisel.mir.Opcode.G_LSHR;
-import static dev.jisel.mir.Opcode.G_MUL;
-import static dev.jisel.mir.Opcode.G_OR;
-import static dev.jisel.mir.Opcode.G_SDIV;
-import static dev.jisel.mir.Opcode.G_SELECT;
-import static dev.jisel.mir.Opcode.G_SEXT;
-import static dev.jisel.mir.Opcode.G_SHL;
-import static dev.jisel.mir.Opcode.G_SMULH;
-import static dev.jisel.mir.Opcode.G_SREM;
-import static dev.jisel.mir.Opcode.G_SUB;
-import static dev.jisel.mir.Opcode.G_TRUNC;
-import static dev.jisel.mir.Opcode.G_UDIV;
-import static dev.jisel.mir.Opcode.G_UMULH;
-import static dev.jisel.mir.Opcode.G_UREM;
-import static dev.jisel.mir.Opcode.G_XOR;
-import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.isel.internal.DivisionByConstant;
 import dev.jisel.legalizer.LegalizerInfo;

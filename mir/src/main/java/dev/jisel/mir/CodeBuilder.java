@@ -77,13 +77,18 @@ public abstract class CodeBuilder implements OperationBuilder {
 
     @Override
     public final VReg build(Opcode opcode, LLT type, MachineOperand... uses) {
+        return compute(opcode.desc(), type, uses);
+    }
+
+    /** Adds an operation with one result of this type, and returns that. */
+    public final VReg compute(InstrDesc desc, LLT type, MachineOperand... uses) {
         VReg result = function.newVReg(type);
         MachineOperand[] operands = new MachineOperand[1 + uses.length];
         operands[0] = result;
         for (int i = 0; i < uses.length; i++) {
             operands[i + 1] = uses[i];
         }
-        insert(opcode.desc(), 1, null, operands);
+        insert(desc, 1, null, operands);
         return result.resolve();
     }
 

@@ -20,8 +20,15 @@ public final class FrameInfo {
         /** A callee such as {@code setjmp} may return again, so no slot may serve two values. */
         RETURNS_TWICE,
         /** The function has stack maps or patch points, each of which may be patched into a call. */
-        SITES
+        SITES,
+        /** Some calls unwind to blocks of the function. */
+        LANDING_PADS,
+        /** Each new page of the stack is touched before any below it. */
+        PROBED
     }
+
+    /** The size of the smallest guard page. */
+    public static final int PAGE = 4096;
 
     private final List<StackObject> objects = new ArrayList<>();
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);

@@ -59,6 +59,18 @@ public final class MachineBasicBlock implements MachineOperand {
         return predecessors;
     }
 
+    /** The block that this one's last call unwinds to, if any. No branch leads there. */
+    public @Nullable MachineBasicBlock unwindSuccessor() {
+        for (MachineInstr instr = function.frame().has(FrameInfo.Flag.LANDING_PADS) ? last : null;
+                instr != null;
+                instr = instr.previous) {
+            if (instr.opcode() == Opcode.EH_CLAUSE && !successors.isEmpty()) {
+                return successors.get(successors.size() - 1);
+            }
+        }
+        return null;
+    }
+
     /** How likely the edge to a successor is, relative to the other edges that leave this block. */
     public int weight(int successorIndex) {
         return weights[successorIndex];

@@ -39,6 +39,13 @@ public enum Opcode {
     ADJCALLSTACKUP("=i", SIDE_EFFECTS),
     /** Emits nothing, but no access to memory moves across it. */
     MEMBARRIER("=", SIDE_EFFECTS),
+    /**
+     * Makes the last call in its block unwind to the block's last successor, and adds a {@link Clause} to what is taken
+     * there: its rank, the number of a type, and that type.
+     */
+    EH_CLAUSE("=iia", SIDE_EFFECTS),
+    /** The name of the symbol is the text. The results and the further uses are physical registers. */
+    INLINEASM("=s", SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
     /** Records where values are. {@link Site} describes the operands. */
     STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
     /** A stack map, and room for a call in the C convention. */
@@ -179,6 +186,15 @@ public enum Opcode {
     G_SEXTLOAD("0=1", LOADS),
     /** The value, then the address. A narrower access stores the integer's low bytes. */
     G_STORE("=01", STORES),
+    /** The immediate is the rank of an ordering. */
+    G_FENCE("=i", SIDE_EFFECTS),
+    /** The address, the expected value and its replacement. Like each atomic update, it gives the old value and is sequentially consistent. */
+    G_ATOMIC_CMPXCHG("0=100", SIDE_EFFECTS),
+    G_ATOMICRMW_XCHG("0=10", SIDE_EFFECTS),
+    G_ATOMICRMW_ADD("0=10", SIDE_EFFECTS),
+    G_ATOMICRMW_AND("0=10", SIDE_EFFECTS),
+    G_ATOMICRMW_OR("0=10", SIDE_EFFECTS),
+    G_ATOMICRMW_XOR("0=10", SIDE_EFFECTS),
     /** Reserves this many bytes of stack, at this alignment. */
     G_DYN_STACKALLOC("0=1i", SIDE_EFFECTS),
     G_STACKSAVE("0=", SIDE_EFFECTS),

@@ -183,6 +183,12 @@ public interface OperationBuilder {
                         constant(type.withElement(type.element().asScalar()), bytes));
     }
 
+    /** Rounds an address up to a multiple of a power of two. */
+    default VReg alignUp(VReg address, int alignment) {
+        VReg number = reinterpret(address.type().asScalar(), address);
+        return reinterpret(address.type(), binary(G_AND, binary(G_ADD, number, alignment - 1L), -alignment));
+    }
+
     /** Splits an integer or a vector into equal parts, low part first. */
     default VReg[] unmerge(LLT part, VReg value) {
         return part == value.type()

@@ -6,6 +6,8 @@ public final class StackObject implements MachineOperand {
     public enum Kind {
         /** A variable or a temporary; the frame layout gives it an offset. */
         LOCAL,
+        /** The value of a stack protector; the frame layout puts it above all variables. */
+        GUARD,
         /** A slot of the register allocator; the frame layout gives it an offset. */
         SPILL,
         /** At a fixed offset from the stack pointer of the caller at the call. */

@@ -51,7 +51,7 @@ class CommandLineTest {
         compile missing.ll | 1 | missing.ll: error: cannot read the file: No such file
         compile - -o missing/a.s | 1 | cannot write missing/a.s: No such file
         compile - -global-isel=0 -stop-after=legalizer | 1 | SelectionDAG
-        compile - -global-isel=0 -debug-only=isel,legalize-types | 0 | t0: ch = EntryToken
+        compile - -global-isel=0 -debug-only=isel,legalize-types | 0 | = EntryToken
         compile - -mtriple=vax-linux | 1 | no target for the triple 'vax-linux'
         compile - -run-pass=legalizer | 1 | needs MIR input
         compile - -time-passes | 0 | instruction-select

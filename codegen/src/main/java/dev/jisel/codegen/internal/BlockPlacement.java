@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
@@ -28,7 +29,11 @@ final class BlockPlacement {
 
     static void run(MachineFunction function, InstrInfo target, boolean optimize) {
         if (function.blocks().size() > 1) {
-            skipEmptyBlocks(function);
+            // In a dynamic frame, a landing pad is about to get code of its own.
+            if (!function.frame().has(FrameInfo.Flag.DYNAMIC)
+                    || !function.frame().has(FrameInfo.Flag.LANDING_PADS)) {
+                skipEmptyBlocks(function);
+            }
             new BlockPlacement(function).place(optimize ? target.loopAlignment() : 1);
         }
         for (int i = 1; i < function.blocks().size(); i++) {

@@ -45,7 +45,11 @@ public final class ModuleCompiler {
         this.options = options;
         this.resumed = mir == null ? null : mir.functions(machine);
         DataLayout layout = layout(module, machine);
-        this.pipeline = new Pipeline(machine, layout, options);
+        this.pipeline = new Pipeline(
+                machine,
+                layout,
+                options.positionIndependent() && !module.flags().containsKey("PIE Level"),
+                options);
         this.writer = new ModuleWriter(module, machine, layout, options);
         for (Function function : module.functions()) {
             if (!function.isDeclaration()) {

@@ -39,10 +39,15 @@ final class Pipeline {
     private final @Nullable SelectionDAGISel dag;
     private final Logger[] loggers = new Logger[STAGES.length];
 
-    Pipeline(TargetMachine machine, DataLayout layout, CompileOptions options) {
+    Pipeline(TargetMachine machine, DataLayout layout, boolean sharedObject, CompileOptions options) {
         this.machine = machine;
         this.options = options;
-        this.translator = new IRTranslator(layout, machine.callLowering());
+        this.translator = new IRTranslator(
+                layout,
+                machine.callLowering(),
+                machine.targetLowering(),
+                machine.legalizerInfo()::isLegal,
+                sharedObject);
         this.dag = options.selector() == Selector.DAG
                 ? new SelectionDAGISel(
                         translator,

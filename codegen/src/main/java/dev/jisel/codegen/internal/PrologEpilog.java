@@ -81,6 +81,9 @@ public final class PrologEpilog {
         boolean realigned = isRealigned(function, machine);
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
+        if (frame.dynamic()) {
+            closeUnwoundCalls(function);
+        }
         for (int index = 0; index < blocks.size(); index++) {
             MachineBasicBlock block = blocks.get(index);
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
@@ -93,6 +96,8 @@ public final class PrologEpilog {
                     instr.erase();
                 } else if (instr.opcode() == Opcode.MEMBARRIER) {
                     instr.erase();
+                } else if (instr.opcode() == Opcode.INLINEASM) {
+                    checkAssembly(instr, reservedUnits(function, machine));
                 } else if (instr.is(InstrDesc.Trait.SITE)) {
                     Sites.resolve(new Site(instr), layout, frame.dynamic() || realigned ? -1 : layout.size());
                 }
@@ -108,10 +113,47 @@ public final class PrologEpilog {
             }
         }
         layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
+        if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
+            probe(function, machine, layout.size() + frame.alignment());
+        }
         if (function.frame().has(Flag.SITES)) {
             Sites.finish(function, machine);
         }
         function.properties().add(MachineFunction.Property.FRAMED);
+    }
+
+    private static void probe(MachineFunction function, TargetMachine machine, long bytes) {
+        List<MachineBasicBlock> added = List.of(function.newBlock(), function.newBlock(), function.newBlock());
+        function.blocks().addAll(0, added);
+        for (int i = 0; i < added.size(); i++) {
+            added.get(i).addSuccessor(function.blocks().get(i + 1), 1);
+        }
+        added.get(1).addSuccessor(added.get(1), 1);
+        machine.frameLowering()
+                .emitProbes(DataLayout.alignTo(bytes, FrameInfo.PAGE), added.get(0), added.get(1), added.get(2));
+    }
+
+    /** The unwinder skips the end of the call sequence, so a landing pad has to give its arguments' room back itself. */
+    private static void closeUnwoundCalls(MachineFunction function) {
+        for (MachineBasicBlock block : function.blocks()) {
+            MachineBasicBlock pad = block.unwindSuccessor();
+            for (MachineInstr instr = block.last(); pad != null && instr != null; instr = instr.previous()) {
+                if (instr.opcode() == Opcode.ADJCALLSTACKUP) {
+                    pad.insert(new MachineInstr(instr.desc(), 0, instr.operands()), pad.first());
+                    break;
+                }
+            }
+        }
+    }
+
+    private static void checkAssembly(MachineInstr statement, long reserved) {
+        for (MachineOperand operand : statement.operands()) {
+            if (operand instanceof PhysReg register && (register.units() & reserved) != 0) {
+                throw new InputError(
+                        statement.position(),
+                        "the inline assembly uses " + register.name() + ", which this function's frame needs");
+            }
+        }
     }
 
     /** The unwind state of the body is put aside over an epilogue, for the code that follows it. */
@@ -155,7 +197,8 @@ public final class PrologEpilog {
         long below = 0;
         for (StackObject object : info.objects()) {
             if (used[object.id()]
-                    && (object.kind() == StackObject.Kind.LOCAL || object.kind() == StackObject.Kind.SPILL)) {
+                    && object.kind() != StackObject.Kind.INCOMING
+                    && object.kind() != StackObject.Kind.OUTGOING) {
                 locals.add(object);
             } else if (used[object.id()]) {
                 fixed = Math.max(fixed, object.offset() + object.size());
@@ -163,7 +206,8 @@ public final class PrologEpilog {
             }
         }
         // Small objects first: they are the most used, and short offsets reach them.
-        locals.sort(Comparator.comparingLong(StackObject::size));
+        locals.sort(Comparator.comparingLong(
+                object -> object.kind() == StackObject.Kind.GUARD ? Long.MAX_VALUE : object.size()));
         long size = info.has(Flag.DYNAMIC) ? 0 : outgoing;
         for (StackObject object : locals) {
             object.setOffset(DataLayout.alignTo(size, object.alignment()));

@@ -80,7 +80,9 @@ final class Sites {
                             | (instr.is(Trait.RETURN) ? preserved : 0);
                     for (int i = 0; i < instr.operandCount(); i++) {
                         if (instr.operand(i) instanceof PhysReg register
-                                && (instr.opcode() == Opcode.TARGET || instr.is(Trait.SITE))) {
+                                && (instr.opcode() == Opcode.TARGET
+                                        || instr.opcode() == Opcode.INLINEASM
+                                        || instr.is(Trait.SITE))) {
                             live = i < instr.defCount() ? live & ~register.units() : live | register.units();
                         }
                     }

@@ -59,6 +59,24 @@ public final class CodeBuffer {
         put(other, 0, other.size);
     }
 
+    /** Appends a number as ULEB128. */
+    public void putUnsigned(long value) {
+        long rest = value;
+        for (; rest >>> 7 != 0; rest >>>= 7) {
+            put((int) rest | 0x80);
+        }
+        put((int) rest);
+    }
+
+    /** Appends a number as SLEB128. */
+    public void putSigned(long value) {
+        long rest = value;
+        for (; rest < -64 || rest > 63; rest >>= 7) {
+            put((int) rest | 0x80);
+        }
+        put((int) rest & 0x7F);
+    }
+
     public void putZeros(long count) {
         reserve(count);
         size += (int) count;

@@ -1,5 +1,7 @@
 package dev.jisel.codegen.spi;
 
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
@@ -15,6 +17,14 @@ public interface FrameLowering {
 
     /** Fixes the shape of a frame. */
     Layout layOut(Frame frame);
+
+    /**
+     * Touches the stack below the stack pointer at entry, a page at a time and top first, and leaves the stack pointer
+     * as it was. The three blocks are empty, and each falls through to the next; {@code loop} branches back to itself.
+     */
+    default void emitProbes(long bytes, MachineBasicBlock before, MachineBasicBlock loop, MachineBasicBlock after) {
+        throw new InputError("stack probes are not supported on this target");
+    }
 
     /** A register plus an offset. */
     record Address(PhysReg base, long offset) {}

@@ -2,6 +2,7 @@ package dev.jisel.codegen.spi;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.MachineDescription;
@@ -11,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** A configured target: all that the pipeline needs of it. Many threads use it at once. */
 public interface TargetMachine extends MachineDescription, RegisterBankInfo {
     CallLowering callLowering();
+
+    default TargetLowering targetLowering() {
+        return new TargetLowering() {};
+    }
 
     LegalizerInfo legalizerInfo();
 

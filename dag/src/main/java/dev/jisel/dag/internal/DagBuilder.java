@@ -14,7 +14,7 @@ import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,11 +28,11 @@ public final class DagBuilder extends CodeBuilder {
     private final FunctionDAGs dags;
     private final LegalizerInfo legality;
     /** The registers that carry each value out of its block. */
-    private final Map<VReg, VReg[]> carriers = new IdentityHashMap<>();
+    private final Map<VReg, VReg[]> carriers = new HashMap<>();
     /** What stands for each value of another block, in the block that has used it last. */
-    private final Map<VReg, VReg> imported = new IdentityHashMap<>();
+    private final Map<VReg, VReg> imported = new HashMap<>();
 
-    private final Map<VReg, VReg[]> phis = new IdentityHashMap<>();
+    private final Map<VReg, VReg[]> phis = new HashMap<>();
     /** A block's branches are added last, since later blocks and phis may still ask it for values. */
     private final List<SDNode> branches = new ArrayList<>();
 

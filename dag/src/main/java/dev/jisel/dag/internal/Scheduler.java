@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -36,7 +36,7 @@ public final class Scheduler {
     /** By id, the values that the placed nodes use and that are defined further up. */
     private final BitSet live;
 
-    private final Map<RegisterBank, Integer> pressure = new IdentityHashMap<>(4);
+    private final Map<RegisterBank, Integer> pressure = new HashMap<>(4);
     private final PriorityQueue<Unit> ready = new PriorityQueue<>();
     private final ArrayDeque<Unit> released = new ArrayDeque<>();
     private final List<SDNode> placed = new ArrayList<>();

@@ -126,6 +126,7 @@ public final class SelectionDAG {
     private boolean leavesRegisters(SDNode node) {
         return node == entry
                 || node.opcode() == Opcode.ADJCALLSTACKUP
+                || node.opcode() == Opcode.INLINEASM
                 || (node.isCopy() && node.operand(1) instanceof PhysReg);
     }
 
@@ -144,7 +145,7 @@ public final class SelectionDAG {
         node.setGlue(endOfRun);
         chain = node;
         endOfRun = node;
-        if (node.is(Trait.CALL) || node.is(Trait.TERMINATOR)) {
+        if (node.is(Trait.CALL) || node.is(Trait.TERMINATOR) || node.opcode() == Opcode.INLINEASM) {
             run = null;
         }
     }

@@ -7,6 +7,7 @@ import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.ir.Argument;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
+import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
@@ -15,6 +16,7 @@ import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
@@ -30,11 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Describes formal arguments, returns and calls to the target's {@link CallLowering}. */
 final class Calls {
     private static final Set<String> C_CONVENTIONS = Set.of("ccc", "fastcc", "coldcc");
-    private static final Flag[] REFUSED_FLAGS = {
-        Flag.NAKED, Flag.SSP, Flag.SSPSTRONG, Flag.SSPREQ, Flag.SAFESTACK, Flag.SHADOWCALLSTACK
-    };
+    private static final Flag[] REFUSED_FLAGS = {Flag.NAKED, Flag.SAFESTACK, Flag.SHADOWCALLSTACK};
     private static final String[] REFUSED_STRINGS = {
-        "probe-stack",
         "split-stack",
         "patchable-function",
         "patchable-function-entry",
@@ -55,17 +54,19 @@ final class Calls {
     private final CodeBuilder builder;
     private final DataLayout layout;
     private final CallLowering lowering;
-    private final Intrinsics intrinsics;
+    private final Stack stack;
+    private final Exceptions exceptions;
     private @Nullable FunctionLoweringInfo info;
 
-    Calls(FunctionBody body, Values values, CallLowering lowering, Intrinsics intrinsics) {
+    Calls(FunctionBody body, Values values, Stack stack, Exceptions exceptions) {
         this.body = body;
         this.attributes = body.function().attributes().function();
         this.values = values;
         this.builder = values.builder();
         this.layout = values.layout();
-        this.lowering = lowering;
-        this.intrinsics = intrinsics;
+        this.lowering = values.environment().calls();
+        this.stack = stack;
+        this.exceptions = exceptions;
     }
 
     private FunctionLoweringInfo info() {
@@ -87,10 +88,42 @@ final class Calls {
         info = new FunctionLoweringInfo(
                 arguments, results(type, signature.result()), resultAlignment(type), type.variadic());
         lowering.checkReturnTypeForCallConv(info);
+        if (type.variadic() && hasMustTailCall()) {
+            info.setForwardsVariadics();
+        }
         List<VReg> registers = lowering.lowerFormalArguments(builder, info);
         for (Argument argument : body.arguments()) {
             values.define(argument, registers.subList(ends[argument.id()], ends[argument.id() + 1]));
         }
+        stack.enter(body);
+    }
+
+    private boolean hasMustTailCall() {
+        for (BasicBlock block : body.blocks()) {
+            for (Instruction instruction : block.instructions()) {
+                if (instruction.detail() instanceof Instruction.Call call && call.tail() == Instruction.Tail.MUSTTAIL) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Translates {@code va_arg}. */
+    void nextArgument(Instruction instruction) {
+        if (instruction.type().isAggregate()) {
+            throw new InputError("va_arg of an aggregate is not supported");
+        }
+        List<ArgValue> value = new ArrayList<>(1);
+        ArgValue.split(instruction.type(), Attributes.NONE, true, layout, value);
+        values.define(
+                instruction,
+                lowering.lowerVaArg(
+                        builder, values.operand(instruction, 0), value.get(0), layout.alignment(instruction.type())));
+    }
+
+    static int argumentCount(Instruction call) {
+        return call.operandCount() - (call.kind() == Instruction.Kind.INVOKE ? 3 : 1);
     }
 
     private void applyAttributes() {
@@ -140,6 +173,7 @@ final class Calls {
     }
 
     void leaveFunction(Instruction ret) {
+        stack.leave();
         lowering.lowerReturn(builder, info(), ret.operandCount() == 0 ? List.of() : values.leaves(ret.operand(0)));
     }
 
@@ -147,14 +181,20 @@ final class Calls {
     boolean call(Instruction instruction, Instruction next) {
         Value callee = instruction.operand(0);
         if (callee instanceof InlineAsm assembly) {
-            EmptyAssembly.translate(instruction, assembly, values);
+            InlineAssembly.translate(instruction, assembly, values);
             return false;
         }
         Instruction.Call call = instruction.detail(Instruction.Call.class);
         CallAttributes declared = call.attributes();
         if (callee instanceof Function function) {
             if (function.name().startsWith("llvm.")) {
-                intrinsics.translate(function, new IntrinsicCall(instruction, values, lowering, info()));
+                if (instruction.kind() == Instruction.Kind.INVOKE
+                        && !function.name().equals("llvm.donothing")) {
+                    throw new InputError("invoking @" + Names.display(function.name()) + " is not supported");
+                }
+                values.environment()
+                        .intrinsics()
+                        .translate(function, new IntrinsicCall(instruction, values, exceptions, info()));
                 return false;
             }
             declared = function.attributes();
@@ -167,7 +207,7 @@ final class Calls {
         }
         List<ArgValue> arguments = new ArrayList<>();
         List<VReg> registers = new ArrayList<>();
-        for (int i = 0; i < instruction.operandCount() - 1; i++) {
+        for (int i = 0; i < argumentCount(instruction); i++) {
             Value argument = instruction.operand(i + 1);
             Attributes stated = call.attributes().parameter(i);
             // A call inherits what it leaves unsaid from the declaration, if that is of the same type.
@@ -184,12 +224,13 @@ final class Calls {
         }
         lowering.checkSignature(attributes, arguments);
         boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;
-        if (mustTail && call.type().variadic()) {
-            throw new InputError("a variadic musttail call is not supported");
+        if (mustTail) {
+            stack.leave();
         }
         boolean tail = mustTail
                 || (call.tail() == Instruction.Tail.TAIL
                         && !frame.has(FrameInfo.Flag.RETURNS_TWICE)
+                        && !stack.isProtected()
                         && isInTailPosition(instruction, call, next));
         List<ArgValue> results = results(call.type(), call.attributes().result());
         VReg address = values.get(callee);

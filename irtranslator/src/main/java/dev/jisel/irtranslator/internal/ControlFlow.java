@@ -1,7 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_BRINDIRECT;
-import static dev.jisel.mir.Opcode.G_TRAP;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.BasicBlock;
@@ -20,9 +19,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,9 @@ final class ControlFlow {
     private final List<BasicBlock> entered = new ArrayList<>();
 
     private final List<PendingPhi> phis = new ArrayList<>();
+    /** What the blocks in front of a landing pad have received. */
+    private final Map<MachineBasicBlock, List<VReg>> landed = new HashMap<>();
+
     private final Set<String> labelled = new HashSet<>();
 
     private record PendingPhi(Instruction phi, MachineBasicBlock block, List<VReg> results) {}
@@ -156,6 +161,12 @@ final class ControlFlow {
         return Symbol.of(new Constant.BlockAddress(body.function(), block));
     }
 
+    /** Gives the value of a {@code landingpad} for the edge from the current block. */
+    void pass(List<VReg> exception) {
+        landed.put(builder.block(), exception);
+    }
+
+    /** Starts a {@code phi} or a {@code landingpad}. */
     void phi(Instruction phi) {
         List<VReg> results = new ArrayList<>(1);
         for (Leaf leaf : Leaf.of(phi.type(), values.layout())) {
@@ -194,7 +205,8 @@ final class ControlFlow {
     private void complete(PendingPhi pending, Value[] incoming, int[] origins) {
         Instruction phi = pending.phi;
         builder.setPosition(phi.position());
-        for (int i = 0; i < phi.operandCount(); i += 2) {
+        boolean isPhi = phi.kind() == Instruction.Kind.PHI;
+        for (int i = 0; isPhi && i < phi.operandCount(); i += 2) {
             incoming[phi.block(i + 1).index()] = phi.operand(i);
         }
         List<MachineBasicBlock> predecessors = pending.block.predecessors();
@@ -202,7 +214,9 @@ final class ControlFlow {
         for (int edge = 0; edge < predecessors.size(); edge++) {
             MachineBasicBlock predecessor = predecessors.get(edge);
             builder.beforeBranch(predecessor);
-            List<VReg> leaves = values.leaves(incoming[origins[predecessor.id()]]);
+            List<VReg> leaves = isPhi
+                    ? values.leaves(incoming[origins[predecessor.id()]])
+                    : Objects.requireNonNull(landed.get(predecessor));
             for (int leaf = 0; leaf < inputs.length; leaf++) {
                 inputs[leaf][edge] = leaves.get(leaf);
             }

@@ -2,7 +2,6 @@ package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.InlineAsm;
-import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
@@ -10,16 +9,13 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates inline assembly with an empty template, which programs use as a barrier. It runs no instruction, so an
+ * Translates inline assembly with an empty template and no named register, which programs use as a barrier. It runs no instruction, so an
  * output has the value of the input that is tied to it, and otherwise any value.
  */
 final class EmptyAssembly {
-    private static final Set<String> HARMLESS_CLOBBERS =
-            Set.of("~{memory}", "~{cc}", "~{dirflag}", "~{fpsr}", "~{flags}");
 
     /** An output: a leaf of the result, or else the memory that an argument points to. */
     private record Output(int leaf, @Nullable VReg address) {}
@@ -27,9 +23,7 @@ final class EmptyAssembly {
     private EmptyAssembly() {}
 
     static void translate(Instruction call, InlineAsm assembly, Values values) {
-        if (!assembly.template().isBlank()) {
-            throw new InputError("inline assembly is not supported, unless its template is empty");
-        }
+
         CodeBuilder builder = values.builder();
         List<VReg> results = new ArrayList<>();
         for (Leaf leaf : Leaf.of(call.type(), values.layout())) {
@@ -39,14 +33,12 @@ final class EmptyAssembly {
         int leaves = 0;
         int operand = 1;
         for (String constraint : assembly.constraints().split(",", -1)) {
-            if (constraint.isEmpty() || HARMLESS_CLOBBERS.contains(constraint)) {
+            if (InlineAssembly.isHarmless(constraint)) {
                 continue;
             }
             boolean direct = constraint.startsWith("=") && !constraint.contains("*");
-            if (constraint.contains("{")
-                    || constraint.contains("|")
-                    || (direct ? leaves == results.size() : operand == call.operandCount())) {
-                throw unsupported(constraint);
+            if (constraint.contains("|") || (direct ? leaves == results.size() : operand > Calls.argumentCount(call))) {
+                throw InlineAssembly.unsupported(constraint);
             }
             if (constraint.startsWith("=")) {
                 outputs.add(direct ? new Output(leaves++, null) : new Output(-1, values.operand(call, operand++)));
@@ -54,7 +46,7 @@ final class EmptyAssembly {
                 int tied = constraint.matches("\\d{1,4}") ? Integer.parseInt(constraint) : outputs.size();
                 if (tied >= outputs.size()
                         || !pass(builder, values.operand(call, operand++), outputs.get(tied), results)) {
-                    throw unsupported(constraint);
+                    throw InlineAssembly.unsupported(constraint);
                 }
             } else {
                 operand++;
@@ -84,9 +76,5 @@ final class EmptyAssembly {
                         builder.reinterpret(input.type().asScalar(), input));
         results.set(output.leaf, builder.reinterpret(type, bits));
         return true;
-    }
-
-    private static InputError unsupported(String constraint) {
-        return new InputError("the inline assembly constraint '" + constraint + "' is not supported here");
     }
 }

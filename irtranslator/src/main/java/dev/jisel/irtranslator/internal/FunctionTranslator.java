@@ -1,17 +1,11 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_DYN_STACKALLOC;
-import static dev.jisel.mir.Opcode.G_FREEZE;
-import static dev.jisel.mir.Opcode.G_MUL;
-import static dev.jisel.mir.Opcode.G_ZEXT;
-import static dev.jisel.mir.Opcode.PHI;
+import static dev.jisel.mir.Opcode.*;
 
-import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.ir.BasicBlock;
-import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.InputError;
@@ -20,9 +14,7 @@ import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -34,15 +26,19 @@ public final class FunctionTranslator {
     private final CodeBuilder builder;
     private final DataLayout layout;
     private final ControlFlow control;
+    private final Stack stack;
+    private final Exceptions exceptions;
     private final Calls calls;
 
-    public FunctionTranslator(FunctionBody body, Values values, CallLowering callLowering, Intrinsics intrinsics) {
+    public FunctionTranslator(FunctionBody body, Values values) {
         this.values = values;
         this.builder = values.builder();
         this.layout = values.layout();
         this.control = new ControlFlow(body, values);
         builder.setPosition(body.function().header().position());
-        this.calls = new Calls(body, values, callLowering, intrinsics);
+        this.stack = new Stack(values);
+        this.exceptions = new Exceptions(body.function(), values, control);
+        this.calls = new Calls(body, values, stack, exceptions);
     }
 
     public void run() {
@@ -76,8 +72,12 @@ public final class FunctionTranslator {
                 case SWITCH -> new Switches(control, values, instruction).lower();
                 case INDIRECTBR -> control.indirectBranch(instruction);
                 case UNREACHABLE -> {}
-                case PHI -> control.phi(instruction);
-                case ALLOCA -> allocate(instruction, block.index() == 0);
+                case INVOKE -> exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
+                case RESUME -> exceptions.resume(instruction);
+                case PHI, LANDINGPAD -> control.phi(instruction);
+                case FENCE, CMPXCHG, ATOMICRMW -> Atomics.translate(instruction, values);
+                case VA_ARG -> calls.nextArgument(instruction);
+                case ALLOCA -> stack.allocate(instruction, block.index() == 0);
                 case LOAD -> load(instruction);
                 case STORE -> store(instruction);
                 case SELECT -> select(instruction);
@@ -88,39 +88,9 @@ public final class FunctionTranslator {
         }
     }
 
-    private int alignment(long stated, Type type) {
-        return stated != 0 ? MemoryAccess.alignmentAt(stated, 0) : layout.alignment(type);
-    }
-
-    private void allocate(Instruction instruction, boolean inEntry) {
-        Instruction.Allocation allocation = instruction.detail(Instruction.Allocation.class);
-        long elementSize = layout.allocSize(allocation.type());
-        int alignment = alignment(allocation.alignment(), allocation.type());
-        LLT pointer = builder.function().pointerType();
-        if (values.typeOf(instruction) != pointer) {
-            throw new InputError("an alloca outside address space 0 is not supported");
-        }
-        FrameInfo frame = builder.function().frame();
-        if (inEntry
-                && instruction.operand(0) instanceof Constant.Int count
-                && count.value() >= 0
-                && count.value() <= Integer.MAX_VALUE
-                && elementSize <= Integer.MAX_VALUE) {
-            values.define(instruction, frame.addLocal(Math.max(1, count.value() * elementSize), alignment));
-        } else {
-            frame.set(FrameInfo.Flag.DYNAMIC);
-            VReg size = builder.binary(
-                    G_MUL, builder.resize(G_ZEXT, pointer.asScalar(), values.operand(instruction, 0)), elementSize);
-            values.define(
-                    instruction, builder.build(G_DYN_STACKALLOC, pointer, size, MachineOperand.Imm.of(alignment)));
-        }
-    }
-
     private static Instruction.Access plainAccess(Instruction instruction, VReg address, LLT pointer) {
         Instruction.Access access = instruction.detail(Instruction.Access.class);
-        if (access.ordering() != AtomicOrdering.NOT_ATOMIC) {
-            throw new InputError("an atomic " + instruction.kind() + " is not supported");
-        }
+
         if (address.type() != pointer) {
             throw new InputError("a " + instruction.kind() + " in address space "
                     + address.type().addressSpace() + " is not supported");
@@ -128,11 +98,19 @@ public final class FunctionTranslator {
         return access;
     }
 
+    private static boolean isAtomic(Instruction access) {
+        return access.detail(Instruction.Access.class).ordering() != AtomicOrdering.NOT_ATOMIC;
+    }
+
     private void load(Instruction instruction) {
+        if (isAtomic(instruction)) {
+            Atomics.translate(instruction, values);
+            return;
+        }
         VReg address = values.operand(instruction, 0);
         Instruction.Access access =
                 plainAccess(instruction, address, builder.function().pointerType());
-        int alignment = alignment(access.alignment(), instruction.type());
+        int alignment = values.alignment(access.alignment(), instruction.type());
         if (!instruction.type().isAggregate()) {
             values.define(
                     instruction,
@@ -151,25 +129,15 @@ public final class FunctionTranslator {
     }
 
     private void store(Instruction instruction) {
+        if (isAtomic(instruction)) {
+            Atomics.translate(instruction, values);
+            return;
+        }
         Value value = instruction.operand(0);
         VReg address = values.operand(instruction, 1);
         Instruction.Access access =
                 plainAccess(instruction, address, builder.function().pointerType());
-        int alignment = alignment(access.alignment(), value.type());
-        if (!value.type().isAggregate()) {
-            builder.storeValue(values.get(value), address, alignment, access.isVolatile());
-            return;
-        }
-        List<VReg> registers = values.leaves(value);
-        List<Leaf> leaves = Leaf.of(value.type(), layout);
-        for (int i = 0; i < leaves.size(); i++) {
-            long offset = leaves.get(i).offset();
-            builder.storeValue(
-                    registers.get(i),
-                    builder.offset(address, offset),
-                    MemoryAccess.alignmentAt(alignment, offset),
-                    access.isVolatile());
-        }
+        values.store(value, address, values.alignment(access.alignment(), value.type()), access.isVolatile());
     }
 
     private void select(Instruction instruction) {

@@ -20,13 +20,17 @@ import dev.jisel.mir.VReg;
 import java.util.List;
 
 /** A call of an intrinsic, with all that its translation needs. */
-record IntrinsicCall(Instruction instruction, Values values, CallLowering lowering, FunctionLoweringInfo function) {
+record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptions, FunctionLoweringInfo function) {
     CodeBuilder builder() {
         return values.builder();
     }
 
+    CallLowering lowering() {
+        return values.environment().calls();
+    }
+
     int argumentCount() {
-        return instruction.operandCount() - 1;
+        return Calls.argumentCount(instruction);
     }
 
     VReg argument(int index) {

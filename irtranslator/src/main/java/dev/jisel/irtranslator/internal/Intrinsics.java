@@ -1,65 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_ABS;
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_AND;
-import static dev.jisel.mir.Opcode.G_BITREVERSE;
-import static dev.jisel.mir.Opcode.G_BSWAP;
-import static dev.jisel.mir.Opcode.G_CTLZ;
-import static dev.jisel.mir.Opcode.G_CTLZ_ZERO_UNDEF;
-import static dev.jisel.mir.Opcode.G_CTPOP;
-import static dev.jisel.mir.Opcode.G_CTTZ;
-import static dev.jisel.mir.Opcode.G_CTTZ_ZERO_UNDEF;
-import static dev.jisel.mir.Opcode.G_DEBUGTRAP;
-import static dev.jisel.mir.Opcode.G_FABS;
-import static dev.jisel.mir.Opcode.G_FADD;
-import static dev.jisel.mir.Opcode.G_FCEIL;
-import static dev.jisel.mir.Opcode.G_FCOPYSIGN;
-import static dev.jisel.mir.Opcode.G_FFLOOR;
-import static dev.jisel.mir.Opcode.G_FMA;
-import static dev.jisel.mir.Opcode.G_FMAXIMUM;
-import static dev.jisel.mir.Opcode.G_FMAXNUM;
-import static dev.jisel.mir.Opcode.G_FMINIMUM;
-import static dev.jisel.mir.Opcode.G_FMINNUM;
-import static dev.jisel.mir.Opcode.G_FMUL;
-import static dev.jisel.mir.Opcode.G_FNEARBYINT;
-import static dev.jisel.mir.Opcode.G_FPTOSI_SAT;
-import static dev.jisel.mir.Opcode.G_FPTOUI_SAT;
-import static dev.jisel.mir.Opcode.G_FRINT;
-import static dev.jisel.mir.Opcode.G_FSHL;
-import static dev.jisel.mir.Opcode.G_FSHR;
-import static dev.jisel.mir.Opcode.G_FSQRT;
-import static dev.jisel.mir.Opcode.G_INTRINSIC_ROUND;
-import static dev.jisel.mir.Opcode.G_INTRINSIC_ROUNDEVEN;
-import static dev.jisel.mir.Opcode.G_INTRINSIC_TRUNC;
-import static dev.jisel.mir.Opcode.G_IS_FPCLASS;
-import static dev.jisel.mir.Opcode.G_MUL;
-import static dev.jisel.mir.Opcode.G_OR;
-import static dev.jisel.mir.Opcode.G_PTR_ADD;
-import static dev.jisel.mir.Opcode.G_ROTL;
-import static dev.jisel.mir.Opcode.G_ROTR;
-import static dev.jisel.mir.Opcode.G_SADDO;
-import static dev.jisel.mir.Opcode.G_SADDSAT;
-import static dev.jisel.mir.Opcode.G_SEXT;
-import static dev.jisel.mir.Opcode.G_SMAX;
-import static dev.jisel.mir.Opcode.G_SMIN;
-import static dev.jisel.mir.Opcode.G_SMULO;
-import static dev.jisel.mir.Opcode.G_SSHLSAT;
-import static dev.jisel.mir.Opcode.G_SSUBO;
-import static dev.jisel.mir.Opcode.G_SSUBSAT;
-import static dev.jisel.mir.Opcode.G_STACKRESTORE;
-import static dev.jisel.mir.Opcode.G_STACKSAVE;
-import static dev.jisel.mir.Opcode.G_TRAP;
-import static dev.jisel.mir.Opcode.G_UADDO;
-import static dev.jisel.mir.Opcode.G_UADDSAT;
-import static dev.jisel.mir.Opcode.G_UMAX;
-import static dev.jisel.mir.Opcode.G_UMIN;
-import static dev.jisel.mir.Opcode.G_UMULO;
-import static dev.jisel.mir.Opcode.G_USHLSAT;
-import static dev.jisel.mir.Opcode.G_USUBO;
-import static dev.jisel.mir.Opcode.G_USUBSAT;
-import static dev.jisel.mir.Opcode.G_XOR;
-import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
@@ -185,6 +126,16 @@ public final class Intrinsics {
             case "stacksave" ->
                 new Rule("p=", call -> call.define(dynamicStack(call).build(G_STACKSAVE, call.type())));
             case "stackrestore" -> new Rule("v=p", call -> dynamicStack(call).emit(G_STACKRESTORE, call.argument(0)));
+            case "frameaddress", "returnaddress" ->
+                new Rule("p=c", call -> Stack.walk(call, name.startsWith("return")));
+            case "eh.typeid.for" ->
+                new Rule(
+                        "i=p",
+                        call -> call.define(call.builder()
+                                .constant(
+                                        call.type(),
+                                        call.exceptions()
+                                                .typeNumber(call.instruction().operand(1)))));
             case "ptrmask" -> new Rule("p=pi", Intrinsics::maskPointer);
             case "load.relative" -> new Rule("p=pi", Intrinsics::loadRelative);
 

@@ -1,8 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_FPEXT;
-import static dev.jisel.mir.Opcode.G_FPTRUNC;
-import static dev.jisel.mir.Opcode.G_SEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;

@@ -1,36 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_AND;
-import static dev.jisel.mir.Opcode.G_ASHR;
-import static dev.jisel.mir.Opcode.G_EXTRACT_VECTOR_ELT;
-import static dev.jisel.mir.Opcode.G_FADD;
-import static dev.jisel.mir.Opcode.G_FDIV;
-import static dev.jisel.mir.Opcode.G_FMUL;
-import static dev.jisel.mir.Opcode.G_FNEG;
-import static dev.jisel.mir.Opcode.G_FPEXT;
-import static dev.jisel.mir.Opcode.G_FPTOSI;
-import static dev.jisel.mir.Opcode.G_FPTOUI;
-import static dev.jisel.mir.Opcode.G_FPTRUNC;
-import static dev.jisel.mir.Opcode.G_FREM;
-import static dev.jisel.mir.Opcode.G_FSUB;
-import static dev.jisel.mir.Opcode.G_INSERT_VECTOR_ELT;
-import static dev.jisel.mir.Opcode.G_LSHR;
-import static dev.jisel.mir.Opcode.G_MUL;
-import static dev.jisel.mir.Opcode.G_OR;
-import static dev.jisel.mir.Opcode.G_PTR_ADD;
-import static dev.jisel.mir.Opcode.G_SDIV;
-import static dev.jisel.mir.Opcode.G_SEXT;
-import static dev.jisel.mir.Opcode.G_SHL;
-import static dev.jisel.mir.Opcode.G_SITOFP;
-import static dev.jisel.mir.Opcode.G_SREM;
-import static dev.jisel.mir.Opcode.G_SUB;
-import static dev.jisel.mir.Opcode.G_TRUNC;
-import static dev.jisel.mir.Opcode.G_UDIV;
-import static dev.jisel.mir.Opcode.G_UITOFP;
-import static dev.jisel.mir.Opcode.G_UREM;
-import static dev.jisel.mir.Opcode.G_XOR;
-import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Condition;

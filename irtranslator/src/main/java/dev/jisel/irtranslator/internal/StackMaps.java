@@ -2,7 +2,6 @@ package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.CallLoweringInfo;
-import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
@@ -15,7 +14,6 @@ import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
-import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.Site;
@@ -180,16 +178,7 @@ final class StackMaps {
     /** MIR has no aggregates, so their leaves are stored here. The legalizer does the same for other wide values. */
     private void addInMemory(Value aggregate, long size) {
         StackObject slot = builder.function().frame().addLocal(size, layout.alignment(aggregate.type()));
-        List<VReg> registers = call.values().leaves(aggregate);
-        List<Leaf> leaves = Leaf.of(aggregate.type(), layout);
-        for (int i = 0; i < leaves.size(); i++) {
-            long offset = leaves.get(i).offset();
-            builder.storeValue(
-                    registers.get(i),
-                    builder.offset(builder.frameIndex(slot), offset),
-                    MemoryAccess.alignmentAt(slot.alignment(), offset),
-                    false);
-        }
+        call.values().store(aggregate, builder.frameIndex(slot), slot.alignment(), false);
         Site.addEntry(uses, Site.Kind.INDIRECT, size, slot, 0);
     }
 }

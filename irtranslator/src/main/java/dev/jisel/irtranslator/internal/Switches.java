@@ -1,8 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_BRJT;
-import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Instruction;

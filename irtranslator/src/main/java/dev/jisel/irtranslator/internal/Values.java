@@ -1,6 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_GLOBAL_VALUE;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.Constant;
@@ -10,10 +10,11 @@ import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.LocalValue;
-import dev.jisel.ir.Names;
+import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
@@ -31,15 +32,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Values {
     private final CodeBuilder builder;
+    private final Environment environment;
     private final DataLayout layout;
     private final @Nullable VReg[] single;
     private final @Nullable StackObject[] stackObjects;
     private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
 
-    public Values(CodeBuilder builder, DataLayout layout, int count) {
+    public Values(CodeBuilder builder, Environment environment, int count) {
+        this.environment = environment;
         this.builder = builder;
-        this.layout = layout;
+        this.layout = environment.layout();
         this.single = new VReg[count];
         this.stackObjects = new StackObject[count];
         this.operators = new Operators(this, builder, layout);
@@ -51,6 +54,41 @@ public final class Values {
 
     DataLayout layout() {
         return layout;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    List<LLT> leafTypes(Value value) {
+        List<LLT> types = new ArrayList<>(2);
+        for (Leaf leaf : Leaf.of(value.type(), layout)) {
+            types.add(leaf.type());
+        }
+        return types;
+    }
+
+    /** The alignment that an instruction states, or else that of the type. */
+    int alignment(long stated, Type type) {
+        return stated != 0 ? MemoryAccess.alignmentAt(stated, 0) : layout.alignment(type);
+    }
+
+    /** Stores a value of any type in its memory layout. */
+    void store(Value value, VReg address, int alignment, boolean isVolatile) {
+        if (!value.type().isAggregate()) {
+            builder.storeValue(get(value), address, alignment, isVolatile);
+            return;
+        }
+        List<VReg> registers = leaves(value);
+        List<Leaf> leaves = Leaf.of(value.type(), layout);
+        for (int i = 0; i < leaves.size(); i++) {
+            long offset = leaves.get(i).offset();
+            builder.storeValue(
+                    registers.get(i),
+                    builder.offset(address, offset),
+                    MemoryAccess.alignmentAt(alignment, offset),
+                    isVolatile);
+        }
     }
 
     Operators operators() {
@@ -119,8 +157,12 @@ public final class Values {
     }
 
     private VReg address(LLT type, GlobalValue global) {
-        if (global.header().threadLocal() != GlobalValue.ThreadLocalModel.NONE) {
-            throw new InputError("the thread-local variable @" + Names.display(global.name()) + " is not supported");
+        GlobalValue.ThreadLocalModel model = global.header().threadLocal();
+        if (model != GlobalValue.ThreadLocalModel.NONE) {
+            boolean dynamic =
+                    environment.sharedObject() && model.compareTo(GlobalValue.ThreadLocalModel.INITIAL_EXEC) < 0;
+            return builder.reinterpret(
+                    type, environment.target().threadLocalAddress(builder, Symbol.of(global), dynamic));
         }
         if (global instanceof Function && global.name().startsWith("llvm.")) {
             throw new InputError("an intrinsic has no address");

@@ -1,13 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
-import static dev.jisel.mir.Opcode.G_ABS;
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_SDIV;
-import static dev.jisel.mir.Opcode.G_SREM;
-import static dev.jisel.mir.Opcode.G_TRUNC;
-import static dev.jisel.mir.Opcode.G_UDIV;
-import static dev.jisel.mir.Opcode.G_USUBO;
-import static dev.jisel.mir.Opcode.G_ZEXT;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.DataLayout;

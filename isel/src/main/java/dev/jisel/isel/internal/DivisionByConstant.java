@@ -1,7 +1,6 @@
 package dev.jisel.isel.internal;
 
-import static dev.jisel.mir.Opcode.G_SMULH;
-import static dev.jisel.mir.Opcode.G_UMULH;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.OperationBuilder;

@@ -43,7 +43,7 @@ final class Activation {
         addresses = new long[objects.size()];
         for (StackObject object : objects) {
             addresses[object.id()] = switch (object.kind()) {
-                case LOCAL, SPILL -> memory.allocate(object.size(), object.alignment());
+                case LOCAL, GUARD, SPILL -> memory.allocate(object.size(), object.alignment());
                 case INCOMING ->
                     isOwn(object) ? memory.allocate(object.size(), object.alignment()) : incoming + object.offset();
                 case OUTGOING -> outgoing + object.offset();

@@ -126,7 +126,7 @@ final class EdgeRules {
             named[blocks.get(next).id()] = successors;
         }
         for (MachineBasicBlock successor : block.successors()) {
-            if (!indirect && named[successor.id()] != successors) {
+            if (!indirect && named[successor.id()] != successors && successor != block.unwindSuccessor()) {
                 throw subject.fault(block, "no branch leads to its successor " + successor);
             }
         }

@@ -62,6 +62,13 @@ final class TypeRules {
                 need(
                         isInteger(b) && (lanes || b.isScalar()),
                         "the condition must be one boolean, or one for each lane");
+            case G_ATOMIC_CMPXCHG,
+                    G_ATOMICRMW_XCHG,
+                    G_ATOMICRMW_ADD,
+                    G_ATOMICRMW_AND,
+                    G_ATOMICRMW_OR,
+                    G_ATOMICRMW_XOR ->
+                need(a.isScalar() && b.isPointer(), "it must update an integer through a pointer");
             case G_BRCOND -> need(a.isScalar(), "the condition must be an integer");
             case G_BRJT ->
                 need(a.isScalar() && a.bits() == pointer.bits(), "the index must be an integer as wide as a pointer");

@@ -13,7 +13,9 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What RISC-V adds to plain calls: floats in integer registers, and the save area of a variadic function. */
 final class RISCVCallLowering extends CallLowering {
@@ -83,6 +85,13 @@ final class RISCVCallLowering extends CallLowering {
     @Override
     public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
         builder.storeValue(builder.frameIndex(info.registerSaveArea()), list, vaListSize(), false);
+    }
+
+    @Override
+    protected Map<PhysReg, LLT> variadicRegisters() {
+        Map<PhysReg, LLT> types = new LinkedHashMap<>();
+        INTEGER_ARGUMENTS.forEach(register -> types.put(register, subtarget.word()));
+        return types;
     }
 
     @Override

@@ -1,11 +1,7 @@
 package dev.jisel.riscv;
 
 import static dev.jisel.riscv.RISCVCompressor.gather;
-import static dev.jisel.riscv.RISCVInstructions.OP_AUIPC;
-import static dev.jisel.riscv.RISCVInstructions.OP_IMM;
-import static dev.jisel.riscv.RISCVInstructions.OP_JAL;
-import static dev.jisel.riscv.RISCVInstructions.OP_JALR;
-import static dev.jisel.riscv.RISCVInstructions.OP_LUI;
+import static dev.jisel.riscv.RISCVInstructions.*;
 import static dev.jisel.riscv.RISCVRegisters.SCRATCH;
 
 import dev.jisel.codegen.spi.AssemblyText;
@@ -21,6 +17,8 @@ import java.util.Map;
 record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
     private static final int R_RISCV_CALL_PLT = 19;
     private static final int R_RISCV_GOT_HI20 = 20;
+    private static final int R_RISCV_TLS_GOT_HI20 = 21;
+    private static final int R_RISCV_TLS_GD_HI20 = 22;
     private static final int R_RISCV_PCREL_HI20 = 23;
     private static final int R_RISCV_PCREL_LO12_I = 24;
     private static final int R_RISCV_32_PCREL = 57;
@@ -68,7 +66,15 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
     public void encode(MachineInstr instr, CodeBuffer out) {
         RISCVRow row = (RISCVRow) instr.desc();
         switch (row.format) {
-            case REGISTERS -> {
+            case EXCHANGE_LOOP -> {
+                int address = number(instr, 1) << 15;
+                int notEqual = RISCVInstructions.bits(RISCVInstructions.OP_BRANCH, 1, 0);
+                out.put(row.bits | number(instr, 0) << 7 | address, 4);
+                out.put(bType(notEqual, number(instr, 0), number(instr, 2), 12), 4);
+                out.put(row.bits | 1 << 27 | SCRATCH.encoding() << 7 | address | number(instr, 3) << 20, 4);
+                out.put(bType(notEqual, SCRATCH.encoding(), 0, -12), 4);
+            }
+            case REGISTERS, ATOMIC -> {
                 int sources = number(instr, 1) << 15
                         | (row.operandCount() > 2 ? number(instr, 2) << 20 : 0)
                         | (row.operandCount() > 3 ? number(instr, 3) << 27 : 0);
@@ -99,7 +105,11 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
             }
             case ADDRESS, ADDRESS_FROM_TABLE -> {
                 upperAddress(
-                        row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20,
+                        switch (((SymbolRef) instr.use(0)).modifier()) {
+                            case RISCVTargetLowering.THREAD_OFFSET -> R_RISCV_TLS_GOT_HI20;
+                            case RISCVTargetLowering.THREAD_INDEX -> R_RISCV_TLS_GD_HI20;
+                            default -> row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20;
+                        },
                         instr,
                         number(instr, 0),
                         out);
@@ -123,6 +133,14 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
 
     private static int iType(int bits, int rd, int rs1, int immediate) {
         return bits | rd << 7 | rs1 << 15 | immediate << 20;
+    }
+
+    private static int bType(int bits, int rs1, int rs2, int offset) {
+        return bits
+                | rs1 << 15
+                | rs2 << 20
+                | gather(offset, 31, 12, 10, 9, 8, 7, 6, 5)
+                | gather(offset, 11, 4, 3, 2, 1, 11);
     }
 
     private void put(int word, CodeBuffer out) {
@@ -170,13 +188,7 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
         } else {
             int near = size == 4 ? offset : size;
             int bits = size == 4 ? row.bits : row.bits ^ 0x1000;
-            out.put(
-                    bits
-                            | number(branch, 0) << 15
-                            | number(branch, 1) << 20
-                            | gather(near, 31, 12, 10, 9, 8, 7, 6, 5)
-                            | gather(near, 11, 4, 3, 2, 1, 11),
-                    4);
+            out.put(bType(bits, number(branch, 0), number(branch, 1), near), 4);
             if (size > 4) {
                 jump(size - 4, offset - 4, out);
             }

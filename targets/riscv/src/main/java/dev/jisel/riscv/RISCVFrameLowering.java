@@ -6,6 +6,8 @@ import static dev.jisel.riscv.RISCVRegisters.*;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -38,6 +40,18 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
     @Override
     public Layout layOut(Frame frame) {
         return new RISCVLayout(frame);
+    }
+
+    @Override
+    public void emitProbes(long bytes, MachineBasicBlock before, MachineBasicBlock loop, MachineBasicBlock after) {
+        MachineIRBuilder builder = new MachineIRBuilder(loop.function()).atEnd(before);
+        add(builder, RISCVRegisters.T0, SP, -bytes);
+        builder.emit(CFI_DEF_CFA, RISCVRegisters.T0, Imm.of(bytes));
+        add(builder.atEnd(loop), SP, SP, -FrameInfo.PAGE);
+        builder.emit(rows.get("sw"), RISCVRegisters.ZERO, SP, Imm.of(0));
+        builder.emit(rows.get("bne"), SP, RISCVRegisters.T0, loop);
+        add(builder.atEnd(after), SP, SP, bytes);
+        builder.emit(CFI_DEF_CFA, SP, Imm.of(0));
     }
 
     private int bytes(PhysReg register) {

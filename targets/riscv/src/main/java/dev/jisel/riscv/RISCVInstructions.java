@@ -24,6 +24,7 @@ final class RISCVInstructions {
     static final int OP_IMM_32 = 0x1B;
     static final int OP_STORE = 0x23;
     static final int OP_STORE_FP = 0x27;
+    static final int OP_ATOMIC = 0x2F;
     static final int OP = 0x33;
     static final int OP_LUI = 0x37;
     static final int OP_32 = 0x3B;
@@ -61,6 +62,7 @@ final class RISCVInstructions {
         logic(subtarget);
         memory(subtarget);
         control();
+        atomics(subtarget);
         for (LLT type : subtarget.floats()) {
             floats(type == LLT.F32 ? "s" : "d", type == LLT.F32 ? 0 : 1, subtarget);
         }
@@ -187,6 +189,34 @@ final class RISCVInstructions {
                 Set.of(REMATERIALIZABLE),
                 rd,
                 SYMBOL);
+    }
+
+    private void atomics(RISCVSubtarget subtarget) {
+        Set<Trait> effects = Set.of(SIDE_EFFECTS);
+        add("fence.acquire", "fence\tr, rw", Format.FIXED, 0x0230000F, effects);
+        add("fence.release", "fence\trw, w", Format.FIXED, 0x0310000F, effects);
+        add("fence", "fence\trw, rw", Format.FIXED, 0x0330000F, effects);
+        for (LLT type : subtarget.atomics() ? subtarget.integers() : List.<LLT>of()) {
+            String w = "." + width(type.bytes());
+            int ordered = bits(OP_ATOMIC, type == LLT.S32 ? 2 : 3, 3);
+            add("cmpxchg" + w, w, Format.EXCHANGE_LOOP, ordered | 2 << 27, effects, rd.early(), rs, rs, rs);
+            for (Map.Entry<String, Integer> update : List.of(
+                    Map.entry("amoadd", 0),
+                    Map.entry("amoswap", 1),
+                    Map.entry("amoxor", 4),
+                    Map.entry("amoor", 8),
+                    Map.entry("amoand", 12))) {
+                add(
+                        update.getKey() + w,
+                        update.getKey() + w + ".aqrl",
+                        Format.ATOMIC,
+                        ordered | update.getValue() << 27,
+                        effects,
+                        rd,
+                        rs,
+                        rs);
+            }
+        }
     }
 
     private void control() {

@@ -27,6 +27,16 @@ final class RISCVLegalizerInfo extends LegalizerInfo {
         forOps(G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD)
                 .legalIf(query ->
                         query.aligned() && Long.bitCount(query.detail()) == 1 && query.type(1) == subtarget.pointer());
+        if (subtarget.atomics()) {
+            forOps(
+                            G_ATOMIC_CMPXCHG,
+                            G_ATOMICRMW_XCHG,
+                            G_ATOMICRMW_ADD,
+                            G_ATOMICRMW_AND,
+                            G_ATOMICRMW_OR,
+                            G_ATOMICRMW_XOR)
+                    .legalFor(integers);
+        }
         if (subtarget.multiply()) {
             forOps(G_MUL, G_SDIV, G_UDIV, G_SREM, G_UREM).legalFor(integers);
             forOps(G_SMULH, G_UMULH).legalFor(subtarget.word());

@@ -7,10 +7,12 @@ import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.riscv.RISCVRegisters.SP;
 import static dev.jisel.riscv.RISCVRegisters.ZERO;
 
+import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.isel.Capture;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
+import dev.jisel.isel.Shapes;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -19,6 +21,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import java.util.List;
 
 /** The patterns for integers, memory and control. */
 record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstructions rows) {
@@ -37,6 +40,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         }
         patterns.memory();
         patterns.control();
+        patterns.atomics();
         new RISCVComparePatterns(rows).add(patterns.table);
         for (LLT type : subtarget.floats()) {
             new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table);
@@ -195,6 +199,22 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         for (LLT type : subtarget.floats()) {
             table.select(load(type, ADDRESS)).as(rows.load(true, type.bytes()), M);
             table.select(store(type, any(A), ADDRESS)).as(rows.store(true, type.bytes()), A, M);
+        }
+    }
+
+    private void atomics() {
+        table.select(op(G_FENCE, constant(AtomicOrdering.ACQUIRE.ordinal()))).as(rows.get("fence.acquire"));
+        table.select(op(G_FENCE, constant(AtomicOrdering.RELEASE.ordinal()))).as(rows.get("fence.release"));
+        table.select(op(G_FENCE)).as(rows.get("fence"));
+        for (LLT type : subtarget.atomics() ? subtarget.integers() : List.<LLT>of()) {
+            String w = "." + RISCVInstructions.width(type.bytes());
+            table.select(op(G_ATOMIC_CMPXCHG, type, any(A), any(B), source(Shapes.C)))
+                    .as(rows.get("cmpxchg" + w), A, B, Shapes.C);
+            binary(G_ATOMICRMW_XCHG, type, "amoswap" + w);
+            binary(G_ATOMICRMW_ADD, type, "amoadd" + w);
+            binary(G_ATOMICRMW_AND, type, "amoand" + w);
+            binary(G_ATOMICRMW_OR, type, "amoor" + w);
+            binary(G_ATOMICRMW_XOR, type, "amoxor" + w);
         }
     }
 

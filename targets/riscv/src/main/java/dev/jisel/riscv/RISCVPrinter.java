@@ -19,7 +19,18 @@ final class RISCVPrinter {
     static void print(MachineInstr instr, RISCVSubtarget subtarget, AssemblyText out) {
         RISCVRow row = (RISCVRow) instr.desc();
         switch (row.format) {
-            case FIXED -> out.add(row.mnemonic);
+            case FIXED -> out.add(row.mnemonic).add(row.suffix);
+            case ATOMIC ->
+                out.add(row.mnemonic + "\t" + name(instr, 0) + ", " + name(instr, 2) + ", (" + name(instr, 1) + ")");
+            case EXCHANGE_LOOP ->
+                out.add(String.format(
+                        "1: lr%1$s.aqrl\t%2$s, (%3$s)\n\tbne\t%2$s, %4$s, 2f\n\tsc%1$s.aqrl\t%6$s, %5$s, (%3$s)\n\tbnez\t%6$s, 1b\n2:",
+                        row.mnemonic,
+                        name(instr, 0),
+                        name(instr, 1),
+                        name(instr, 2),
+                        name(instr, 3),
+                        RISCVRegisters.SCRATCH.name()));
             case LOAD, STORE ->
                 out.add(row.mnemonic)
                         .add("\t")
@@ -33,10 +44,15 @@ final class RISCVPrinter {
             case CONSTANT -> constant(name(instr, 0), RISCVConstants.steps(instr.imm(1), subtarget.is64()), out);
             case ADDRESS, ADDRESS_FROM_TABLE -> {
                 boolean direct = row.format == RISCVRow.Format.ADDRESS;
+                String modifier = ((SymbolRef) instr.use(0)).modifier();
                 String register = name(instr, 0);
                 operand(
                         instr.use(0),
-                        out.add("1: auipc\t").add(register).add(direct ? ", %pcrel_hi(" : ", %got_pcrel_hi("));
+                        out.add("1: auipc\t")
+                                .add(register)
+                                .add(", %")
+                                .add(!modifier.isEmpty() ? modifier : direct ? "pcrel_hi" : "got_pcrel_hi")
+                                .add("("));
                 out.add(")\n\t")
                         .add(row.mnemonic)
                         .add("\t")

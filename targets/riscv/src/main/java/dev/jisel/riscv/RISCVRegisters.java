@@ -18,6 +18,8 @@ final class RISCVRegisters {
     static final PhysReg ZERO = X.get(0);
     static final PhysReg RA = X.get(1);
     static final PhysReg SP = X.get(2);
+    static final PhysReg TP = X.get(4);
+    static final PhysReg T0 = X.get(5);
     static final PhysReg T1 = X.get(6);
     static final PhysReg FP = X.get(8);
     static final PhysReg S1 = X.get(9);
@@ -69,7 +71,8 @@ final class RISCVRegisters {
         List<PhysReg> registers = new ArrayList<>();
         for (String name : names.split(" ", -1)) {
             int number = first + registers.size();
-            registers.add(new PhysReg(name, number - first, number, number == 0 ? 0 : 1L << number));
+            registers.add(
+                    new PhysReg(name, number - first, number, number == 0 || name.equals("tp") ? 0 : 1L << number));
         }
         return List.copyOf(registers);
     }

@@ -21,6 +21,10 @@ final class RISCVRow extends InstrDesc {
         INDIRECT,
         /** No operands are encoded. */
         FIXED,
+        /** The result, the address and the operand. */
+        ATOMIC,
+        /** The loop that compares and exchanges, on the bits of its {@code lr}. */
+        EXCHANGE_LOOP,
         CONSTANT,
         ADDRESS,
         ADDRESS_FROM_TABLE,

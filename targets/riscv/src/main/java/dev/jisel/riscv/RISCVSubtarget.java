@@ -15,13 +15,19 @@ import java.util.Set;
  * @param abiFlen the widest float that the ABI passes in them
  */
 record RISCVSubtarget(
-        int xlen, boolean multiply, int flen, boolean compressed, int abiFlen, boolean positionIndependent) {
+        int xlen,
+        boolean multiply,
+        boolean atomics,
+        int flen,
+        boolean compressed,
+        int abiFlen,
+        boolean positionIndependent) {
     /** Features start from GC, unless one of the standard extensions is added; then they start from the base set. */
     static RISCVSubtarget of(TargetOptions options) {
         int xlen = options.triple().startsWith("riscv64") ? 64 : 32;
         List<String> features = List.of(options.features().split(",", -1));
         boolean listed = !Collections.disjoint(features, List.of("+i", "+m", "+a", "+f", "+d", "+c"));
-        Set<String> enabled = new HashSet<>(listed ? List.of() : List.of("m", "f", "d", "c"));
+        Set<String> enabled = new HashSet<>(listed ? List.of() : List.of("m", "a", "f", "d", "c"));
         for (String feature : features) {
             if (feature.equals("+e")
                     || feature.equals("+v")
@@ -49,7 +55,13 @@ record RISCVSubtarget(
             throw new InputError("the ABI '" + options.abi() + "' needs the " + (abi == 2 ? "D" : "F") + " extension");
         }
         return new RISCVSubtarget(
-                xlen, enabled.contains("m"), flen, enabled.contains("c"), 32 * abi, options.positionIndependent());
+                xlen,
+                enabled.contains("m"),
+                enabled.contains("a"),
+                flen,
+                enabled.contains("c"),
+                32 * abi,
+                options.positionIndependent());
     }
 
     boolean is64() {

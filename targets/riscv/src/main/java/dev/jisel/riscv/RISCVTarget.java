@@ -10,6 +10,7 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.LLT;
@@ -26,7 +27,7 @@ public final class RISCVTarget implements Target {
 
     @Override
     public String description() {
-        return "RISC-V with the M, F, D and C extensions or any subset";
+        return "RISC-V with the M, A, F, D and C extensions or any subset";
     }
 
     @Override
@@ -37,11 +38,13 @@ public final class RISCVTarget implements Target {
         RISCVInstrInfo instrInfo = new RISCVInstrInfo(rows, registers);
         DataLayout layout = new DataLayout(
                 subtarget.is64() ? "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128" : "e-m:e-p:32:32-i64:64-n32-S128");
+        CallLowering calls = new RISCVCallLowering(subtarget);
         return new Machine(
                 layout,
                 registers.info,
                 rows.all,
-                new RISCVCallLowering(subtarget),
+                calls,
+                new RISCVTargetLowering(subtarget, rows, registers, calls),
                 new RISCVLegalizerInfo(subtarget),
                 RISCVPatterns.create(subtarget, rows),
                 instrInfo,
@@ -56,6 +59,7 @@ public final class RISCVTarget implements Target {
             RegisterInfo registers,
             List<RISCVRow> instructions,
             CallLowering callLowering,
+            TargetLowering targetLowering,
             LegalizerInfo legalizerInfo,
             PatternTable patterns,
             InstrInfo instrInfo,

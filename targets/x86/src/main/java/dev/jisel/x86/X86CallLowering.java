@@ -1,14 +1,8 @@
 package dev.jisel.x86;
 
-import static dev.jisel.mir.LLT.F80;
-import static dev.jisel.mir.LLT.S16;
-import static dev.jisel.mir.LLT.S32;
-import static dev.jisel.mir.LLT.S64;
-import static dev.jisel.mir.LLT.S8;
-import static dev.jisel.x86.X86CallingConvention.INTEGER_ARGUMENTS;
-import static dev.jisel.x86.X86CallingConvention.VECTOR_ARGUMENTS;
-import static dev.jisel.x86.X86Registers.RAX;
-import static dev.jisel.x86.X86Registers.ST;
+import static dev.jisel.mir.LLT.*;
+import static dev.jisel.x86.X86CallingConvention.*;
+import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
@@ -18,13 +12,17 @@ import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What System V adds to plain calls: the result pointer in {@code rax}, results on the x87 stack, and variadics. */
 final class X86CallLowering extends CallLowering {
@@ -141,6 +139,49 @@ final class X86CallLowering extends CallLowering {
                 false);
         builder.storeValue(builder.frameIndex(overflow), builder.offset(list, 8), 8, false);
         builder.storeValue(builder.frameIndex(info.registerSaveArea()), builder.offset(list, 16), 8, false);
+    }
+
+    @Override
+    protected Map<PhysReg, LLT> variadicRegisters() {
+        Map<PhysReg, LLT> types = new LinkedHashMap<>(Map.of(RAX, S32));
+        INTEGER_ARGUMENTS.forEach(register -> types.put(register, S64));
+        VECTOR_ARGUMENTS.forEach(register -> types.put(register, V2S64));
+        return types;
+    }
+
+    @Override
+    public VReg lowerVaArg(CodeBuilder builder, VReg list, ArgValue value, int alignment) {
+        LLT type = value.type();
+        LLT pointer = list.type();
+        if (type.isVector()
+                ? type.bits() != 128 || type.element().bits() < 8
+                : type.bits() > 64 && type.isScalar() && type != LLT.S128) {
+            throw new InputError("va_arg of " + type + " is not supported");
+        }
+        boolean integer = type.isScalar() || type.isPointer();
+        int size = type.bits() > 64 ? 16 : 8;
+        int step = integer ? size : 16;
+        VReg field = builder.offset(list, integer ? 0 : 4);
+        VReg used = builder.loadValue(S32, field, 4, false);
+        VReg inRegisters = type == F80
+                ? builder.constant(LLT.S1, 0)
+                : builder.compare(
+                        Condition.ULE, used, INTEGER_SAVE_BYTES + (integer ? 0 : 16L * VECTOR_ARGUMENTS.size()) - step);
+        VReg saved = builder.build(
+                Opcode.G_PTR_ADD,
+                pointer,
+                builder.loadValue(pointer, builder.offset(list, 16), 8, false),
+                builder.resize(Opcode.G_ZEXT, S64, used));
+        VReg overflow = builder.loadValue(pointer, builder.offset(list, 8), 8, false);
+        VReg onStack = builder.alignUp(overflow, size);
+        builder.storeValue(
+                builder.select(inRegisters, builder.binary(Opcode.G_ADD, used, step), used), field, 4, false);
+        builder.storeValue(
+                builder.select(inRegisters, overflow, builder.offset(onStack, size)),
+                builder.offset(list, 8),
+                8,
+                false);
+        return builder.loadValue(type, builder.select(inRegisters, saved, onStack), 8, false);
     }
 
     @Override

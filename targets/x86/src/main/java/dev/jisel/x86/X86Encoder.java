@@ -1,7 +1,6 @@
 package dev.jisel.x86;
 
-import static dev.jisel.x86.X86Registers.RBP;
-import static dev.jisel.x86.X86Registers.RSP;
+import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
@@ -10,6 +9,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
@@ -20,6 +20,8 @@ import java.util.Map;
 final class X86Encoder implements Encoder {
     private static final int R_X86_64_PC32 = 2;
     private static final int R_X86_64_PLT32 = 4;
+    private static final int R_X86_64_TLSGD = 19;
+    private static final int R_X86_64_GOTTPOFF = 22;
     private static final int R_X86_64_REX_GOTPCRELX = 42;
     private static final Format FORMAT = new Format(
             62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
@@ -44,6 +46,10 @@ final class X86Encoder implements Encoder {
     @Override
     public void encode(MachineInstr instr, CodeBuffer out) {
         X86Row row = (X86Row) instr.desc();
+        if (row == SystemInstructions.TLS_ADDRESS) {
+            encodeThreadLocalCall((SymbolRef) instr.use(0), out);
+            return;
+        }
         int opcode = row.code.opcode();
         int rex = row.code.wide() ? 0x48 : 0;
         int reg = row.code.digit();
@@ -96,6 +102,9 @@ final class X86Encoder implements Encoder {
             opcode += 0x10; // A shift by one has a form of its own.
             trailingBytes = 0;
         }
+        if (row.code.prefix() > 0xFF) {
+            out.put(row.code.prefix() >> 8);
+        }
         if (row.code.prefix() != 0) {
             out.put(row.code.prefix());
         }
@@ -117,11 +126,22 @@ final class X86Encoder implements Encoder {
         out.put(value, trailingBytes);
     }
 
+    private static void encodeThreadLocalCall(SymbolRef variable, CodeBuffer out) {
+        out.put(0x3D8D4866, 4);
+        out.relocate(R_X86_64_TLSGD, variable.symbol(), -4);
+        out.put(0, 4);
+        out.put(0xE8486666, 4);
+        out.relocate(R_X86_64_PLT32, Symbol.external("__tls_get_addr"), -4);
+        out.put(0, 4);
+    }
+
     private static void encodeAddress(MachineInstr instr, int at, int regField, int trailingBytes, CodeBuffer out) {
         if (instr.operand(at + 3) instanceof SymbolRef target) {
             out.put(regField | 5);
             out.relocate(
-                    target.modifier().isEmpty() ? R_X86_64_PC32 : R_X86_64_REX_GOTPCRELX,
+                    target.modifier().isEmpty()
+                            ? R_X86_64_PC32
+                            : target.modifier().equals("GOTTPOFF") ? R_X86_64_GOTTPOFF : R_X86_64_REX_GOTPCRELX,
                     target.symbol(),
                     target.offset() - 4 - trailingBytes);
             out.put(0, 4);

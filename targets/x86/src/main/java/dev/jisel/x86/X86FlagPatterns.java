@@ -29,7 +29,7 @@ final class X86FlagPatterns {
     private static final Imm OVERFLOW = Imm.of(0);
     private static final Imm BELOW = Imm.of(2);
     private static final Imm EQUAL = Imm.of(4);
-    private static final Imm NOT_EQUAL = Imm.of(5);
+    static final Imm NOT_EQUAL = Imm.of(5);
     private static final Imm PARITY = Imm.of(10);
     private static final Imm NO_PARITY = Imm.of(11);
 

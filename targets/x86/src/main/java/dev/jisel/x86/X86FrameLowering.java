@@ -7,6 +7,8 @@ import static dev.jisel.x86.X86Registers.*;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -26,6 +28,19 @@ final class X86FrameLowering implements FrameLowering {
     @Override
     public PhysReg basePointer() {
         return RBX;
+    }
+
+    @Override
+    public void emitProbes(long bytes, MachineBasicBlock before, MachineBasicBlock loop, MachineBasicBlock after) {
+        MachineIRBuilder builder = new MachineIRBuilder(loop.function()).atEnd(before);
+        builder.emit(LEA.at(64), X86Addresses.join(X86Registers.R11, X86Addresses.at(RSP, Imm.of(-bytes))));
+        builder.emit(CFI_DEF_CFA, X86Registers.R11, Imm.of(bytes + 8));
+        builder.atEnd(loop).emit(SUB.ri().at(64), RSP, RSP, Imm.of(FrameInfo.PAGE));
+        builder.emit(X86Instructions.MOV_MI.at(32), X86Addresses.join(X86Addresses.at(RSP, Imm.of(0)), Imm.of(0)));
+        builder.emit(X86Instructions.CMP.rr().at(64), RSP, X86Registers.R11);
+        builder.emit(X86Instructions.JCC, loop, X86FlagPatterns.NOT_EQUAL);
+        builder.atEnd(after).emit(ADD.ri().at(64), RSP, RSP, Imm.of(bytes));
+        builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));
     }
 
     @Override

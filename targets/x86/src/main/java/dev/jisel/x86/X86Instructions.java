@@ -197,7 +197,7 @@ final class X86Instructions {
 
     private X86Instructions() {}
 
-    private static String suffix(int bits) {
+    static String suffix(int bits) {
         return switch (bits) {
             case 8 -> "b";
             case 16 -> "w";

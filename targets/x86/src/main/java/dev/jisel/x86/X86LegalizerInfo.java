@@ -13,63 +13,7 @@ import static dev.jisel.mir.LLT.S16;
 import static dev.jisel.mir.LLT.S32;
 import static dev.jisel.mir.LLT.S64;
 import static dev.jisel.mir.LLT.S8;
-import static dev.jisel.mir.Opcode.G_ADD;
-import static dev.jisel.mir.Opcode.G_AND;
-import static dev.jisel.mir.Opcode.G_ASHR;
-import static dev.jisel.mir.Opcode.G_BITCAST;
-import static dev.jisel.mir.Opcode.G_BRCOND;
-import static dev.jisel.mir.Opcode.G_BSWAP;
-import static dev.jisel.mir.Opcode.G_CONSTANT;
-import static dev.jisel.mir.Opcode.G_CTLZ_ZERO_UNDEF;
-import static dev.jisel.mir.Opcode.G_CTTZ_ZERO_UNDEF;
-import static dev.jisel.mir.Opcode.G_FABS;
-import static dev.jisel.mir.Opcode.G_FADD;
-import static dev.jisel.mir.Opcode.G_FCMP;
-import static dev.jisel.mir.Opcode.G_FCONSTANT;
-import static dev.jisel.mir.Opcode.G_FCOPYSIGN;
-import static dev.jisel.mir.Opcode.G_FDIV;
-import static dev.jisel.mir.Opcode.G_FMUL;
-import static dev.jisel.mir.Opcode.G_FNEG;
-import static dev.jisel.mir.Opcode.G_FPEXT;
-import static dev.jisel.mir.Opcode.G_FPTOSI;
-import static dev.jisel.mir.Opcode.G_FPTRUNC;
-import static dev.jisel.mir.Opcode.G_FSHL;
-import static dev.jisel.mir.Opcode.G_FSHR;
-import static dev.jisel.mir.Opcode.G_FSQRT;
-import static dev.jisel.mir.Opcode.G_FSUB;
-import static dev.jisel.mir.Opcode.G_ICMP;
-import static dev.jisel.mir.Opcode.G_LOAD;
-import static dev.jisel.mir.Opcode.G_LSHR;
-import static dev.jisel.mir.Opcode.G_MUL;
-import static dev.jisel.mir.Opcode.G_OR;
-import static dev.jisel.mir.Opcode.G_PTR_ADD;
-import static dev.jisel.mir.Opcode.G_ROTL;
-import static dev.jisel.mir.Opcode.G_ROTR;
-import static dev.jisel.mir.Opcode.G_SADDO;
-import static dev.jisel.mir.Opcode.G_SDIV;
-import static dev.jisel.mir.Opcode.G_SELECT;
-import static dev.jisel.mir.Opcode.G_SEXT;
-import static dev.jisel.mir.Opcode.G_SEXTLOAD;
-import static dev.jisel.mir.Opcode.G_SEXT_INREG;
-import static dev.jisel.mir.Opcode.G_SHL;
-import static dev.jisel.mir.Opcode.G_SITOFP;
-import static dev.jisel.mir.Opcode.G_SMULH;
-import static dev.jisel.mir.Opcode.G_SMULO;
-import static dev.jisel.mir.Opcode.G_SREM;
-import static dev.jisel.mir.Opcode.G_SSUBO;
-import static dev.jisel.mir.Opcode.G_STORE;
-import static dev.jisel.mir.Opcode.G_SUB;
-import static dev.jisel.mir.Opcode.G_UADDE;
-import static dev.jisel.mir.Opcode.G_UADDO;
-import static dev.jisel.mir.Opcode.G_UDIV;
-import static dev.jisel.mir.Opcode.G_UMULH;
-import static dev.jisel.mir.Opcode.G_UMULO;
-import static dev.jisel.mir.Opcode.G_UREM;
-import static dev.jisel.mir.Opcode.G_USUBE;
-import static dev.jisel.mir.Opcode.G_USUBO;
-import static dev.jisel.mir.Opcode.G_XOR;
-import static dev.jisel.mir.Opcode.G_ZEXT;
-import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
+import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.legalizer.CustomAction;
 import dev.jisel.legalizer.LegalityQuery;
@@ -131,6 +75,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
     }
 
     private void memoryRules() {
+        forOps(G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD).legalFor(INTEGERS);
         forOps(G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD)
                 .legalIf(X86LegalizerInfo::isLegalAccess)
                 .customIf(query -> query.type(1) != P0 && isFlat(query.type(1)), X86LegalizerInfo::accessInSpaceZero);

@@ -34,6 +34,7 @@ final class X86Patterns {
         X86FloatPatterns.add(table, address);
         X86VectorPatterns.add(table, address);
         X87Patterns.add(table, address);
+        X86AtomicPatterns.add(table, address);
         new X86FlagPatterns(address).add(table);
         addresses(table, address);
         memory(table, address);

@@ -23,6 +23,11 @@ final class X86Printer {
 
     static void print(MachineInstr instr, AssemblyText out) {
         X86Row row = (X86Row) instr.desc();
+        if (row == SystemInstructions.TLS_ADDRESS) {
+            symbol(((SymbolRef) instr.use(0)).with("TLSGD"), out.add(".byte\t0x66\n\tleaq\t"));
+            out.add("(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT");
+            return;
+        }
         boolean indirect = row.mnemonic.endsWith("*");
         out.add(indirect ? row.mnemonic.substring(0, row.mnemonic.length() - 1) : row.mnemonic);
         String separator = indirect ? "\t*" : "\t";
@@ -42,7 +47,10 @@ final class X86Printer {
     private static void operand(MachineInstr instr, int index, Field field, AssemblyText out) {
         MachineOperand operand = instr.operand(index);
         if (field.role() == Role.MEMORY) {
-            address(instr, index, out);
+            address(
+                    instr,
+                    index,
+                    out.add(((X86Row) instr.desc()).code.prefix() == SystemInstructions.FS_PREFIX ? "%fs:" : ""));
         } else if (operand instanceof PhysReg register) {
             register(register, field.bits(), out);
             if (field.role() == Role.BOTH) {
@@ -68,15 +76,17 @@ final class X86Printer {
     }
 
     private static void register(PhysReg register, int bits, AssemblyText out) {
+        out.add("%").add(name(register, bits));
+    }
+
+    static String name(PhysReg register, int bits) {
         int number = register.encoding();
-        out.add("%");
         if (bits >= 64) {
-            out.add(register.name());
-        } else if (number >= 8) {
-            out.add(register.name()).add(bits == 8 ? "b" : bits == 16 ? "w" : "d");
-        } else {
-            out.add(bits == 32 ? "e" : "").add((bits == 8 ? BYTE_NAMES : WORD_NAMES)[number]);
+            return register.name();
         }
+        return number >= 8
+                ? register.name() + (bits == 8 ? "b" : bits == 16 ? "w" : "d")
+                : (bits == 32 ? "e" : "") + (bits == 8 ? BYTE_NAMES : WORD_NAMES)[number];
     }
 
     private static void symbol(SymbolRef symbol, AssemblyText out) {

@@ -50,7 +50,7 @@ final class X86Row extends InstrDesc {
     /**
      * The fixed parts of an encoding.
      *
-     * @param prefix a byte in front of REX, or 0
+     * @param prefix up to two bytes in front of REX, with the first in the high bits; or 0
      * @param opcode one byte, or two with the first in the high bits
      * @param digit the reg field of ModRM where no operand fills it
      * @param accumulatorOpcode the opcode of the shorter form for {@code rax} and an immediate, or 0
@@ -58,6 +58,11 @@ final class X86Row extends InstrDesc {
     record Code(int prefix, boolean wide, int opcode, int digit, int accumulatorOpcode) {
         Code digit(int value) {
             return new Code(prefix, wide, opcode, value, accumulatorOpcode);
+        }
+
+        Code after(int outerPrefix) {
+            return new Code(
+                    prefix == 0 ? outerPrefix : prefix << 8 | outerPrefix, wide, opcode, digit, accumulatorOpcode);
         }
 
         Code accumulator(int value) {
@@ -102,7 +107,8 @@ final class X86Row extends InstrDesc {
     }
 
     private static final class Holder {
-        static final List<X86Row> ALL = collect(X86Instructions.RET, SseInstructions.MOVAPS, X87Instructions.FCHS);
+        static final List<X86Row> ALL =
+                collect(X86Instructions.RET, SseInstructions.MOVAPS, X87Instructions.FCHS, SystemInstructions.MFENCE);
 
         /** Naming one row of each class runs its initialiser. */
         private static List<X86Row> collect(X86Row... witnesses) {

@@ -11,6 +11,7 @@ import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.LLT;
@@ -98,6 +99,11 @@ public final class X86Target implements Target {
         @Override
         public Toolchain toolchain() {
             return new X86Toolchain(cAbi().layout());
+        }
+
+        @Override
+        public TargetLowering targetLowering() {
+            return new X86TargetLowering();
         }
 
         @Override

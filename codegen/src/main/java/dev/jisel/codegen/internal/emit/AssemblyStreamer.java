@@ -29,7 +29,7 @@ final class AssemblyStreamer implements Streamer {
     }
 
     @Override
-    public Code prepare(MachineFunction function) {
+    public Code prepare(MachineFunction function, @Nullable Handler handler) {
         int length = 0;
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
@@ -41,6 +41,17 @@ final class AssemblyStreamer implements Streamer {
         if (function.frame().has(FrameInfo.Flag.SITES)) {
             text.add(encoder.exactSizeDirectives());
         }
+        if (handler != null) {
+            text.add("\t.cfi_personality ")
+                    .add(ExceptionTable.INDIRECT_PCREL_SDATA4)
+                    .add(", ")
+                    .name(handler.personality());
+            text.add("\n\t.cfi_lsda ")
+                    .add(UnwindTable.PCREL_SDATA4)
+                    .add(", ")
+                    .name(handler.table())
+                    .add("\n");
+        }
         int sites = 0;
         for (MachineBasicBlock block : function.blocks()) {
             align(text, block.alignment());
@@ -48,12 +59,16 @@ final class AssemblyStreamer implements Streamer {
             if (label != null) {
                 text.name(label.name()).add(":\n");
             }
-            if (!block.predecessors().isEmpty()) {
+            if (!block.predecessors().isEmpty() || handler != null) {
                 text.label(block).add(":\n");
             }
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                if (instr.opcode() == Opcode.EH_CLAUSE) {
+                    continue;
+                }
                 text.add("\t");
                 switch (instr.opcode()) {
+                    case INLINEASM -> text.add(FunctionAssembler.text(instr).stripTrailing());
                     case CFI_DEF_CFA, CFI_OFFSET ->
                         text.add(instr.opcode() == Opcode.CFI_OFFSET ? ".cfi_offset " : ".cfi_def_cfa ")
                                 .add(((PhysReg) instr.operand(0)).dwarfNumber())
@@ -79,8 +94,17 @@ final class AssemblyStreamer implements Streamer {
                 text.add("\n");
             }
         }
+        if (handler != null) {
+            text.name(ExceptionTable.endLabel(function)).add(":\n");
+        }
         String code = text.add("\t.cfi_endproc\n").toString();
         return () -> out.add(code);
+    }
+
+    @Override
+    public void assembly(String text) {
+        out.add(text).add("\n");
+        current = null;
     }
 
     @Override
@@ -91,7 +115,8 @@ final class AssemblyStreamer implements Streamer {
         current = section;
         String flags = ((section.flags() & Section.ALLOC) != 0 ? "a" : "")
                 + ((section.flags() & Section.WRITE) != 0 ? "w" : "")
-                + ((section.flags() & Section.EXECUTE) != 0 ? "x" : "");
+                + ((section.flags() & Section.EXECUTE) != 0 ? "x" : "")
+                + ((section.flags() & Section.THREAD) != 0 ? "T" : "");
         String type = switch (section.type()) {
             case Section.NOBITS -> "nobits";
             case Section.NOTE -> "note";
@@ -139,7 +164,7 @@ final class AssemblyStreamer implements Streamer {
             directive(info.visibility().name().toLowerCase(Locale.ROOT), name).add("\n");
         }
         if (info.kind() != SymbolInfo.Kind.NONE) {
-            directive("type", name).add(info.kind() == SymbolInfo.Kind.OBJECT ? ",@object\n" : ",@function\n");
+            directive("type", name).add(",@" + info.kind().word + "\n");
         }
     }
 

@@ -187,7 +187,12 @@ final class ElfFile {
             for (Entry symbol : symbols.values()) {
                 SymbolInfo info = symbol.info;
                 if (isLocal(symbol) == local
-                        && (!local || !symbol.name.startsWith(".L") || symbol.kept || groups.contains(symbol.name))) {
+                        && (!local
+                                || !symbol.name.startsWith(".L")
+                                || symbol.kept
+                                || info.kind() == SymbolInfo.Kind.THREAD_LOCAL
+                                || info.kind() == SymbolInfo.Kind.IFUNC
+                                || groups.contains(symbol.name))) {
                     int binding = local ? 0 : Math.max(1, info.binding().ordinal());
                     int visibility = info.visibility() == GlobalValue.Visibility.DEFAULT
                             ? 0
@@ -195,7 +200,7 @@ final class ElfFile {
                     symbol.index = count++;
                     writeSymbol(
                             symbol.name,
-                            binding << 4 | info.kind().ordinal(),
+                            binding << 4 | info.kind().number,
                             visibility,
                             symbol.common ? SHN_COMMON : 0,
                             symbol.chunk,

@@ -3,11 +3,13 @@ package dev.jisel.codegen.internal.emit;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +64,10 @@ final class FunctionAssembler {
         return addresses[block.id()];
     }
 
+    static String text(MachineInstr assembly) {
+        return ((SymbolRef) assembly.use(0)).symbol().name();
+    }
+
     private void encodeStraight() {
         for (MachineBasicBlock block : function.blocks()) {
             marks.add(new Mark(straight.size(), block, null, null));
@@ -73,9 +79,14 @@ final class FunctionAssembler {
                     marks.add(branch);
                 } else if (instr.opcode() == Opcode.NOPS) {
                     encoder.pad((int) instr.imm(0), straight);
-                } else if (instr.opcode() != Opcode.TARGET) {
+                } else if (instr.opcode() == Opcode.INLINEASM) {
+                    if (!text(instr).isBlank()) {
+                        throw new InputError(
+                                instr.position(), "inline assembly cannot go into an object file; use -filetype=asm");
+                    }
+                } else if (instr.opcode() != Opcode.TARGET && instr.opcode() != Opcode.EH_CLAUSE) {
                     marks.add(new Mark(straight.size(), block, instr, null));
-                } else {
+                } else if (instr.opcode() == Opcode.TARGET) {
                     encoder.encode(instr, straight);
                 }
             }

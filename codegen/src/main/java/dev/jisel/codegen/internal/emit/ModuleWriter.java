@@ -15,6 +15,7 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Value;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -22,9 +23,11 @@ import dev.jisel.mir.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the sections and the symbols of a module's functions and data, and streams them out. */
@@ -39,6 +42,9 @@ public final class ModuleWriter {
     private final Streamer out;
     private final Initializers initializers;
     private final StackMapSection stackMaps;
+    /** The symbols that exception tables reach through pointers. */
+    private final Set<String> pointedTo = new LinkedHashSet<>();
+
     private final Map<String, Section> sections = new HashMap<>();
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
@@ -56,14 +62,27 @@ public final class ModuleWriter {
                 : new ObjectStreamer(machine, module.sourceFileName(), options.listener());
         this.initializers = new Initializers(out, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
-        if (!module.assembly().isEmpty()) {
-            throw new InputError(module.assembly().get(0).position(), "module-level assembly is not supported");
+        for (IRModule.Directive line : module.assembly()) {
+            try {
+                out.assembly(line.text());
+            } catch (InputError error) {
+                throw error.orAt(line.position());
+            }
         }
     }
 
     /** Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive, sites aside. */
     public Prepared prepare(Function source, MachineFunction function) {
-        Streamer.Code code = out.prepare(function);
+        String personality =
+                function.frame().has(FrameInfo.Flag.LANDING_PADS) && source.personality() instanceof GlobalValue routine
+                        ? Symbol.of(routine).name()
+                        : null;
+        ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
+        Streamer.Code code = out.prepare(
+                function,
+                personality == null
+                        ? null
+                        : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)));
         List<MachineFunction.PoolEntry> pool = List.copyOf(function.constantPool());
         Map<String, List<String>> tables = new LinkedHashMap<>();
         for (JumpTable table : function.jumpTables()) {
@@ -84,6 +103,12 @@ public final class ModuleWriter {
             out.label(name);
             code.add();
             out.end(name);
+            if (exceptions != null) {
+                pointedTo.add(personality);
+                pointedTo.addAll(exceptions.types());
+                enter(source, null, ".gcc_except_table", 0, options.functionSections());
+                exceptions.write(out);
+            }
             if (!pool.isEmpty() || !tables.isEmpty()) {
                 enter(source, null, ".rodata", 0, options.functionSections());
             }
@@ -112,6 +137,13 @@ public final class ModuleWriter {
                 throw error.orAt(global.header().position());
             }
         }
+        int pointerSize = layout.pointerBits(0) / 8;
+        for (String symbol : pointedTo) {
+            enter(Section.named(".data.rel.ro", Section.ALLOC, null));
+            out.align(pointerSize);
+            out.label(ExceptionTable.pointerTo(symbol));
+            out.value(new Relocatable(symbol, null, 0), pointerSize);
+        }
         stackMaps.write(out);
         out.section(Section.named(".note.GNU-stack", 0, null));
         return out.finish();
@@ -122,11 +154,14 @@ public final class ModuleWriter {
         if (global.isDeclaration()) {
             // A strong declaration is left to its uses: a hidden symbol that nothing defines fails the link, used or
             // not.
+            SymbolInfo.Kind kind = isThreadLocal(global) ? SymbolInfo.Kind.THREAD_LOCAL : SymbolInfo.Kind.NONE;
             if (header.linkage() == Linkage.EXTERN_WEAK) {
-                out.declare(Symbol.of(global).name(), SymbolInfo.of(global, SymbolInfo.Kind.NONE));
+                out.declare(Symbol.of(global).name(), SymbolInfo.of(global, kind));
+            } else if (isThreadLocal(global)) {
+                out.declare(
+                        Symbol.of(global).name(),
+                        new SymbolInfo(SymbolInfo.Binding.GLOBAL, kind, GlobalValue.Visibility.DEFAULT));
             }
-        } else if (header.threadLocal() != GlobalValue.ThreadLocalModel.NONE) {
-            throw new InputError("the thread-local variable @" + Names.display(global.name()) + " is not supported");
         } else if (global instanceof GlobalAlias alias) {
             writeAlias(alias);
         } else if (global instanceof GlobalVariable variable) {
@@ -137,6 +172,14 @@ public final class ModuleWriter {
                 default -> writeVariable(variable);
             }
         }
+    }
+
+    private static boolean isThreadLocal(GlobalValue global) {
+        return global.header().threadLocal() != GlobalValue.ThreadLocalModel.NONE;
+    }
+
+    private static SymbolInfo describeData(GlobalValue global) {
+        return SymbolInfo.of(global, isThreadLocal(global) ? SymbolInfo.Kind.THREAD_LOCAL : SymbolInfo.Kind.OBJECT);
     }
 
     private static @Nullable String group(GlobalValue global) {
@@ -176,8 +219,11 @@ public final class ModuleWriter {
         long alignment = header.alignment() != 0
                 ? header.alignment()
                 : Math.max(layout.alignment(variable.valueType()), size >= 16 && header.section() == null ? 16 : 1);
-        out.declare(name, SymbolInfo.of(variable, SymbolInfo.Kind.OBJECT));
+        out.declare(name, describeData(variable));
         if (header.linkage() == Linkage.COMMON) {
+            if (isThreadLocal(variable)) {
+                throw new InputError("a thread-local variable with common linkage is not supported");
+            }
             out.common(name, size, alignment);
             return;
         }
@@ -185,8 +231,14 @@ public final class ModuleWriter {
         boolean readOnly =
                 variable.isConstant() && !(options.positionIndependent() && Initializers.hasAddresses(initializer));
         String usual = readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
-        Section section =
-                enter(variable, header.section(), usual, readOnly ? 0 : Section.WRITE, options.dataSections());
+        Section section = isThreadLocal(variable)
+                ? enter(
+                        variable,
+                        header.section(),
+                        zero ? ".tbss" : ".tdata",
+                        Section.WRITE | Section.THREAD,
+                        options.dataSections())
+                : enter(variable, header.section(), usual, readOnly ? 0 : Section.WRITE, options.dataSections());
         if (section.type() == Section.NOBITS && !zero) {
             throw new InputError("the section " + Names.stringLiteral(section.name()) + " can hold only zeros");
         }
@@ -224,12 +276,10 @@ public final class ModuleWriter {
     }
 
     private void writeAlias(GlobalAlias alias) {
-        if (alias.isIfunc()) {
-            throw new InputError("the ifunc @" + Names.display(alias.name()) + " is not supported");
-        }
+
         long offset = 0;
         Value target = alias;
-        while (target instanceof GlobalAlias link && !link.isIfunc()) {
+        while (target instanceof GlobalAlias link && (link == alias || !link.isIfunc())) {
             Relocatable step = Relocatable.of(link.target(), layout);
             if (step.minus() != null) {
                 break;
@@ -248,7 +298,11 @@ public final class ModuleWriter {
         }
         String name = Symbol.of(alias).name();
         boolean code = alias.valueType() instanceof FunctionType || base instanceof Function;
-        out.declare(name, SymbolInfo.of(alias, code ? SymbolInfo.Kind.FUNCTION : SymbolInfo.Kind.OBJECT));
+        out.declare(
+                name,
+                code
+                        ? SymbolInfo.of(alias, alias.isIfunc() ? SymbolInfo.Kind.IFUNC : SymbolInfo.Kind.FUNCTION)
+                        : describeData(alias));
         out.alias(name, Symbol.of(base).name(), offset, code ? 0 : layout.allocSize(alias.valueType()));
     }
 }

@@ -42,12 +42,15 @@ final class ObjectStreamer implements Streamer {
     }
 
     @Override
-    public Code prepare(MachineFunction function) {
+    public Code prepare(MachineFunction function, @Nullable Handler handler) {
         FunctionAssembler assembler = new FunctionAssembler(function, machine.encoder());
         // The unwind entry names a label of its own, since another object may define the function's symbol too.
         String start = ".Lbegin." + function.number();
         Map<String, Integer> labels = new LinkedHashMap<>(Map.of(start, 0));
         for (MachineBasicBlock block : function.blocks()) {
+            if (handler != null) {
+                labels.put(Streamer.label(block), assembler.address(block));
+            }
             Symbol label = block.addressLabel();
             if (label != null) {
                 labels.put(label.name(), assembler.address(block));
@@ -59,13 +62,16 @@ final class ObjectStreamer implements Streamer {
             }
         }
         labels.putAll(assembler.sites);
+        if (handler != null) {
+            labels.put(ExceptionTable.endLabel(function), assembler.code.size());
+        }
         CodeBuffer code = assembler.code;
         listener.encoded(function, code.size());
         UnwindTable.Program program = assembler.unwind;
         return () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));
             data().put(code);
-            unwindTable().add(start, code.size(), program);
+            unwindTable().add(start, code.size(), program, handler);
         };
     }
 
@@ -90,6 +96,13 @@ final class ObjectStreamer implements Streamer {
 
     private CodeBuffer data() {
         return current.data;
+    }
+
+    @Override
+    public void assembly(String text) {
+        if (!text.isBlank()) {
+            throw new InputError("module-level assembly cannot go into an object file; use -filetype=asm");
+        }
     }
 
     @Override

@@ -15,10 +15,11 @@ record Section(String name, int type, int flags, @Nullable String group) {
     static final int ALLOC = 2;
     static final int EXECUTE = 4;
     static final int GROUP = 0x200;
+    static final int THREAD = 0x400;
 
     /** A section whose type follows from its name, as assemblers and linkers expect. */
     static Section named(String name, int flags, @Nullable String group) {
-        int type = is(name, ".bss")
+        int type = is(name, ".bss") || is(name, ".tbss")
                 ? NOBITS
                 : is(name, ".init_array")
                         ? INIT_ARRAY

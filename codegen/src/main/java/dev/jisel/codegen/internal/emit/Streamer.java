@@ -3,6 +3,7 @@ package dev.jisel.codegen.internal.emit;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a module's contents in order, and makes a file of them. */
 interface Streamer {
@@ -12,8 +13,14 @@ interface Streamer {
         void add();
     }
 
+    /** The labels of a pointer to a function's personality routine, and of the table that this reads. */
+    record Handler(String personality, String table) {}
+
     /** Prints or encodes a function. Unlike all other methods, this one may run on many threads at once. */
-    Code prepare(MachineFunction function);
+    Code prepare(MachineFunction function, @Nullable Handler handler);
+
+    /** Adds the text of module-level assembly. */
+    void assembly(String text);
 
     /** The label of a block that a jump table names. */
     static String label(MachineBasicBlock block) {

@@ -13,11 +13,20 @@ record SymbolInfo(Binding binding, Kind kind, GlobalValue.Visibility visibility)
         WEAK
     }
 
-    /** In the order of ELF's numbers. */
+    /** With ELF's number and the assembler's word. */
     enum Kind {
-        NONE,
-        OBJECT,
-        FUNCTION
+        NONE(0, "notype"),
+        OBJECT(1, "object"),
+        FUNCTION(2, "function"),
+        THREAD_LOCAL(6, "tls_object"),
+        IFUNC(10, "gnu_indirect_function");
+        final int number;
+        final String word;
+
+        Kind(int number, String word) {
+            this.number = number;
+            this.word = word;
+        }
     }
 
     static SymbolInfo of(GlobalValue global, Kind kind) {

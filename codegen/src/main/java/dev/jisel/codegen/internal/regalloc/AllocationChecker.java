@@ -34,6 +34,7 @@ final class AllocationChecker {
     private final boolean enabled;
     private final Map<MachineBasicBlock, Node> nodes = new LinkedHashMap<>();
     private List<Step> steps = new ArrayList<>();
+    private Node current = new Node();
 
     /** A block as it was before edges were split. */
     private static final class Node {
@@ -42,6 +43,13 @@ final class AllocationChecker {
 
         @Nullable
         State entry;
+
+        @Nullable
+        MachineBasicBlock landingPad;
+
+        /** The state after the last call. */
+        @Nullable
+        State unwound;
     }
 
     private static final class Edge {
@@ -132,6 +140,8 @@ final class AllocationChecker {
             block.successors().forEach(successor -> node.edges.put(successor, new Edge()));
             nodes.put(block, node);
             steps = node.steps;
+            current = node;
+            node.landingPad = block.unwindSuccessor();
         }
     }
 
@@ -193,6 +203,10 @@ final class AllocationChecker {
         if (clobbered != 0) {
             steps.add(state -> state.clobber(clobbered));
         }
+        Node node = current;
+        if (node.landingPad != null && instr.is(InstrDesc.Trait.CALL)) {
+            steps.add(state -> node.unwound = new State(state.places, false));
+        }
         for (int i = 0; i < instr.defCount(); i++) {
             MachineOperand value = original[i];
             MachineOperand place = instr.operand(i);
@@ -236,9 +250,16 @@ final class AllocationChecker {
         State state = new State(node.entry.places, strict);
         node.steps.forEach(step -> step.apply(state));
         node.edges.forEach((block, edge) -> {
-            State arriving = new State(state.places, strict);
+            State arriving = new State(
+                    block == node.landingPad && node.unwound != null ? node.unwound.places : state.places, strict);
             edge.steps.forEach(step -> step.apply(arriving));
             arriving.rename(edge.phiInputs);
+            if (block == node.landingPad) {
+                // The unwinder has set some registers, which hold nothing else.
+                for (PhysReg register : registers.registers()) {
+                    arriving.places.putIfAbsent(register, Set.of(register));
+                }
+            }
             Node successor = Objects.requireNonNull(nodes.get(block));
             if (successor.entry == null || successor.entry.meet(arriving)) {
                 stale.add(successor);

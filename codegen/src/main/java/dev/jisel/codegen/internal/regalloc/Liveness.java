@@ -1,9 +1,6 @@
 package dev.jisel.codegen.internal.regalloc;
 
-import static dev.jisel.codegen.internal.regalloc.Positions.DEF;
-import static dev.jisel.codegen.internal.regalloc.Positions.EARLY;
-import static dev.jisel.codegen.internal.regalloc.Positions.STEP;
-import static dev.jisel.codegen.internal.regalloc.Positions.USE;
+import static dev.jisel.codegen.internal.regalloc.Positions.*;
 
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.TargetMachine;

@@ -67,6 +67,12 @@ final class Positions {
         return ends[block.id()];
     }
 
+    /** Where the last call of a block has clobbered its registers: the state in which its landing pad is entered. */
+    int lastCall(MachineBasicBlock block) {
+        int index = calls.countUpTo(end(block)) - 1;
+        return index >= 0 && calls.get(index) > start(block) ? calls.get(index) : end(block) - 1;
+    }
+
     MachineBasicBlock block(int position) {
         return blocks.get(position / STEP);
     }

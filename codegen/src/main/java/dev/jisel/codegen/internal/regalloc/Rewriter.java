@@ -211,7 +211,9 @@ final class Rewriter {
             phi.erase();
         }
         for (MachineBasicBlock predecessor : block.predecessors()) {
-            int end = positions.end(predecessor) - 1;
+            int end = predecessor.unwindSuccessor() == block
+                    ? positions.lastCall(predecessor)
+                    : positions.end(predecessor) - 1;
             List<Moves.Move> edge = phiMoves.getOrDefault(predecessor, new ArrayList<>());
             for (long units = occupancy.assignedAt(start); units != 0; ) {
                 Piece piece = assignment.pieces().get(occupancy.owner(units, start));
@@ -231,7 +233,7 @@ final class Rewriter {
 
     private void moveBuilderToEdge(MachineBasicBlock from, MachineBasicBlock to) {
         MachineInstr terminator = Objects.requireNonNull(from.firstTerminator());
-        if (Edges.isJump(terminator)) {
+        if (Edges.isJump(terminator) && from.successors().size() == 1) {
             builder.before(terminator);
         } else if (to.predecessors().size() == 1) {
             builder.at(to, to.first());

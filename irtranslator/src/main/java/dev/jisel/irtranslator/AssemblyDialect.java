@@ -1,0 +1,31 @@
+package dev.jisel.irtranslator;
+
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.PhysReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a target's inline assembly names registers and spells operands. A method returns null for what it does not know. */
+public interface AssemblyDialect {
+    /** The registers that a constraint letter allows, in order of preference. */
+    List<PhysReg> registersFor(char letter);
+
+    /** The register in a constraint such as <code>{name}</code>. */
+    @Nullable
+    PhysReg register(String name);
+
+    /** The legal type as which a register carries a value. */
+    @Nullable
+    LLT carrier(PhysReg register, LLT type);
+
+    @Nullable
+    String spell(PhysReg register, LLT type, String modifier);
+
+    /** Spells the memory that a register points to. */
+    @Nullable
+    String memory(PhysReg address, String modifier);
+
+    /** Spells a number, or a symbol with an offset. */
+    @Nullable
+    String immediate(String text, String modifier);
+}

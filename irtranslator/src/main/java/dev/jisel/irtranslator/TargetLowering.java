@@ -1,0 +1,43 @@
+package dev.jisel.irtranslator;
+
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.VReg;
+
+/** The parts of IR whose meaning depends on a target's runtime. What a target leaves out is refused by name. */
+public interface TargetLowering {
+    /** Where a frame pointer finds the caller's frame pointer and the return address. */
+    record FrameRecord(PhysReg framePointer, int callerOffset, int returnAddressOffset) {}
+
+    /**
+     * Builds the address of a thread-local variable.
+     *
+     * @param dynamic whether its module may be loaded after the program has started
+     */
+    default VReg threadLocalAddress(CodeBuilder builder, Symbol variable, boolean dynamic) {
+        throw new InputError("thread-local variables are not supported on this target");
+    }
+
+    /** Loads the value that guards a protected frame. */
+    default VReg stackGuard(CodeBuilder builder) {
+        LLT pointer = builder.function().pointerType();
+        return builder.loadValue(
+                pointer, builder.symbolAddress(Symbol.external("__stack_chk_guard")), pointer.bytes(), true);
+    }
+
+    default FrameRecord frameRecord() {
+        throw new InputError("frame and return addresses are not supported on this target");
+    }
+
+    /** Whether a sequentially consistent load needs a fence in front, besides the one behind each such store. */
+    default boolean fencesBeforeLoads() {
+        return true;
+    }
+
+    default AssemblyDialect assemblyDialect() {
+        throw new InputError("inline assembly is not supported on this target");
+    }
+}

@@ -1,0 +1,309 @@
+package dev.jisel.irtranslator.internal;
+
+import dev.jisel.calllowering.Breakdown;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InlineAsm;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.Value;
+import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates inline assembly. Each operand gets a physical register of its own here, so the text is final at once, and
+ * to later stages the statement looks like a call with its own convention.
+ */
+final class InlineAssembly {
+    private static final Set<String> NO_REGISTERS = Set.of("memory", "cc", "dirflag", "fpsr", "flags", "eflags");
+    private static final Pattern ESCAPE =
+            Pattern.compile("\\$(?:\\$|\\(|\\)|\\|.*?\\$\\)|(\\d{1,4})|\\{(\\d{0,4})(?::(\\w+))?\\})", Pattern.DOTALL);
+
+    /** An operand: a register with a value or an address in it, or else an immediate. */
+    private static final class Operand {
+        final String code;
+        final boolean output;
+        /** The input, or the address of an indirect operand. */
+        @Nullable
+        VReg value;
+
+        boolean indirect;
+        boolean memory;
+        LLT type = LLT.S8;
+
+        @Nullable
+        PhysReg register;
+
+        @Nullable
+        String immediate;
+
+        Operand(String constraint) {
+            output = constraint.startsWith("=");
+            code = constraint.split("\\|", 2)[0].replaceAll("[=*&%]", "");
+            indirect = constraint.contains("*");
+        }
+
+        PhysReg register() {
+            return Objects.requireNonNull(register);
+        }
+    }
+
+    private final Instruction call;
+    private final Values values;
+    private final CodeBuilder builder;
+    private final AssemblyDialect dialect;
+    private final List<Operand> operands = new ArrayList<>();
+    private final Set<PhysReg> written = new LinkedHashSet<>();
+    private final Set<PhysReg> taken = new HashSet<>();
+
+    private InlineAssembly(Instruction call, Values values) {
+        this.call = call;
+        this.values = values;
+        this.builder = values.builder();
+        this.dialect = values.environment().target().assemblyDialect();
+    }
+
+    static void translate(Instruction call, InlineAsm assembly, Values values) {
+        if (assembly.template().isBlank() && !namesRegisters(assembly.constraints())) {
+            EmptyAssembly.translate(call, assembly, values);
+            return;
+        }
+        InlineAssembly statement = new InlineAssembly(call, values);
+        statement.read(assembly.constraints());
+        statement.operands.forEach(statement::assign);
+        statement.emit(statement.expand(assembly.template()));
+    }
+
+    private static boolean namesRegisters(String constraints) {
+        for (String constraint : constraints.split(",", -1)) {
+            if (constraint.contains("{") && !isHarmless(constraint)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean isHarmless(String constraint) {
+        return constraint.isEmpty()
+                || (constraint.startsWith("~{")
+                        && constraint.endsWith("}")
+                        && NO_REGISTERS.contains(constraint.substring(2, constraint.length() - 1)));
+    }
+
+    private PhysReg named(String code) {
+        PhysReg register =
+                code.endsWith("}") ? dialect.register(code.substring(code.indexOf('{') + 1, code.length() - 1)) : null;
+        if (register == null) {
+            throw unsupported(code);
+        }
+        taken.add(register);
+        return register;
+    }
+
+    private void read(String constraints) {
+        Iterator<LLT> results = values.leafTypes(call).iterator();
+        int argument = 1;
+        for (String constraint : constraints.split(",", -1)) {
+            if (isHarmless(constraint)) {
+                continue;
+            }
+            if (constraint.startsWith("~")) {
+                written.add(named(constraint));
+                continue;
+            }
+            Operand operand = new Operand(constraint);
+            if (operand.output && !operand.indirect ? !results.hasNext() : argument > Calls.argumentCount(call)) {
+                throw new InputError("the constraint '" + constraint + "' has no operand");
+            }
+            if (operand.output && !operand.indirect) {
+                operand.type = results.next();
+            } else {
+                take(operand, argument++);
+            }
+            if (operand.code.startsWith("{")) {
+                operand.register = named(operand.code);
+            }
+            operands.add(operand);
+        }
+        if (results.hasNext()) {
+            throw new InputError("the inline assembly has more results than output constraints");
+        }
+    }
+
+    private void take(Operand operand, int argument) {
+        Value given = call.operand(argument);
+        boolean letters = !operand.code.startsWith("{");
+        operand.immediate =
+                letters && !operand.indirect && operand.code.matches(".*[ingsXeZI-P].*") ? immediate(given) : null;
+        if (operand.immediate != null) {
+            return;
+        }
+        VReg value = values.get(given);
+        operand.value = value;
+        operand.type = value.type();
+        operand.memory = letters && operand.code.matches(operand.indirect ? ".*[moVAgX].*" : "[moVA]+");
+        if (operand.memory && !operand.indirect) {
+            StackObject slot = builder.function()
+                    .frame()
+                    .addLocal(value.type().bytes(), values.layout().alignment(given.type()));
+            builder.storeValue(value, builder.frameIndex(slot), slot.alignment(), false);
+            operand.value = builder.frameIndex(slot);
+            operand.type = builder.function().pointerType();
+        } else if (operand.indirect && !operand.memory) {
+            Type pointee = call.detail(Instruction.Call.class)
+                    .attributes()
+                    .parameter(argument - 1)
+                    .pointeeType();
+            if (!operand.output
+                    || pointee == null
+                    || pointee.isAggregate()
+                    || !value.type().isPointer()) {
+                throw unsupported("*" + operand.code);
+            }
+            operand.type = LLT.of(pointee, values.layout());
+        }
+    }
+
+    private static @Nullable String immediate(Value value) {
+        if (value instanceof Constant.Int integer) {
+            return Long.toString(integer.value());
+        }
+        if (value instanceof Constant.Zero) {
+            return "0";
+        }
+        String name = value instanceof GlobalValue global ? Symbol.of(global).name() : "";
+        return name.matches("[A-Za-z_.][\\w.$]*") ? name : null;
+    }
+
+    private void assign(Operand operand) {
+        if (operand.register != null || operand.immediate != null) {
+            return;
+        }
+        if (operand.code.matches("\\d{1,4}")) {
+            int tied = Integer.parseInt(operand.code);
+            if (tied >= operands.indexOf(operand) || !operands.get(tied).output || operands.get(tied).memory) {
+                throw unsupported(operand.code);
+            }
+            operand.register = operands.get(tied).register;
+            return;
+        }
+        List<PhysReg> allowed = new ArrayList<>();
+        for (char letter : (operand.memory ? "r" : operand.code.replaceAll("[gX]", "r")).toCharArray()) {
+            allowed.addAll(dialect.registersFor(letter));
+        }
+        for (PhysReg register : allowed) {
+            if (dialect.carrier(register, operand.type) != null && taken.add(register)) {
+                operand.register = register;
+                return;
+            }
+        }
+        throw allowed.isEmpty()
+                ? unsupported(operand.code)
+                : new InputError("no register is left for the constraint '" + operand.code + "' and a value of type "
+                        + operand.type);
+    }
+
+    private String expand(String template) {
+        return ESCAPE.matcher(template).replaceAll(escape -> {
+            String number = escape.group(1) != null ? escape.group(1) : escape.group(2);
+            String modifier = Objects.requireNonNullElse(escape.group(3), "");
+            String text = number == null
+                    ? (escape.group().equals("$$") ? "$" : "")
+                    : number.isEmpty() ? special(modifier) : spell(Integer.parseInt(number), modifier);
+            if (text == null) {
+                throw new InputError(
+                        "'" + escape.group() + "' in the inline assembly is not supported, or names no operand");
+            }
+            return Matcher.quoteReplacement(text);
+        });
+    }
+
+    private @Nullable String special(String name) {
+        return switch (name) {
+            case "uid" -> Integer.toString(call.position());
+            case "private" -> ".L";
+            default -> null;
+        };
+    }
+
+    private @Nullable String spell(int number, String modifier) {
+        if (number >= operands.size()) {
+            return null;
+        }
+        Operand operand = operands.get(number);
+        if (operand.immediate != null) {
+            return modifier.equals("c") ? operand.immediate : dialect.immediate(operand.immediate, modifier);
+        }
+        return operand.memory
+                ? dialect.memory(operand.register(), modifier)
+                : dialect.spell(operand.register(), operand.type, modifier);
+    }
+
+    private Breakdown carrier(Operand operand) {
+        LLT carrier = dialect.carrier(operand.register(), operand.type);
+        if (carrier == null) {
+            throw new InputError(operand.register() + " cannot hold a value of type " + operand.type);
+        }
+        return Breakdown.whole(carrier);
+    }
+
+    private void emit(String text) {
+        Map<PhysReg, VReg> inputs = new LinkedHashMap<>();
+        List<Operand> outputs = new ArrayList<>();
+        for (Operand operand : operands) {
+            if (operand.output && !operand.memory) {
+                outputs.add(operand);
+                written.add(operand.register());
+            } else if (operand.value != null
+                    && inputs.put(operand.register(), carrier(operand).split(builder, operand.value, Opcode.G_SEXT)[0])
+                            != null) {
+                throw new InputError("two inputs of the inline assembly ask for " + operand.register);
+            }
+        }
+        inputs.forEach(builder::copy);
+        List<MachineOperand> all = new ArrayList<>(written);
+        all.add(new SymbolRef(new Symbol(text + "\n", Symbol.Reach.LOCAL)));
+        all.addAll(inputs.keySet());
+        builder.insert(Opcode.INLINEASM.desc(), written.size(), null, all.toArray(new MachineOperand[0]));
+        List<VReg> received = new ArrayList<>();
+        List<VReg> results = new ArrayList<>();
+        for (Operand output : outputs) {
+            received.add(builder.build(Opcode.COPY, carrier(output).part(), output.register()));
+        }
+        for (int i = 0; i < outputs.size(); i++) {
+            Operand output = outputs.get(i);
+            VReg value = carrier(output).join(builder, output.type, received.get(i));
+            if (output.value != null) {
+                builder.storeValue(value, output.value, 1, false);
+            } else {
+                results.add(value);
+            }
+        }
+        values.define(call, results);
+    }
+
+    static InputError unsupported(String constraint) {
+        return new InputError("the inline assembly constraint '" + constraint + "' is not supported here");
+    }
+}

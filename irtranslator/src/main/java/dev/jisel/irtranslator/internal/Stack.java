@@ -1,0 +1,162 @@
+package dev.jisel.irtranslator.internal;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.BasicBlock;
+import dev.jisel.ir.Condition;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.FunctionBody;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
+import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Translates allocations on the stack, with the probes and the protector that a function's attributes ask for. */
+final class Stack {
+    private final Values values;
+    private final CodeBuilder builder;
+    private final FrameInfo frame;
+    private final LLT pointer;
+    private @Nullable StackObject guard;
+
+    Stack(Values values) {
+        this.values = values;
+        this.builder = values.builder();
+        this.frame = builder.function().frame();
+        this.pointer = builder.function().pointerType();
+    }
+
+    /** Starts a function, whose arguments have been received. */
+    void enter(FunctionBody body) {
+        Attributes attributes = body.function().attributes().function();
+        String probe = attributes.string("probe-stack");
+        String interval = attributes.string("stack-probe-size");
+        if (probe != null) {
+            if (interval != null && !(interval.matches("\\d{4,9}") && Integer.parseInt(interval) >= FrameInfo.PAGE)) {
+                throw new InputError("a stack-probe-size below " + FrameInfo.PAGE + " is not supported");
+            }
+            frame.set(FrameInfo.Flag.PROBED);
+        }
+        boolean strong = attributes.has(Attributes.Flag.SSPSTRONG);
+        if (attributes.has(Attributes.Flag.SSPREQ)
+                || ((strong || attributes.has(Attributes.Flag.SSP)) && hasBuffer(body, strong))) {
+            guard = frame.add(StackObject.Kind.GUARD, pointer.bytes(), pointer.bytes(), 0);
+            builder.storeValue(
+                    values.environment().target().stackGuard(builder),
+                    builder.frameIndex(guard),
+                    pointer.bytes(),
+                    true);
+        }
+    }
+
+    /** With {@code strong}, any variable on the stack counts. */
+    private static boolean hasBuffer(FunctionBody body, boolean strong) {
+        for (BasicBlock block : body.blocks()) {
+            for (Instruction instruction : block.instructions()) {
+                if (instruction.detail() instanceof Instruction.Allocation allocation
+                        && (strong
+                                || allocation.type().isAggregate()
+                                || !(instruction.operand(0) instanceof Constant.Int count && count.value() == 1))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    boolean isProtected() {
+        return guard != null;
+    }
+
+    /** Checks the guard, in front of a return or a tail call. */
+    void leave() {
+        if (guard == null) {
+            return;
+        }
+        MachineBasicBlock intact = builder.function().newBlock();
+        MachineBasicBlock smashed = builder.function().newBlock();
+        VReg kept = builder.loadValue(pointer, builder.frameIndex(guard), pointer.bytes(), true);
+        builder.branch(
+                builder.compare(
+                        Condition.EQ, kept, values.environment().target().stackGuard(builder)),
+                intact,
+                ControlFlow.LIKELY,
+                smashed,
+                1);
+        builder.enter(smashed);
+        values.environment().calls().lowerLibcall(builder, "__stack_chk_fail", null, false);
+        builder.enter(intact);
+    }
+
+    void allocate(Instruction instruction, boolean inEntry) {
+        Instruction.Allocation allocation = instruction.detail(Instruction.Allocation.class);
+        long elementSize = values.layout().allocSize(allocation.type());
+        int alignment = values.alignment(allocation.alignment(), allocation.type());
+        if (values.typeOf(instruction) != pointer) {
+            throw new InputError("an alloca outside address space 0 is not supported");
+        }
+        if (inEntry
+                && instruction.operand(0) instanceof Constant.Int count
+                && count.value() >= 0
+                && count.value() <= Integer.MAX_VALUE
+                && elementSize <= Integer.MAX_VALUE) {
+            values.define(instruction, frame.addLocal(Math.max(1, count.value() * elementSize), alignment));
+            return;
+        }
+        frame.set(FrameInfo.Flag.DYNAMIC);
+        VReg size = builder.binary(
+                G_MUL, builder.resize(G_ZEXT, pointer.asScalar(), values.operand(instruction, 0)), elementSize);
+        if (frame.has(FrameInfo.Flag.PROBED)) {
+            probe(builder.binary(G_ADD, size, alignment));
+        }
+        values.define(instruction, builder.build(G_DYN_STACKALLOC, pointer, size, MachineOperand.Imm.of(alignment)));
+    }
+
+    /** Touches each page of this many bytes below the stack pointer, top first, so that none jumps a guard page. */
+    private void probe(VReg bytes) {
+        VReg top = builder.build(G_STACKSAVE, pointer);
+        VReg none = builder.constant(bytes.type(), 0);
+        MachineBasicBlock loop = builder.function().newBlock();
+        MachineBasicBlock done = builder.function().newBlock();
+        builder.branch(loop);
+        builder.enter(loop);
+        VReg depth = builder.phi(bytes.type());
+        VReg page = builder.build(G_PTR_ADD, pointer, top, builder.negate(depth));
+        builder.emit(G_STACKRESTORE, page);
+        builder.loadValue(LLT.S8, page, 1, true);
+        VReg deeper = builder.binary(G_ADD, depth, FrameInfo.PAGE);
+        builder.branch(builder.compare(Condition.ULT, depth, bytes), loop, 1, done, 1);
+        builder.completePhi(loop, depth, List.of(none, deeper));
+        builder.enter(done);
+        builder.emit(G_STACKRESTORE, top);
+    }
+
+    /** Translates {@code llvm.frameaddress} or {@code llvm.returnaddress}. The callers must keep frame pointers too. */
+    static void walk(IntrinsicCall call, boolean returnAddress) {
+        CodeBuilder builder = call.builder();
+        LLT pointer = builder.function().pointerType();
+        TargetLowering.FrameRecord record = call.values().environment().target().frameRecord();
+        if (call.constant(0) < 0 || call.constant(0) > Short.MAX_VALUE) {
+            throw new InputError("the depth must be from 0 to " + Short.MAX_VALUE);
+        }
+        builder.function().frame().set(FrameInfo.Flag.FRAME_POINTER);
+        VReg frame = builder.build(COPY, pointer, record.framePointer());
+        for (long depth = call.constant(0); depth > 0; depth--) {
+            frame = builder.loadValue(pointer, builder.offset(frame, record.callerOffset()), pointer.bytes(), false);
+        }
+        call.define(
+                returnAddress
+                        ? builder.loadValue(
+                                pointer, builder.offset(frame, record.returnAddressOffset()), pointer.bytes(), false)
+                        : frame);
+    }
+}

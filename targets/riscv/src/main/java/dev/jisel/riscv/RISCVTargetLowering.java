@@ -1,0 +1,100 @@
+package dev.jisel.riscv;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Thread-local storage, frame records, and the constraints and modifiers of inline assembly. */
+record RISCVTargetLowering(
+        RISCVSubtarget subtarget, RISCVInstructions rows, RISCVRegisters registers, CallLowering calls)
+        implements TargetLowering, AssemblyDialect {
+    static final String THREAD_OFFSET = "tls_ie_pcrel_hi";
+    static final String THREAD_INDEX = "tls_gd_pcrel_hi";
+
+    @Override
+    public VReg threadLocalAddress(CodeBuilder builder, Symbol variable, boolean dynamic) {
+        LLT pointer = subtarget.pointer();
+        if (dynamic) {
+            VReg index = builder.compute(rows.get("lla"), pointer, new SymbolRef(variable, 0, THREAD_INDEX));
+            return Objects.requireNonNull(calls.lowerLibcall(builder, "__tls_get_addr", pointer, false, index));
+        }
+        return builder.compute(
+                rows.get("add"),
+                pointer,
+                builder.compute(rows.get("lga"), pointer, new SymbolRef(variable, 0, THREAD_OFFSET)),
+                RISCVRegisters.TP);
+    }
+
+    @Override
+    public FrameRecord frameRecord() {
+        int word = subtarget.word().bytes();
+        return new FrameRecord(RISCVRegisters.FP, -2 * word, -word);
+    }
+
+    @Override
+    public AssemblyDialect assemblyDialect() {
+        return this;
+    }
+
+    @Override
+    public List<PhysReg> registersFor(char letter) {
+        List<PhysReg> allowed = new ArrayList<>(
+                letter == 'r' ? registers.gpr.registers() : letter == 'f' ? registers.fpr.registers() : List.of());
+        allowed.removeAll(List.of(RISCVRegisters.FP, RISCVRegisters.S1));
+        return allowed;
+    }
+
+    @Override
+    public @Nullable PhysReg register(String name) {
+        for (PhysReg register : registers.info.registers()) {
+            if (register != RISCVRegisters.SP
+                    && (name.equals(register.name())
+                            || name.equals((RISCVRegisters.isFloat(register) ? "f" : "x") + register.encoding()))) {
+                return register;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable LLT carrier(PhysReg register, LLT type) {
+        if (RISCVRegisters.isFloat(register)) {
+            return subtarget.floats().contains(type) ? type : null;
+        }
+        return !type.isVector() && type.bits() <= subtarget.xlen() ? subtarget.word() : null;
+    }
+
+    @Override
+    public @Nullable String spell(PhysReg register, LLT type, String modifier) {
+        return switch (modifier) {
+            case "", "z" -> register.name();
+            case "i" -> "";
+            default -> null;
+        };
+    }
+
+    @Override
+    public @Nullable String memory(PhysReg address, String modifier) {
+        return modifier.isEmpty() ? "0(" + address.name() + ")" : null;
+    }
+
+    @Override
+    public @Nullable String immediate(String text, String modifier) {
+        return switch (modifier) {
+            case "" -> text;
+            case "z" -> text.equals("0") ? "zero" : text;
+            case "i" -> "i";
+            default -> null;
+        };
+    }
+}

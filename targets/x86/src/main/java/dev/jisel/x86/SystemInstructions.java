@@ -1,0 +1,69 @@
+package dev.jisel.x86;
+
+import static dev.jisel.mir.InstrDesc.Trait.*;
+import static dev.jisel.x86.X86Row.*;
+
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.OperandInfo;
+import dev.jisel.x86.X86Instructions.Sized;
+import dev.jisel.x86.X86Row.Field;
+import dev.jisel.x86.X86Row.Role;
+import java.util.Set;
+
+/** The instructions for atomic operations and thread-local storage. */
+final class SystemInstructions {
+    static final int FS_PREFIX = 0x64;
+    private static final int LOCK_PREFIX = 0xF0;
+    private static final Set<InstrDesc.Trait> ATOMIC = Set.of(LOADS, STORES, SIDE_EFFECTS, WRITES_FLAGS);
+
+    static final Sized XCHG = new Sized(
+            8,
+            n -> row(
+                    "XCHG" + n + "mr",
+                    "xchg" + X86Instructions.suffix(n),
+                    sized(n, 0x87),
+                    ATOMIC,
+                    out(Role.HIDDEN, n),
+                    MEMORY,
+                    exchanged(n)));
+    static final Sized XADD = new Sized(
+            8,
+            n -> row(
+                    "LXADD" + n,
+                    "lock xadd" + X86Instructions.suffix(n),
+                    sized(n, 0x0FC1).after(LOCK_PREFIX),
+                    ATOMIC,
+                    out(Role.HIDDEN, n),
+                    MEMORY,
+                    exchanged(n)));
+    static final Sized CMPXCHG = new Sized(
+            8,
+            n -> row(
+                    "LCMPXCHG" + n,
+                    "lock cmpxchg" + X86Instructions.suffix(n),
+                    sized(n, 0x0FB1).after(LOCK_PREFIX),
+                    ATOMIC,
+                    implicitOut(X86Registers.RAX),
+                    MEMORY,
+                    in(Role.REG, n),
+                    implicitIn(X86Registers.RAX)));
+    static final X86Row MFENCE = row("MFENCE", "mfence", code(0x0F, 0xAEF0), Set.of(SIDE_EFFECTS));
+
+    /** Loads from the thread's own block. */
+    static final X86Row MOV64FS =
+            row("MOV64fs", "movq", sized(64, 0x8B).after(FS_PREFIX), Set.of(LOADS), out(Role.REG, 64), MEMORY);
+
+    /** The call of {@code __tls_get_addr}, padded as linkers expect it. */
+    static final X86Row TLS_ADDRESS = row(
+            "TLS_ADDR64",
+            "",
+            code(0, 0),
+            Set.of(CALL, SIDE_EFFECTS, WRITES_FLAGS, VARIADIC_DEFS),
+            new Field(Role.HIDDEN, 0, OperandInfo.of(OperandInfo.Kind.SYMBOL)));
+
+    private SystemInstructions() {}
+
+    private static Field exchanged(int bits) {
+        return new Field(Role.REG, bits, TIED.info());
+    }
+}

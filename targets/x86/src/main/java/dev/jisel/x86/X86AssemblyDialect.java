@@ -1,0 +1,78 @@
+package dev.jisel.x86;
+
+import static dev.jisel.x86.X86Registers.*;
+
+import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.PhysReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The constraints and operand modifiers of GNU inline assembly, in AT&amp;T syntax. */
+final class X86AssemblyDialect implements AssemblyDialect {
+    private static final List<PhysReg> GENERAL =
+            List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, RBX);
+    /** The registers with a second byte, whose names start with these letters. */
+    private static final List<PhysReg> LEGACY = List.of(RAX, RCX, RDX, RBX);
+
+    @Override
+    public List<PhysReg> registersFor(char letter) {
+        return switch (letter) {
+            case 'r', 'q', 'l' -> GENERAL;
+            case 'R' -> List.of(RAX, RCX, RDX, RSI, RDI, RBX);
+            case 'Q' -> LEGACY;
+            case 'x', 'v' -> XMM;
+            default -> List.of();
+        };
+    }
+
+    @Override
+    public @Nullable PhysReg register(String name) {
+        for (PhysReg register : GR64.registers()) {
+            for (int bits = 8; bits <= 64; bits *= 2) {
+                if (X86Printer.name(register, bits).equals(name)) {
+                    return register;
+                }
+            }
+        }
+        return XMM.stream()
+                .filter(register -> register.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public @Nullable LLT carrier(PhysReg register, LLT type) {
+        if (!XMM.contains(register)) {
+            return type.bits() <= 64 && !type.isVector() ? LLT.S64 : null;
+        }
+        if (type.isVector() ? type.bits() == 128 && type.element().bits() >= 8 : type.isFloat() && type != LLT.F80) {
+            return type;
+        }
+        return type == LLT.S32 ? LLT.F32 : type == LLT.S64 ? LLT.F64 : null;
+    }
+
+    @Override
+    public @Nullable String spell(PhysReg register, LLT type, String modifier) {
+        if (XMM.contains(register)) {
+            return modifier.isEmpty() || modifier.equals("x") ? "%" + register.name() : null;
+        }
+        return switch (modifier) {
+            case "" -> "%" + X86Printer.name(register, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1));
+            case "b", "w", "k", "q" -> "%" + X86Printer.name(register, 8 << "bwkq".indexOf(modifier));
+            case "h" -> LEGACY.contains(register) ? "%" + register.name().charAt(1) + "h" : null;
+            case "a" -> memory(register, "");
+            default -> null;
+        };
+    }
+
+    @Override
+    public @Nullable String memory(PhysReg address, String modifier) {
+        return modifier.matches("[bwkqPH]?") ? (modifier.equals("H") ? "8" : "") + "(%" + address.name() + ")" : null;
+    }
+
+    @Override
+    public @Nullable String immediate(String text, String modifier) {
+        return modifier.equals("P") ? text : modifier.matches("[bwkq]?") ? "$" + text : null;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jisel.x86;
+
+import static dev.jisel.x86.X86Registers.*;
+
+import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.VReg;
+
+/** Thread-local storage and the stack guard, which Linux keeps behind {@code fs}. */
+final class X86TargetLowering implements TargetLowering {
+    private static final int GUARD_OFFSET = 0x28;
+
+    private static VReg loadFromThread(CodeBuilder builder, int offset) {
+        return builder.compute(
+                SystemInstructions.MOV64FS,
+                X86Patterns.P0,
+                X86Addresses.at(MachineOperand.Absent.NO_REGISTER, MachineOperand.Imm.of(offset)));
+    }
+
+    /** In an executable, the linker turns both sequences into constant offsets. */
+    @Override
+    public VReg threadLocalAddress(CodeBuilder builder, Symbol variable, boolean dynamic) {
+        if (!dynamic) {
+            VReg offset = builder.compute(
+                    X86Instructions.MOV64GOT, LLT.S64, X86Addresses.at(RIP, new SymbolRef(variable, 0, "GOTTPOFF")));
+            return builder.build(Opcode.G_PTR_ADD, X86Patterns.P0, loadFromThread(builder, 0), offset);
+        }
+        builder.emit(Opcode.ADJCALLSTACKDOWN, MachineOperand.Imm.of(0));
+        builder.insert(SystemInstructions.TLS_ADDRESS, 1, null, RAX, new SymbolRef(variable));
+        builder.emit(Opcode.ADJCALLSTACKUP, MachineOperand.Imm.of(0));
+        return builder.build(Opcode.COPY, X86Patterns.P0, RAX);
+    }
+
+    @Override
+    public VReg stackGuard(CodeBuilder builder) {
+        return loadFromThread(builder, GUARD_OFFSET);
+    }
+
+    @Override
+    public FrameRecord frameRecord() {
+        return new FrameRecord(RBP, 0, 8);
+    }
+
+    @Override
+    public boolean fencesBeforeLoads() {
+        return false;
+    }
+
+    @Override
+    public AssemblyDialect assemblyDialect() {
+        return new X86AssemblyDialect();
+    }
+}
