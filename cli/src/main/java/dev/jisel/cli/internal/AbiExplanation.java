@@ -32,6 +32,7 @@ import java.util.stream.Collectors;
 final class AbiExplanation {
     private static final String DECLARE = "declare ";
     private static final String NAME = " @f";
+    private static final int LARGEST_AGGREGATE = 1 << 16;
 
     private final StringBuilder text = new StringBuilder();
 
@@ -56,7 +57,7 @@ final class AbiExplanation {
     /** Reads the signature as a declaration, with the dots blanked out so that types may follow them. */
     private static Signature<Param> parse(String line) {
         int open = line.endsWith(")") ? opening(line) : -1;
-        if (open < 0) {
+        if (open < 0 || line.substring(0, open).isBlank()) {
             throw new InputError(
                     line.length(), "expected a result and arguments in parentheses, such as 'i32 (ptr, double)'");
         }
@@ -122,6 +123,12 @@ final class AbiExplanation {
     }
 
     private String explain(Signature<Param> signature, TargetMachine machine) {
+        for (Param value : signature.values()) {
+            if (value.type().isAggregate() && machine.dataLayout().storeSize(value.type()) > LARGEST_AGGREGATE) {
+                throw new InputError(
+                        "an aggregate of more than " + LARGEST_AGGREGATE + " bytes is too large to explain");
+            }
+        }
         SignaturePlan plan = SignaturePlan.of(signature, machine.callLowering(), machine.dataLayout());
         text.append("result: " + signature.result().asResult() + "\n");
         int parts = plan.resultParts().stream()

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
@@ -28,7 +29,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.Tuple.Tuple2;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -105,10 +105,21 @@ class ConventionsTest {
                 .hasToString(expected);
     }
 
-    @Test
-    void lanesOfHalfTravelAsIntegersOnRiscV() {
-        assertThat(Run.of("", "abi explain -mtriple=riscv64", "void (<2 x half>, half)")
-                        .out())
-                .containsSubsequence("  a0 ", "  a1 ", "  fa0 ");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    riscv64 | lp64d  | void (<2 x half>, half)   | a0 a1 fa0
+    riscv64 | lp64   | void (<3 x double>)       | a0 a1 a2
+    riscv32 | ilp32f | void (i32, <4 x double>)  | a0 a1 a2 a3 a4 a5 a6 a7 stack+0
+    riscv32 | ilp32d | void (<1 x i65>, i32)     | a0 a1
+        riscv32 | ilp32  | {i32, double} ()          | a0 a1 a2
+    """)
+    void typesThatCLacksGoWhereLlcPutsThem(String architecture, String abi, String signature, String places) {
+        String text = Run.of("", "abi explain -mtriple=" + architecture + " -target-abi=" + abi, signature)
+                .out();
+        assertThat(Pattern.compile("(?m)^  (f?a\\d|stack\\S+) ")
+                        .matcher(text)
+                        .results()
+                        .map(match -> match.group(1)))
+                .containsExactly(places.split(" "));
     }
 }

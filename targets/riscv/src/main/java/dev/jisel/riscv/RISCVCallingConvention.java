@@ -6,14 +6,17 @@ import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
+import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The psABI's integer and hardware floating-point conventions. Vectors go where llc's default selector puts them. */
 record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConvention {
-    private static final int RESULT_REGISTERS = 2;
+    private static final int RESULT_PARTS = 2;
 
     @Override
     public Breakdown breakDown(ArgValue value) {
@@ -45,13 +48,12 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
         int word = subtarget.xlen() / 8;
         LLT part = breakdown.part();
         if (part.isFloat() && part.bytes() > word && state.freeAmong(FLOAT_ARGUMENTS) < breakdown.partCount()) {
-            if (value.type().isVector()) {
-                throw new InputError(
-                        "passing " + value.type() + " beyond the float registers is not supported on RV32");
+            if (state.freeAmong(FLOAT_ARGUMENTS) > 0) {
+                throw new InputError("passing " + value.type() + " partly in float registers is not supported on RV32");
             }
-            Breakdown pair = Breakdown.inIntegers(part, subtarget.word());
-            state.reshape(pair);
-            assignArgument(value, pair, state);
+            Breakdown pairs = Breakdown.laneByLane(value.type(), Breakdown.inIntegers(part, subtarget.word()));
+            state.reshape(pairs);
+            assignArgument(value, pairs, state);
         } else if (part.bytes() < word && part.isScalar() && state.freeAmong(INTEGER_ARGUMENTS) == 0) {
             state.reshape(Breakdown.whole(subtarget.word()));
             assignWord(state, word);
@@ -60,6 +62,13 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
                 if (!state.assignRegister(FLOAT_ARGUMENTS)) {
                     assignWord(state, word);
                 }
+            }
+        } else if (hasHardwareFloatLanes(value) && (!value.flags().variadic() || breakdown.partCount() > 2)) {
+            // Such lanes stay values of their own in integer registers, so the vector never goes by reference.
+            int laneWords = breakdown.partCount() / value.type().length();
+            for (int i = 0; i < breakdown.partCount(); i++) {
+
+                assignWord(state, i % laneWords == 0 ? laneWords * word : word);
             }
         } else if (value.flags().byval() != null || breakdown.partCount() > 2) {
             state.passByReference();
@@ -77,6 +86,11 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
         }
     }
 
+    private boolean hasHardwareFloatLanes(ArgValue value) {
+        LLT lane = value.type().element();
+        return value.type().isVector() && lane.isFloat() && lane.bits() >= 32 && lane.bits() <= subtarget.flen();
+    }
+
     private void assignWord(CCState state, int stackAlignment) {
         if (!state.assignRegister(INTEGER_ARGUMENTS)) {
             state.assignStack(subtarget.xlen() / 8, stackAlignment);
@@ -85,8 +99,18 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
 
     @Override
     public boolean assignResult(LLT part, CCState state) {
-        int taken =
-                2 * INTEGER_ARGUMENTS.size() - state.freeAmong(INTEGER_ARGUMENTS) - state.freeAmong(FLOAT_ARGUMENTS);
-        return taken < RESULT_REGISTERS && state.assignRegister(part.isFloat() ? FLOAT_ARGUMENTS : INTEGER_ARGUMENTS);
+        return state.assignRegister(part.isFloat() ? FLOAT_ARGUMENTS : INTEGER_ARGUMENTS);
+    }
+
+    /** A double that the processor has counts as one part, even where the ABI puts it in two registers. */
+    @Override
+    public @Nullable CallPlan planResults(List<Parts> results) {
+        int count = 0;
+        for (Parts result : results) {
+            int parts = result.breakdown().partCount();
+            boolean doubles = result.value().type().element() == LLT.F64 && subtarget.flen() == 64;
+            count += doubles ? Math.min(parts, result.value().type().length()) : parts;
+        }
+        return count > RESULT_PARTS ? null : CallingConvention.super.planResults(results);
     }
 }

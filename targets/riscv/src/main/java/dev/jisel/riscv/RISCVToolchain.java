@@ -149,7 +149,7 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     @Override
     public Shim shim() {
         List<Slot> arguments = slots(INTEGER_ARGUMENTS, FLOAT_ARGUMENTS);
-        List<Slot> results = slots(INTEGER_ARGUMENTS.subList(0, 2), FLOAT_ARGUMENTS.subList(0, 2));
+        List<Slot> results = slots(INTEGER_ARGUMENTS.subList(0, 4), FLOAT_ARGUMENTS.subList(0, 2));
         List<Slot> preserved = new ArrayList<>();
         for (int i = 0; i < (subtarget.abiFlen() == 0 ? 12 : 24); i++) {
             preserved.add(
