@@ -6,11 +6,27 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of IR whose meaning depends on a target's runtime. What a target leaves out is refused by name. */
 public interface TargetLowering {
     /** Where a frame pointer finds the caller's frame pointer and the return address. */
     record FrameRecord(PhysReg framePointer, int callerOffset, int returnAddressOffset) {}
+
+    /** An intrinsic of the target. A null result is none. */
+    record Intrinsic(@Nullable LLT result, List<LLT> parameters, Translation translation) {}
+
+    /** Builds a call of an intrinsic whose types have been checked. */
+    interface Translation {
+        @Nullable
+        VReg build(CodeBuilder builder, VReg[] arguments);
+    }
+
+    /** The target's intrinsic with this full name, if it has one. */
+    default @Nullable Intrinsic intrinsic(String name) {
+        return null;
+    }
 
     /**
      * Builds the address of a thread-local variable.

@@ -44,6 +44,12 @@ final class Casts {
         if (from == to) {
             return value;
         }
+        VReg inRegisters = (from.isVector() || to.isVector()) && b.info().computesOnVectors()
+                ? VectorRegisters.reinterpret(b, to, value)
+                : null;
+        if (inRegisters != null) {
+            return inRegisters;
+        }
         if (from.isVector() && from.length() == to.length()) {
             return VectorLowering.split(b, instr, 1)[0];
         }

@@ -7,6 +7,7 @@ import static dev.jisel.mir.Opcode.G_ANYEXT;
 import static dev.jisel.mir.Opcode.G_BITCAST;
 import static dev.jisel.mir.Opcode.G_BUILD_VECTOR;
 import static dev.jisel.mir.Opcode.G_CONSTANT;
+import static dev.jisel.mir.Opcode.G_IMPLICIT_DEF;
 import static dev.jisel.mir.Opcode.G_INTTOPTR;
 import static dev.jisel.mir.Opcode.G_MUL;
 import static dev.jisel.mir.Opcode.G_PTRTOINT;
@@ -42,7 +43,11 @@ final class Folding {
         Opcode opcode = instr.opcode();
         if (opcode == G_UNMERGE_VALUES) {
             Operation vector = ((VReg) instr.use(0)).definedBy(G_BUILD_VECTOR);
-            return vector != null && vector.useCount() == instr.defCount() ? VectorLowering.uses(vector) : null;
+            return vector != null
+                            && vector.useCount() == instr.defCount()
+                            && !(b.info().computesOnVectors() && isShuffle(b, vector))
+                    ? VectorLowering.uses(vector)
+                    : null;
         }
         if (opcode == G_UADDO || opcode == G_USUBO || opcode == G_UADDE || opcode == G_USUBE) {
             return carry(b, instr);
@@ -206,6 +211,21 @@ final class Folding {
         return b.constant(instr.reg(0).type(), holds ? 1 : 0);
     }
 
+    /** Whether a register is made of the lanes of others. To look through it could turn two cheap shuffles into a costly one. */
+    private static boolean isShuffle(Rewriter b, Operation vector) {
+        boolean takesLanes = false;
+        for (int i = 1; i < vector.operandCount(); i++) {
+            VReg lane = vector.reg(i);
+            takesLanes |= lane.definedBy(G_UNMERGE_VALUES) != null;
+            if (lane.definedBy(G_UNMERGE_VALUES) == null
+                    && lane.definedBy(G_IMPLICIT_DEF) == null
+                    && b.pieces().constant(lane) == null) {
+                return false;
+            }
+        }
+        return takesLanes;
+    }
+
     /** The vector that these lanes were taken from, in this order. */
     private static @Nullable VReg rebuilt(Operation instr) {
         Operation unmerge = instr.reg(1).definedBy(G_UNMERGE_VALUES);
@@ -213,7 +233,7 @@ final class Folding {
             return null;
         }
         for (int i = 0; i < unmerge.defCount(); i++) {
-            if (instr.use(i) != unmerge.reg(i)) {
+            if (instr.use(i) != unmerge.reg(i) && instr.reg(1 + i).definedBy(G_IMPLICIT_DEF) == null) {
                 return null;
             }
         }

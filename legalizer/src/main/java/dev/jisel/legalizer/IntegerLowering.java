@@ -120,7 +120,7 @@ final class IntegerLowering {
         if (high == low && b.info().isLegal(rotation, type)) {
             return b.binary(rotation, high, amount);
         }
-        BigInteger known = b.pieces().constant(amount);
+        BigInteger known = b.pieces().uniformConstant(amount);
         return known == null
                 ? BitRecipes.funnel(b, left, high, low, amount)
                 : BitRecipes.funnel(
@@ -128,7 +128,7 @@ final class IntegerLowering {
                         left,
                         high,
                         low,
-                        known.mod(BigInteger.valueOf(type.bits())).intValue());
+                        known.mod(BigInteger.valueOf(type.element().bits())).intValue());
     }
 
     private static VReg bits(Rewriter b, Operation instr) {

@@ -8,6 +8,7 @@ import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,7 +23,7 @@ public final class Legalizer {
     private final MachineIRBuilder builder;
     private final LegalizerHelper helper;
     private final Logger log;
-    private final PhiSplitter phis;
+    private final List<PhiSplitter> phis = new ArrayList<>();
 
     private boolean changed;
 
@@ -31,7 +32,6 @@ public final class Legalizer {
         this.builder = new MachineIRBuilder(function);
         this.helper = new LegalizerHelper(builder, info, libcalls);
         this.log = log;
-        this.phis = new PhiSplitter(helper.rewriter());
     }
 
     /**
@@ -70,22 +70,38 @@ public final class Legalizer {
     private void legalize(MachineFunction function) {
         prepare(function.blocks());
         for (MachineBasicBlock block : function.blocks()) {
+            splitPhis(block);
             visitRange(block, null, null, 0);
         }
-        for (PhiSplitter.Split split : phis.splits()) {
+        for (PhiSplitter split : phis) {
             MachineInstr phi = split.phi();
             for (int i = 1; i < phi.operandCount(); i += 2) {
                 MachineBasicBlock from = phi.block(i + 1);
                 MachineInstr end = from.firstTerminator();
                 MachineInstr start = end == null ? from.last() : end.previous();
                 builder.at(from, end).setPosition(phi.position());
-                phis.connect(split, i);
+                split.connect(builder, i);
                 visitRange(from, start, end, 1);
             }
             phi.erase();
         }
         if (changed) {
             Cleanup.run(function);
+        }
+    }
+
+    /** The old phis stay for now, to keep the inputs that come from later blocks alive. */
+    private void splitPhis(MachineBasicBlock block) {
+        MachineInstr body = block.firstNonPhi();
+        int first = phis.size();
+        for (MachineInstr phi = block.first(); phi != null && phi != body; phi = phi.next()) {
+            if (!info.isRegisterType(phi.reg(0).type())) {
+                phis.add(PhiSplitter.split(builder.before(phi), phi, info));
+                changed = true;
+            }
+        }
+        for (int i = first; i < phis.size(); i++) {
+            phis.get(i).join(builder.before(phis.get(i).phi()).at(block, body));
         }
     }
 
@@ -112,10 +128,7 @@ public final class Legalizer {
         if (log.isDebugEnabled() && !info.isLegal(instr)) {
             log.debug("{}{}: {}", "  ".repeat(depth), Rewriter.describe(instr), helper.describeStep(instr));
         }
-        if (instr.isPhi() && !info.isRegisterType(instr.reg(0).type())) {
-            // It stays for now, to keep the inputs that come from later blocks alive.
-            phis.split(instr);
-            changed = true;
+        if (instr.isPhi()) {
             return;
         }
         VReg[] results = helper.step(instr, depth);

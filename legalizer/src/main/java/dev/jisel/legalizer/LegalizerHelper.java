@@ -36,17 +36,13 @@ public final class LegalizerHelper {
         this.rewriter = new Rewriter(builder, info, libcalls);
     }
 
-    Rewriter rewriter() {
-        return rewriter;
-    }
-
     /** Notes how an operation uses vectors. All of them are shown before the first step. */
     public void survey(Operation operation) {
         for (int i = operation.defCount(); i < operation.operandCount(); i++) {
             if (operation.operand(i) instanceof VReg value
                     && value.type().isVector()
-                    && operation.opcode() != G_UNMERGE_VALUES
-                    && info.isLegal(operation)) {
+                    && (info.computesOnVectors()
+                            || (operation.opcode() != G_UNMERGE_VALUES && info.isLegal(operation)))) {
                 usedWhole.set(value.id());
             }
         }
@@ -96,13 +92,7 @@ public final class LegalizerHelper {
         return switch (action.kind()) {
             case WIDEN -> orLower(Widening.widen(b, instr, action.index(), action.newType()), instr);
             case NARROW -> orLower(Narrowing.narrow(b, instr, action.index(), action.newType()), instr);
-            case SPLIT ->
-                VectorLowering.isLaneWise(instr)
-                        ? VectorLowering.split(
-                                b,
-                                instr,
-                                action.type() == null ? 1 : action.newType().length())
-                        : lower(instr);
+            case SPLIT -> VectorLowering.isLaneWise(instr) ? split(action, instr) : lower(instr);
             case SOFTEN -> orLower(Softening.soften(b, instr), instr);
             case LIBCALL ->
                 VectorLowering.isLaneWise(instr)
@@ -112,6 +102,12 @@ public final class LegalizerHelper {
             case CUSTOM -> custom(Objects.requireNonNull(action.custom()), instr);
             case LEGAL, UNSUPPORTED -> throw Rewriter.unsupported(instr);
         };
+    }
+
+    private VReg[] split(Action action, Operation instr) {
+        int lanes = action.type() == null ? 1 : action.newType().length();
+        VReg[] results = action.type() == null || lanes > 1 ? null : VectorRegisters.rewrite(rewriter, instr);
+        return results != null ? results : VectorLowering.split(rewriter, instr, lanes);
     }
 
     private VReg[] orLower(VReg @Nullable [] results, Operation instr) {

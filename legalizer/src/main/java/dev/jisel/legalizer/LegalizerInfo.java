@@ -10,6 +10,7 @@ import static dev.jisel.mir.Opcode.G_STORE;
 import static dev.jisel.mir.Opcode.G_TAIL_CALL;
 
 import dev.jisel.calllowering.Breakdown;
+import dev.jisel.ir.DataLayout;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -125,7 +126,7 @@ public class LegalizerInfo {
         return switch (operation.opcode()) {
             case G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE -> operation.access().bytes();
             case G_SEXT_INREG -> (int) operation.imm(2);
-            case G_ICMP, G_FCMP -> operation.condition(1).ordinal();
+            case G_ICMP, G_FCMP, G_COMPARE_MASK -> operation.condition(1).ordinal();
             default -> 0;
         };
     }
@@ -280,12 +281,32 @@ public class LegalizerInfo {
         if (!type.isVector()) {
             return Breakdown.inIntegers(type, holder(type.bits()));
         }
-        for (LLT part : registerTypes) {
-            if (part.isVector() && part.element() == type.element() && type.length() % part.length() == 0) {
-                return new Breakdown(type, part);
-            }
+        LLT part = vectorOf(type.element());
+        if (part != null) {
+            return new Breakdown(
+                    LLT.vector((int) DataLayout.alignTo(type.length(), part.length()), type.element()), part);
         }
         return Breakdown.laneByLane(type, breakDown(type.element()));
+    }
+
+    /** Whether the target can add in its vector registers, and not only move them. */
+    final boolean computesOnVectors() {
+        for (LLT type : registerTypes) {
+            if (type.isVector() && has(Opcode.G_ADD, type)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The register type with these lanes, if there is one and the target computes on vectors. */
+    final @Nullable LLT vectorOf(LLT lane) {
+        for (LLT type : registerTypes) {
+            if (type.isVector() && type.element() == lane) {
+                return computesOnVectors() ? type : null;
+            }
+        }
+        return null;
     }
 
     final LLT longDouble() {

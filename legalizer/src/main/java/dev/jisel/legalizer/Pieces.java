@@ -5,10 +5,12 @@ import static dev.jisel.mir.Opcode.G_FCONSTANT;
 import static java.math.BigInteger.ZERO;
 
 import dev.jisel.legalizer.internal.Bits;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pieces {
     private VReg[][] table = new VReg[0][];
+    private final BitSet maskLanes = new BitSet();
+
+    /** Notes that a boolean is the truncation of a value that is all zeros or all ones. */
+    void markAsMaskLane(VReg lane) {
+        maskLanes.set(lane.id());
+    }
+
+    boolean isMaskLane(VReg lane) {
+        return maskLanes.get(lane.id());
+    }
 
     /** Records the pieces, and returns the value. */
     VReg define(VReg value, VReg... pieces) {
@@ -61,6 +73,19 @@ final class Pieces {
             bits = bits.shiftLeft(pieces[i].type().bits()).or(Objects.requireNonNull(constant(pieces[i])));
         }
         return bits.and(Bits.mask(value.type().bits()));
+    }
+
+    /** The bits of a constant, or those of every lane of a vector in a register. */
+    @Nullable
+    BigInteger uniformConstant(VReg value) {
+        Operation vector = value.definedBy(Opcode.G_BUILD_VECTOR);
+        BigInteger bits = constant(vector == null ? value : vector.reg(1));
+        for (int i = 2; vector != null && bits != null && i < vector.operandCount(); i++) {
+            bits = bits.equals(constant(vector.reg(i))) || vector.reg(i).definedBy(Opcode.G_IMPLICIT_DEF) != null
+                    ? bits
+                    : null;
+        }
+        return bits;
     }
 
     static boolean isConstant(@Nullable Operation instr) {

@@ -4,6 +4,7 @@ import static dev.jisel.ir.Condition.EQ;
 import static dev.jisel.mir.Opcode.G_BUILD_VECTOR;
 import static dev.jisel.mir.Opcode.G_LOAD;
 import static dev.jisel.mir.Opcode.G_STORE;
+import static dev.jisel.mir.Opcode.G_UNMERGE_VALUES;
 
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -65,7 +66,8 @@ final class VectorLowering {
         }
         Operation vector = value.definedBy(G_BUILD_VECTOR);
         for (int i = 1; vector != null && i < vector.operandCount(); i++) {
-            if (!Pieces.isConstant(vector.reg(i).definition())) {
+            if (!Pieces.isConstant(vector.reg(i).definition())
+                    && !(b.info().computesOnVectors() && vector.reg(i).definedBy(G_UNMERGE_VALUES) != null)) {
                 return true;
             }
         }

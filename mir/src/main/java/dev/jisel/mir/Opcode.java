@@ -147,6 +147,11 @@ public enum Opcode {
     G_EXTRACT_VECTOR_ELT("0=12"),
     G_INSERT_VECTOR_ELT("0=012"),
 
+    /** Compares vectors. Each lane of the result is as wide as theirs, and is all zeros or all ones. */
+    G_COMPARE_MASK("0=c11"),
+    /** The sign bit of each lane, in the low bits of an integer whose other bits are zero. */
+    G_SIGN_BITS("0=1"),
+
     G_FADD("0=00", COMMUTATIVE),
     G_FSUB("0=00"),
     G_FMUL("0=00", COMMUTATIVE),

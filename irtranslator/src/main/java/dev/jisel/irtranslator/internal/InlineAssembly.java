@@ -133,7 +133,7 @@ final class InlineAssembly {
                 continue;
             }
             Operand operand = new Operand(constraint);
-            if (operand.output && !operand.indirect ? !results.hasNext() : argument > Calls.argumentCount(call)) {
+            if ((operand.output && !operand.indirect) ? !results.hasNext() : argument > Calls.argumentCount(call)) {
                 throw new InputError("the constraint '" + constraint + "' has no operand");
             }
             if (operand.output && !operand.indirect) {

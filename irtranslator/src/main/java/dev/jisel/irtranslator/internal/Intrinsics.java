@@ -6,6 +6,8 @@ import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
@@ -13,9 +15,11 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +32,10 @@ public final class Intrinsics {
     private final Map<Function, Rule> rules = new ConcurrentHashMap<>();
 
     void translate(Function intrinsic, IntrinsicCall call) {
-        Rule rule = rules.computeIfAbsent(intrinsic, function -> rule(baseName(function.name())));
+        Rule rule = rules.computeIfAbsent(intrinsic, function -> {
+            TargetLowering.Intrinsic own = call.values().environment().target().intrinsic(function.name());
+            return own != null ? new Rule("*=*", each -> ofTarget(own, each)) : rule(baseName(function.name()));
+        });
         if (rule == null) {
             throw new InputError("the intrinsic @" + Names.display(intrinsic.name()) + " is not supported");
         }
@@ -37,6 +44,20 @@ public final class Intrinsics {
                     "the intrinsic @" + Names.display(intrinsic.name()) + " does not take or return these types");
         }
         rule.translation.accept(call);
+    }
+
+    private static void ofTarget(TargetLowering.Intrinsic intrinsic, IntrinsicCall call) {
+        VReg[] arguments = call.arguments();
+        LLT result = call.instruction().type() == SpecialType.VOID ? null : call.type();
+        if (result != intrinsic.result()
+                || !Arrays.stream(arguments).map(VReg::type).toList().equals(intrinsic.parameters())) {
+            throw new InputError("this intrinsic takes " + intrinsic.parameters() + " and gives "
+                    + Objects.requireNonNullElse(intrinsic.result(), "nothing"));
+        }
+        VReg value = intrinsic.translation().build(call.builder(), arguments);
+        if (value != null) {
+            call.define(value);
+        }
     }
 
     /** The name without {@code llvm.} and without the suffixes that name types, all of which end in a digit. */
@@ -283,12 +304,18 @@ public final class Intrinsics {
         });
     }
 
-    /** Combines the start value, if there is one, and the lanes from left to right, as floats require. */
+    /** Combines the start value, if there is one, and the lanes from left to right, as floats require. Integers go half by half. */
     private static Rule reduction(String shape, Opcode opcode) {
         return new Rule(shape, call -> {
             List<VReg> terms = new ArrayList<>();
             for (VReg argument : call.arguments()) {
-                Collections.addAll(terms, call.builder().unmerge(call.type(), argument));
+                VReg rest = argument;
+                while (call.type().isScalar() && rest.type().length() % 2 == 0) {
+                    VReg[] halves =
+                            call.builder().unmerge(LLT.vector(rest.type().length() / 2, call.type()), rest);
+                    rest = call.builder().binary(opcode, halves[0], halves[1]);
+                }
+                Collections.addAll(terms, call.builder().unmerge(call.type(), rest));
             }
             VReg result = terms.get(0);
             for (VReg term : terms.subList(1, terms.size())) {

@@ -80,14 +80,14 @@ public final class BitRecipes {
         if (amount == 0) {
             return left ? high : low;
         }
-        int up = left ? amount : high.type().bits() - amount;
-        return b.or(b.shl(high, up), b.lshr(low, high.type().bits() - up));
+        int up = left ? amount : high.type().element().bits() - amount;
+        return b.or(b.shl(high, up), b.lshr(low, high.type().element().bits() - up));
     }
 
     /** The other operand is shifted in two steps, so that no amount reaches the width. */
     public static VReg funnel(OperationBuilder b, boolean left, VReg high, VReg low, VReg amount) {
         LLT type = high.type();
-        int bits = type.bits();
+        int bits = type.element().bits();
         if (bits == 1) {
             return left ? high : low;
         }

@@ -137,6 +137,6 @@ public final class IntegerRecipes {
     }
 
     private static VReg signMask(OperationBuilder b, VReg value) {
-        return b.ashr(value, value.type().bits() - 1);
+        return b.ashr(value, value.type().element().bits() - 1);
     }
 }

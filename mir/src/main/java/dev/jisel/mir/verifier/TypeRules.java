@@ -69,6 +69,12 @@ final class TypeRules {
                     G_ATOMICRMW_OR,
                     G_ATOMICRMW_XOR ->
                 need(a.isScalar() && b.isPointer(), "it must update an integer through a pointer");
+            case G_COMPARE_MASK ->
+                need(
+                        lanes && isInteger(a) && a.bits() == b.bits(),
+                        "it must give integers as wide as the lanes that it compares");
+            case G_SIGN_BITS ->
+                need(a.isScalar() && a.bits() >= b.length(), "it must give an integer with a bit for each lane");
             case G_BRCOND -> need(a.isScalar(), "the condition must be an integer");
             case G_BRJT ->
                 need(a.isScalar() && a.bits() == pointer.bits(), "the index must be an integer as wide as a pointer");

@@ -10,7 +10,7 @@ import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
 import java.util.Set;
 
-/** The instructions for atomic operations and thread-local storage. */
+/** The instructions for atomic operations, thread-local storage and the state of the processor. */
 final class SystemInstructions {
     static final int FS_PREFIX = 0x64;
     private static final int LOCK_PREFIX = 0xF0;
@@ -48,6 +48,21 @@ final class SystemInstructions {
                     in(Role.REG, n),
                     implicitIn(X86Registers.RAX)));
     static final X86Row MFENCE = row("MFENCE", "mfence", code(0x0F, 0xAEF0), Set.of(SIDE_EFFECTS));
+
+    static final X86Row LFENCE = row("LFENCE", "lfence", code(0x0F, 0xAEE8), Set.of(SIDE_EFFECTS));
+    static final X86Row SFENCE = row("SFENCE", "sfence", code(0x0F, 0xAEF8), Set.of(SIDE_EFFECTS));
+    static final X86Row PAUSE = row("PAUSE", "pause", code(0xF3, 0x90), Set.of(SIDE_EFFECTS));
+    static final X86Row CLFLUSH = row("CLFLUSH", "clflush", code(0, 0x0FAE).digit(7), Set.of(SIDE_EFFECTS), MEMORY);
+    static final X86Row LDMXCSR = row("LDMXCSR", "ldmxcsr", code(0, 0x0FAE).digit(2), Set.of(SIDE_EFFECTS), MEMORY);
+    static final X86Row STMXCSR = row("STMXCSR", "stmxcsr", code(0, 0x0FAE).digit(3), Set.of(SIDE_EFFECTS), MEMORY);
+    static final X86Row MASKMOVDQU = row(
+            "MASKMOVDQU",
+            "maskmovdqu",
+            code(0x66, 0x0FF7),
+            Set.of(SIDE_EFFECTS),
+            in(Role.REG, 128),
+            in(Role.RM, 128),
+            implicitIn(X86Registers.RDI));
 
     /** Loads from the thread's own block. */
     static final X86Row MOV64FS =

@@ -52,6 +52,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
         integerRules();
         memoryRules();
         floatRules();
+        X86PackedPatterns.addRules(this);
     }
 
     private void integerRules() {

@@ -33,6 +33,7 @@ final class X86Patterns {
         X86IntegerPatterns.add(table, address);
         X86FloatPatterns.add(table, address);
         X86VectorPatterns.add(table, address);
+        X86PackedPatterns.add(table);
         X87Patterns.add(table, address);
         X86AtomicPatterns.add(table, address);
         new X86FlagPatterns(address).add(table);

@@ -107,8 +107,12 @@ final class X86Row extends InstrDesc {
     }
 
     private static final class Holder {
-        static final List<X86Row> ALL =
-                collect(X86Instructions.RET, SseInstructions.MOVAPS, X87Instructions.FCHS, SystemInstructions.MFENCE);
+        static final List<X86Row> ALL = collect(
+                X86Instructions.RET,
+                SseInstructions.MOVAPS,
+                X87Instructions.FCHS,
+                SystemInstructions.MFENCE,
+                PackedInstructions.ALL_ONES);
 
         /** Naming one row of each class runs its initialiser. */
         private static List<X86Row> collect(X86Row... witnesses) {

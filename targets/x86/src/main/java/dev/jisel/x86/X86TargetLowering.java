@@ -11,6 +11,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import org.jspecify.annotations.Nullable;
 
 /** Thread-local storage and the stack guard, which Linux keeps behind {@code fs}. */
 final class X86TargetLowering implements TargetLowering {
@@ -35,6 +36,13 @@ final class X86TargetLowering implements TargetLowering {
         builder.insert(SystemInstructions.TLS_ADDRESS, 1, null, RAX, new SymbolRef(variable));
         builder.emit(Opcode.ADJCALLSTACKUP, MachineOperand.Imm.of(0));
         return builder.build(Opcode.COPY, X86Patterns.P0, RAX);
+    }
+
+    @Override
+    public @Nullable Intrinsic intrinsic(String name) {
+        return name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.")
+                ? X86Intrinsics.find(name.split("\\.", 4)[3])
+                : null;
     }
 
     @Override

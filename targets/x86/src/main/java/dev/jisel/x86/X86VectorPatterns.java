@@ -10,10 +10,15 @@ import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The patterns that move 128-bit values, and that build vectors from their lanes and take them apart. */
@@ -26,65 +31,147 @@ final class X86VectorPatterns {
             table.select(load(type, address)).as(MOVUPS_RM, M);
             table.select(store(type, any(A), address)).as(MOVUPS_MR, M, A);
         }
-        table.select(op(G_BUILD_VECTOR)).by(X86VectorPatterns::build);
+        table.select(op(G_BUILD_VECTOR)).by(s -> s.alias(s.result(), build(s)));
         table.select(op(G_UNMERGE_VALUES)).by(X86VectorPatterns::takeApart);
     }
 
-    private static void build(Selection s) {
-        LLT lane = s.result().type().element();
-        BigInteger constant = constantLanes(s, lane.bits());
-        if (constant != null) {
-            X86FloatPatterns.loadConstant(s, s.result(), constant, 128);
-            return;
+    /** Emits a constant with lanes of this width. */
+    static VReg constant(Selection s, int bits, IntToLongFunction lane) {
+        BigInteger all = BigInteger.ZERO;
+        for (int i = 128 / bits - 1; i >= 0; i--) {
+            all = all.shiftLeft(bits).or(BigInteger.valueOf(lane.applyAsLong(i)).mod(BigInteger.ONE.shiftLeft(bits)));
         }
-        VReg[] pieces = new VReg[s.root().useCount()];
-        for (int i = 0; i < pieces.length; i++) {
-            VReg value = s.root().reg(1 + i);
-            pieces[i] = lane.isFloat() ? value : s.compute(TO_XMM.at(Math.max(32, lane.bits())), value);
+        if (all.bitCount() == 128) {
+            return s.compute(PackedInstructions.ALL_ONES);
         }
-        for (int bits = lane.bits(); bits < 64; bits *= 2) {
-            for (int i = 0; i < 64 / bits; i++) {
-                pieces[i] = s.compute(PUNPCKL.at(bits), pieces[2 * i], pieces[2 * i + 1]);
-            }
-        }
-        s.emit(PUNPCKL.at(64), s.result(), pieces[0], pieces[1]);
+        VReg result = s.function().newVReg(X86Registers.VR128);
+        X86FloatPatterns.loadConstant(s, result, all, 128);
+        return result;
     }
 
-    private static @Nullable BigInteger constantLanes(Selection s, int bits) {
-        BigInteger all = BigInteger.ZERO;
-        for (int i = s.root().useCount(); i > 0; i--) {
-            Operation lane = s.definition(s.root().reg(i));
-            if (lane == null
-                    || (lane.opcode() != G_CONSTANT
-                            && lane.opcode() != G_FCONSTANT
-                            && lane.opcode() != G_IMPLICIT_DEF)) {
-                return null;
-            }
-            all = all.shiftLeft(bits)
-                    .or(
-                            lane.opcode() == G_IMPLICIT_DEF
-                                    ? BigInteger.ZERO
-                                    : lane.wideImm(1).mod(BigInteger.ONE.shiftLeft(bits)));
+    private static boolean isUndefined(VReg lane) {
+        return lane.definedBy(G_IMPLICIT_DEF) != null;
+    }
+
+    /** The bits of a constant or undefined lane. */
+    private static @Nullable Long constantBits(VReg lane) {
+        Operation definition = lane.definition();
+        if (definition != null && (definition.opcode() == G_CONSTANT || definition.opcode() == G_FCONSTANT)) {
+            return definition.imm(1);
         }
-        return all;
+        return isUndefined(lane) ? 0L : null;
+    }
+
+    private static VReg build(Selection s) {
+        int bits = s.result().type().element().bits();
+        VReg[] lanes = new VReg[s.root().useCount()];
+        Arrays.setAll(lanes, i -> s.root().reg(1 + i));
+        if (Arrays.stream(lanes).allMatch(lane -> constantBits(lane) != null)) {
+            return constant(s, bits, i -> Objects.requireNonNull(constantBits(lanes[i])));
+        }
+        VReg shuffled = shuffle(s, bits, lanes);
+        if (shuffled != null) {
+            return shuffled;
+        }
+        if (bits == 16 && lanes[0].type().isScalar()) {
+            return insertEach(s, lanes);
+        }
+        VReg[] pieces = new VReg[lanes.length];
+        Arrays.setAll(pieces, i -> inVectorRegister(s, lanes[i]));
+        for (int width = bits; width < 128; width *= 2) {
+            for (int i = 0; i < 64 / width; i++) {
+                pieces[i] = s.compute(PUNPCKL.at(width), pieces[2 * i], pieces[2 * i + 1]);
+            }
+        }
+        return pieces[0];
+    }
+
+    private static VReg inVectorRegister(Selection s, VReg lane) {
+        return lane.type().isFloat()
+                ? lane
+                : s.compute(TO_XMM.at(Math.max(32, lane.type().bits())), lane);
+    }
+
+    /** Takes the lanes from at most two sources, each a vector, a scalar or all the constants; else null. */
+    private static @Nullable VReg shuffle(Selection s, int bits, VReg[] lanes) {
+        List<MachineOperand> sources = new ArrayList<>(2);
+        int[] from = new int[lanes.length];
+        boolean zeros = Arrays.stream(lanes)
+                .map(X86VectorPatterns::constantBits)
+                .allMatch(value -> value == null || value == 0);
+        for (int i = 0; i < lanes.length; i++) {
+            Operation vector = lanes[i].definedBy(G_UNMERGE_VALUES);
+            MachineOperand source = constantBits(lanes[i]) != null
+                    ? MachineOperand.Absent.NO_REGISTER
+                    : vector != null ? vector.use(0) : lanes[i];
+            if (!isUndefined(lanes[i]) && !sources.contains(source)) {
+                sources.add(source);
+            }
+            // Any zero will do, so it is taken from where interleaving would find it.
+            int lane = source == lanes[i]
+                    ? 0
+                    : vector != null
+                            ? List.of(vector.operands()).indexOf(lanes[i])
+                            : zeros && i % 2 == 1 && from[i - 1] % (lanes.length / 2) == i / 2
+                                    ? from[i - 1] % lanes.length
+                                    : i;
+            from[i] = isUndefined(lanes[i]) ? X86Shuffle.ANY : sources.indexOf(source) * lanes.length + lane;
+        }
+        if (sources.size() > 2) {
+            return null;
+        }
+        List<VReg> vectors = new ArrayList<>(2);
+        for (MachineOperand source : sources) {
+            vectors.add(
+                    !(source instanceof VReg value)
+                            ? constant(s, bits, i -> Objects.requireNonNullElse(constantBits(lanes[i]), 0L))
+                            : value.type().isVector() ? value : inVectorRegister(s, value));
+        }
+        return new X86Shuffle(s, vectors.get(0), vectors.get(vectors.size() - 1), bits, from).emit();
+    }
+
+    /** Starts from the vector that has the first or the last lane in place, if any. */
+    private static VReg insertEach(Selection s, VReg[] lanes) {
+        Operation base = null;
+        for (int i : new int[] {0, lanes.length - 1}) {
+            Operation vector = lanes[i].definedBy(G_UNMERGE_VALUES);
+            base = vector != null && vector.reg(i) == lanes[i] ? vector : base;
+        }
+        VReg result = base != null ? (VReg) base.use(0) : s.compute(ZERO);
+        for (int i = 0; i < lanes.length; i++) {
+            if (!isUndefined(lanes[i]) && (base == null || base.reg(i) != lanes[i])) {
+                result = s.compute(PackedInstructions.get("pinsrw"), result, lanes[i], Imm.of(i));
+            }
+        }
+        return result;
     }
 
     private static void takeApart(Selection s) {
-        MachineOperand vector = s.root().use(0);
+        VReg vector = (VReg) s.root().use(0);
         for (int i = 0; i < s.root().defCount(); i++) {
             VReg lane = s.root().reg(i);
-            if (lane.useCount() > 0) {
-                VReg shifted = i == 0
-                        ? (VReg) vector
-                        : s.compute(
-                                PSRLDQ,
-                                vector,
-                                MachineOperand.Imm.of((long) i * lane.type().bytes()));
-                if (lane.type().isFloat()) {
-                    s.alias(lane, shifted);
-                } else {
-                    s.emit(FROM_XMM.at(Math.max(32, lane.type().bits())), lane, shifted);
-                }
+            LLT type = lane.type();
+            if (lane.useCount() == 0) {
+                continue;
+            }
+            if (i > 0 && type.isScalar() && type.bits() < 32) {
+                VReg word = s.compute(PEXTRW, vector, Imm.of((long) i * type.bits() / 16));
+                s.alias(
+                        lane,
+                        type == S8 && i % 2 == 1
+                                ? s.compute(X86Instructions.SHR.ri().at(32), word, Imm.of(8))
+                                : word);
+                continue;
+            }
+            VReg shifted = i == 0
+                    ? vector
+                    : type == F16
+                            ? s.compute(PSRLDQ, vector, Imm.of(2L * i))
+                            : s.compute(PackedInstructions.get("pshufd"), vector, Imm.of(type.bits() == 64 ? 0xEE : i));
+            if (type.isFloat()) {
+                s.alias(lane, shifted);
+            } else {
+                s.emit(FROM_XMM.at(Math.max(32, type.bits())), lane, shifted);
             }
         }
     }

@@ -1,0 +1,178 @@
+package dev.jisel.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jisel.codegen.CompileException;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.CompileOptions.FileType;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Selector;
+import dev.jisel.testkit.Workspace;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Programs from clang, clang++ and rustc, which print the same on every target. */
+class FrontEndsTest {
+    private static final Path SOURCES = Path.of("src/test/resources/front-ends").toAbsolutePath();
+    private static final CompileOptions OPTIONS = CompileOptions.DEFAULT.withVerify(true);
+
+    private static String source(String name) {
+        return SOURCES.resolve(name).toString();
+    }
+
+    private static byte[] clang(Workspace work, String arch, String name, String... options) throws IOException {
+        if (name.endsWith(".ll")) {
+            return Files.readAllBytes(SOURCES.resolve(name));
+        }
+        List<String> arguments = new ArrayList<>(List.of(
+                "--target=" + arch + "-linux-gnu",
+                "-w",
+                "-fcommon",
+                "-fstack-protector-strong",
+                "-fstack-clash-protection",
+                "-S",
+                "-emit-llvm",
+                source(name),
+                "-o",
+                "a.ll"));
+        Collections.addAll(arguments, options);
+        work.run("clang-22", arguments.toArray(new String[0]));
+        return work.read("a.ll");
+    }
+
+    private static String compile(Workspace work, String arch, byte[] ir, Selector selector, FileType type)
+            throws CompileException {
+        return work.write(
+                type == FileType.OBJECT ? "a.o" : "a.s",
+                new Jisel(OPTIONS.withTriple(arch + "-linux-gnu")
+                                .withSelector(selector)
+                                .withFileType(type))
+                        .compile("a.ll", ir)
+                        .bytes());
+    }
+
+    private static String run(Workspace work, String arch, String... files) {
+        List<String> arguments = new ArrayList<>(List.of(files));
+        Collections.addAll(arguments, "-latomic", "-o", "program");
+        work.run(arch + "-linux-gnu-g++", arguments.toArray(new String[0]));
+        return arch.equals("x86_64")
+                ? work.run("env", "./program")
+                : work.run("qemu-" + arch, "-L", "/usr/" + arch + "-linux-gnu", "program");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "x86_64, runtime.c, -O0, -fPIC",
+        "x86_64, runtime.c, -O2, -g",
+        "riscv64, runtime.c, -O0, -g",
+        "riscv64, runtime.c, -O2, -fPIC",
+        "x86_64, assembly.c, -O2, -g",
+        "riscv64, assembly.c, -O2, -g",
+        "x86_64, threads.cpp, -O2, -g",
+        "riscv64, threads.cpp, -O0, -fPIC",
+        "x86_64, filters.cpp, -O1, -std=c++14",
+        "riscv64, filters.cpp, -O1, -std=c++14",
+        "x86_64, forwarding.ll, ,",
+        "riscv64, forwarding.ll, ,"
+    })
+    void printsWhatItShould(String arch, String name, String level, String option) throws Exception {
+        String expected = Files.readString(SOURCES.resolve(name.replaceAll("\\..*", ".out")));
+        try (Workspace work = new Workspace()) {
+            byte[] ir = clang(work, arch, name, level, option);
+            for (Selector selector : Selector.values()) {
+                boolean text = name.equals("assembly.c") || (selector == Selector.DAG) == "-g".equals(option);
+                assertThat(run(
+                                work,
+                                arch,
+                                compile(work, arch, ir, selector, text ? FileType.ASSEMBLY : FileType.OBJECT)))
+                        .as("%s", selector)
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x86_64", "riscv64"})
+    void aSharedObjectLoadsAndRuns(String arch) throws Exception {
+        try (Workspace work = new Workspace()) {
+            byte[] ir = clang(work, arch, "library.c", "-O2", "-fPIC");
+            for (Selector selector : Selector.values()) {
+                work.run(
+                        arch + "-linux-gnu-gcc",
+                        "-shared",
+                        "-Wl,-z,text",
+                        compile(work, arch, ir, selector, FileType.OBJECT),
+                        "-o",
+                        "library.so");
+                assertThat(run(work, arch, "-rdynamic", "-xc", source("loader.c")))
+                        .isEqualTo("1143\n1143\n");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x86_64", "riscv64"})
+    void theStackProtectorStopsAnOverflow(String arch) throws Exception {
+        try (Workspace work = new Workspace()) {
+            String object =
+                    compile(work, arch, clang(work, arch, "smash.c", "-O1"), Selector.GLOBAL_ISEL, FileType.OBJECT);
+            assertThatThrownBy(() -> run(work, arch, object)).hasMessageContaining("stack smashing detected");
+        }
+    }
+
+    @Test
+    void anObjectRefusesAssemblyWithAdvice() throws Exception {
+        byte[] ir = "define void @f() {\n call void asm \"nop\", \"\"()\n ret void\n}".getBytes(StandardCharsets.UTF_8);
+        try (Workspace work = new Workspace()) {
+            assertThatThrownBy(() -> compile(work, "x86_64", ir, Selector.DAG, FileType.OBJECT))
+                    .hasMessageContaining("a.ll:2:2")
+                    .hasMessageContaining("use -filetype=asm");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "3"})
+    void rustRunsAsWhenRustcBuildsIt(String level) throws Exception {
+        try (Workspace work = new Workspace()) {
+            work.run(
+                    "rustc",
+                    "--edition=2021",
+                    "-Copt-level=" + level,
+                    "-g",
+                    "-Cprefer-dynamic",
+                    "-Crpath",
+                    "--emit=llvm-ir,link",
+                    source("words.rs"));
+            String libraries = work.run("rustc", "--print", "target-libdir").strip();
+            String library;
+            try (Stream<Path> files = Files.list(Path.of(libraries))) {
+                library = files.map(Path::toString)
+                        .filter(file -> file.matches(".*/libstd-.*\\.so"))
+                        .findFirst()
+                        .orElseThrow();
+            }
+            String expected = work.run("env", "LD_LIBRARY_PATH=" + libraries, "./words");
+            assertThat(expected).contains("dropped while unwinding");
+            for (Selector selector : Selector.values()) {
+                assertThat(run(
+                                work,
+                                "x86_64",
+                                compile(work, "x86_64", work.read("words.ll"), selector, FileType.OBJECT),
+                                library,
+                                "-Wl,-rpath," + libraries))
+                        .isEqualTo(expected);
+            }
+        }
+    }
+}

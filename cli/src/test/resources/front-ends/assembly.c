@@ -1,0 +1,27 @@
+// Inline assembly with register, memory, immediate, tied and named operands.
+#include <stdio.h>
+
+__asm__(".data\n.globl answer\nanswer: .long 42\n.text");
+extern int answer;
+
+int main(int argc, char **argv) {
+  long sum = argc, kept = argc * 77L, product, high;
+  int cell = 5;
+  double root = 6.25 * argc;
+#ifdef __x86_64__
+  __asm__("addq %1, %0; addq %2, %0" : "+r"(sum) : "r"(kept), "i"(1000) : "cc");
+  __asm__("mulq %3" : "=a"(product), "=d"(high) : "0"(kept << 50), "rm"(kept << 20) : "cc");
+  __asm__("incl %0; xorl %%ebx, %%ebx; xorl %%r12d, %%r12d" : "+m"(cell) : : "rbx", "r12");
+  __asm__("sqrtsd %1, %0" : "=x"(root) : "x"(root));
+  __asm__("jmp skip%=; movb $0, %b0; skip%=: {addl $2, %k0|add %k0, 2}" : "+&r"(cell));
+#else
+  __asm__("add %0, %0, %1; addi %0, %0, %2" : "+r"(sum) : "r"(kept), "I"(1000));
+  __asm__("mul %0, %2, %3; mulhu %1, %2, %3" : "=&r"(product), "=r"(high) : "r"(kept << 50), "r"(kept << 20));
+  __asm__("lw s2, %0; addi s2, s2, 1; sw s2, %0" : "+m"(cell) : : "s2");
+  __asm__("fsqrt.d %0, %1" : "=f"(root) : "f"(root));
+  register long number __asm__("a7") = 172, process __asm__("a0");
+  __asm__ volatile("ecall" : "=r"(process) : "r"(number) : "memory");
+  cell += process > 0 ? 2 : 0;
+#endif
+  printf("%ld %ld %lx %lx %d %g %d\n", sum, kept, product, high, cell, root, answer);
+}

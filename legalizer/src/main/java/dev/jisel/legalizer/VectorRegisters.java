@@ -1,0 +1,173 @@
+package dev.jisel.legalizer;
+
+import static dev.jisel.mir.Opcode.*;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.VReg;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps vectors of any length in vector registers, on a target that computes there. A short one is padded and a long
+ * one is cut. The lanes of such a vector are only a view: put together again, they fold to the register that they came
+ * from, and the unused ones go.
+ */
+final class VectorRegisters {
+    private VectorRegisters() {}
+
+    /** Null if the operation is better done lane by lane. */
+    static VReg @Nullable [] rewrite(Rewriter b, Operation instr) {
+        LLT type = instr.reg(0).type();
+        if (!b.info().computesOnVectors() || instr.defCount() > 1) {
+            return null;
+        }
+        if (instr.memory() != null) {
+            return access(b, instr);
+        }
+        VReg result = switch (instr.opcode()) {
+            case G_ICMP, G_FCMP -> Masks.compare(b, instr);
+            case G_SELECT -> Masks.select(b, instr);
+            case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC ->
+                instr.reg(1).type().element() == LLT.S1 ? Masks.extend(b, instr) : resize(b, instr);
+            default -> type.element() == LLT.S1 ? Masks.combine(b, instr) : laneWise(b, instr);
+        };
+        return result == null ? null : Rewriter.one(result);
+    }
+
+    /** The registers that hold a vector whose lanes have a register type. */
+    static VReg[] split(Rewriter b, VReg value) {
+        return b.info().breakDown(value.type()).split(b, value, G_ANYEXT);
+    }
+
+    static VReg join(Rewriter b, LLT type, VReg... registers) {
+        return b.info().breakDown(type).join(b, type, registers);
+    }
+
+    private static @Nullable VReg laneWise(Rewriter b, Operation instr) {
+        LegalizerInfo info = b.info();
+        Opcode opcode = instr.opcode();
+        LLT type = instr.reg(0).type();
+        LLT source = instr.reg(1).type();
+        LLT register = info.vectorOf(type.element());
+        LLT from = info.vectorOf(source.element());
+        if (register == null || from == null || from.length() != register.length()) {
+            return null;
+        }
+        boolean has = opcode.operandOfType(1) < 0 ? info.has(opcode, register) : info.has(opcode, register, from, 0);
+        if (type == register || !(has || hasRecipe(opcode))) {
+            return has || !hasRecipe(opcode) ? null : IntegerLowering.lower(b, instr)[0];
+        }
+        VReg[][] uses = new VReg[instr.useCount()][];
+        for (int i = 0; i < uses.length; i++) {
+            if (!(instr.use(i) instanceof VReg value)) {
+                return null;
+            }
+            uses[i] = split(b, value);
+        }
+        VReg[] results = new VReg[uses[0].length];
+        for (int part = 0; part < results.length; part++) {
+            MachineOperand[] operands = new MachineOperand[uses.length];
+            for (int i = 0; i < uses.length; i++) {
+                operands[i] = uses[i][part];
+            }
+            results[part] = b.build(opcode, register, operands);
+        }
+        return join(b, type, results);
+    }
+
+    private static boolean hasRecipe(Opcode opcode) {
+        return switch (opcode) {
+            case G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS, G_ROTL, G_ROTR, G_FSHL, G_FSHR -> true;
+            default -> false;
+        };
+    }
+
+    /** Doubles or halves the lanes a step at a time, by adding lanes between them or leaving every other one out. */
+    private static @Nullable VReg resize(Rewriter b, Operation instr) {
+        Opcode opcode = instr.opcode();
+        LLT type = instr.reg(0).type();
+        VReg value = instr.reg(1);
+        LLT lane = value.type().element();
+        if (b.info().vectorOf(lane) == null || b.info().vectorOf(type.element()) == null || !isInRegisters(b, value)) {
+            return null;
+        }
+        LLT next = LLT.scalar(opcode == G_TRUNC ? lane.bits() / 2 : 2 * lane.bits());
+        if (b.info().vectorOf(next) == null) {
+            return null;
+        }
+        VReg[] lanes = new VReg[opcode == G_TRUNC ? type.length() : 2 * type.length()];
+        if (opcode == G_TRUNC) {
+            VReg[] halves = b.unmerge(next, b.reinterpret(LLT.vector(2 * type.length(), next), value));
+            Arrays.setAll(lanes, i -> halves[2 * i]);
+            return b.resize(opcode, type, b.merge(type.withElement(next), lanes));
+        }
+        VReg[] low = b.split(lane, value);
+        VReg[] high = b.unmerge(
+                lane,
+                opcode == G_SEXT
+                        ? b.resize(G_SEXT, value.type(), b.compare(Condition.SLT, value, 0))
+                        : b.constant(value.type(), 0));
+        Arrays.setAll(lanes, i -> (i % 2 == 0 ? low : high)[i / 2]);
+        return b.resize(
+                opcode, type, b.reinterpret(type.withElement(next), b.merge(LLT.vector(lanes.length, lane), lanes)));
+    }
+
+    /** Whether a vector is in registers already, and not a set of scalars. */
+    static boolean isInRegisters(Rewriter b, VReg vector) {
+        VReg[] lanes = b.pieces().find(vector);
+        return lanes == null || lanes[0].definedBy(G_UNMERGE_VALUES) != null;
+    }
+
+    /** A vector as wide as a float goes to and from memory as that float; a longer one, in such a piece and the rest. */
+    private static VReg @Nullable [] access(Rewriter b, Operation instr) {
+        LLT type = instr.reg(0).type();
+        LLT whole = type.bits() == 32 ? LLT.F32 : LLT.F64;
+        if (type.bits() != whole.bits()
+                || b.info().vectorOf(type.element()) == null
+                || b.info().vectorOf(whole) == null) {
+            return null;
+        }
+        if (instr.opcode() == G_LOAD) {
+            return Rewriter.one(b.reinterpret(type, b.load(G_LOAD, whole, instr.reg(1), instr.access())));
+        }
+        if (!isInRegisters(b, instr.reg(0))) {
+            return null;
+        }
+        b.store(b.reinterpret(whole, instr.reg(0)), instr.reg(1), instr.access());
+        return Rewriter.NONE;
+    }
+
+    /** The same bits as another type, where a scalar counts as a vector of one lane; null if registers do not help. */
+    static @Nullable VReg reinterpret(Rewriter b, LLT to, VReg value) {
+        LLT from = value.type();
+        if (from.element() == LLT.S1 && from.isVector()) {
+            return Masks.gather(b, to, value);
+        }
+        LLT source = b.info().vectorOf(from.element());
+        LLT register = b.info().vectorOf(to.element());
+        if (source == null
+                || register == null
+                || (source == from && register == to)
+                || !b.info().has(G_BITCAST, register, source, 0)) {
+            return null;
+        }
+        if (!to.isVector() && !isInRegisters(b, value)) {
+            return null;
+        }
+        VReg[] parts;
+        if (from.isVector()) {
+            parts = split(b, value);
+        } else {
+            VReg[] lanes = new VReg[source.length()];
+            Arrays.fill(lanes, b.undefined(from));
+            lanes[0] = value;
+            parts = Rewriter.one(b.merge(source, lanes));
+        }
+        Arrays.setAll(parts, i -> b.reinterpret(register, parts[i]));
+        return to.isVector() ? join(b, to, parts) : b.unmerge(to, parts[0])[0];
+    }
+}

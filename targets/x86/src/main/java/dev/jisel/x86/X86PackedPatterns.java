@@ -1,0 +1,265 @@
+package dev.jisel.x86;
+
+import static dev.jisel.isel.Shapes.*;
+import static dev.jisel.mir.LLT.*;
+import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.x86.PackedInstructions.*;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.isel.Selection;
+import dev.jisel.legalizer.CustomAction;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.VReg;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The arithmetic on 128-bit vectors: what is legal, and its patterns. */
+final class X86PackedPatterns {
+    static final LLT V16S8 = vector(16, S8);
+    static final LLT V8S16 = vector(8, S16);
+    static final LLT V4S32 = vector(4, S32);
+    static final LLT V2S64 = vector(2, S64);
+    static final LLT V4F32 = vector(4, F32);
+    static final LLT V2F64 = vector(2, F64);
+    private static final List<LLT> INTEGERS = List.of(V16S8, V8S16, V4S32, V2S64);
+    private static final List<LLT> FLOATS = List.of(V4F32, V2F64);
+
+    /** An operation that is one instruction: the stem of its mnemonic, and its types. */
+    private record Direct(Opcode opcode, String stem, List<LLT> types) {}
+
+    private static final List<Direct> DIRECT = List.of(
+            new Direct(G_ADD, "padd", INTEGERS),
+            new Direct(G_SUB, "psub", INTEGERS),
+            new Direct(G_MUL, "pmull", List.of(V8S16)),
+            new Direct(G_SADDSAT, "padds", List.of(V16S8, V8S16)),
+            new Direct(G_UADDSAT, "paddus", List.of(V16S8, V8S16)),
+            new Direct(G_SSUBSAT, "psubs", List.of(V16S8, V8S16)),
+            new Direct(G_USUBSAT, "psubus", List.of(V16S8, V8S16)),
+            new Direct(G_SMIN, "pmins", List.of(V8S16)),
+            new Direct(G_SMAX, "pmaxs", List.of(V8S16)),
+            new Direct(G_UMIN, "pminu", List.of(V16S8)),
+            new Direct(G_UMAX, "pmaxu", List.of(V16S8)),
+            new Direct(G_FADD, "add", FLOATS),
+            new Direct(G_FSUB, "sub", FLOATS),
+            new Direct(G_FMUL, "mul", FLOATS),
+            new Direct(G_FDIV, "div", FLOATS));
+
+    private X86PackedPatterns() {}
+
+    static void addRules(LegalizerInfo rules) {
+        DIRECT.forEach(direct -> rules.forOps(direct.opcode).legalFor(direct.types));
+        rules.forOps(G_AND, G_OR, G_XOR, G_MUL).legalFor(INTEGERS);
+        rules.forOps(G_SHL, G_LSHR, G_ASHR).customFor(X86PackedPatterns::shift, V16S8, V8S16, V4S32, V2S64);
+        rules.forOps(G_FSQRT, G_FNEG, G_FABS).legalFor(FLOATS);
+        rules.forOps(G_SITOFP).legalFor(List.of(V4F32), List.of(V4S32));
+        rules.forOps(G_FPTOSI).legalFor(List.of(V4S32), List.of(V4F32));
+        rules.forOps(G_COMPARE_MASK).legalFor(INTEGERS, INTEGERS).legalFor(INTEGERS, FLOATS);
+        rules.forOps(G_SIGN_BITS).legalFor(List.of(S32), INTEGERS);
+    }
+
+    static void add(PatternTable table) {
+        for (Direct direct : DIRECT) {
+            for (LLT type : direct.types) {
+                table.select(op(direct.opcode, type, any(A), any(B))).as(get(direct.stem, type.element()), A, B);
+            }
+        }
+        for (LLT type : INTEGERS) {
+            table.select(op(
+                            G_AND,
+                            type,
+                            op(
+                                    G_XOR,
+                                    any(A),
+                                    (ones, s) -> isSplat(ones, value -> value == -1)
+                                            || s.decline(ones, "is not", "all ones")),
+                            any(B)))
+                    .as(get("pandn"), A, B);
+            table.select(op(G_AND, type, any(A), any(B))).as(get("pand"), A, B);
+            table.select(op(G_OR, type, any(A), any(B))).as(get("por"), A, B);
+            table.select(op(G_XOR, type, any(A), any(B))).as(get("pxor"), A, B);
+            table.select(op(G_COMPARE_MASK, type, any(C), any(A), any(B)))
+                    .by(s -> s.alias(
+                            s.result(),
+                            compare(s, s.root().condition(1), s.reg(A).type().element(), s.reg(A), s.reg(B))));
+        }
+        table.select(op(G_MUL, V16S8, any(A), any(B))).by(X86PackedPatterns::multiplyBytes);
+        table.select(op(G_MUL, V4S32, any(A), any(B))).by(X86PackedPatterns::multiplyWords);
+        table.select(op(G_MUL, V2S64, any(A), any(B))).by(X86PackedPatterns::multiplyLongs);
+        for (LLT type : FLOATS) {
+            int bits = type.element().bits();
+            table.select(op(G_FSQRT, type, any(A))).as(get("sqrt", type.element()), A);
+            table.select(op(G_FNEG, type, any(A)))
+                    .by(s -> s.emit(
+                            SseInstructions.XORPS,
+                            s.result(),
+                            s.get(A),
+                            X86VectorPatterns.constant(s, bits, i -> 1L << (bits - 1))));
+            table.select(op(G_FABS, type, any(A)))
+                    .by(s -> s.emit(
+                            SseInstructions.ANDPS,
+                            s.result(),
+                            s.get(A),
+                            X86VectorPatterns.constant(s, bits, i -> ~(1L << (bits - 1)))));
+        }
+        table.select(op(G_SITOFP, V4F32, any(A))).as(get("cvtdq2ps"), A);
+        table.select(op(G_FPTOSI, V4S32, any(A))).as(get("cvttps2dq"), A);
+        table.select(op(G_SIGN_BITS, reg(V16S8, A))).as(get("pmovmskb"), A);
+        table.select(op(G_SIGN_BITS, reg(V8S16, A)))
+                .by(s -> s.emit(
+                        get("pmovmskb"), s.result(), packed(s, "packsswb", s.get(A), s.compute(SseInstructions.ZERO))));
+        table.select(op(G_SIGN_BITS, reg(V4S32, A))).as(get("movmskps"), A);
+        table.select(op(G_SIGN_BITS, reg(V2S64, A))).as(get("movmskpd"), A);
+    }
+
+    private static VReg packed(Selection s, String mnemonic, MachineOperand... uses) {
+        return s.compute(get(mnemonic), uses);
+    }
+
+    private static VReg shifted(Selection s, String mnemonic, VReg value, int amount) {
+        return s.compute(byImmediate(mnemonic), value, Imm.of(amount));
+    }
+
+    /** The one value in all defined lanes of a vector, if it is known to have one. */
+    private static @Nullable VReg splatOf(MachineOperand operand) {
+        Operation vector = operand instanceof VReg register ? register.definedBy(G_BUILD_VECTOR) : null;
+        for (int i = 2; vector != null && i < vector.operandCount(); i++) {
+            Operation first = vector.reg(1).definedBy(G_CONSTANT);
+            Operation lane = vector.reg(i).definedBy(G_CONSTANT);
+            if (vector.reg(i) != vector.reg(1)
+                    && vector.reg(i).definedBy(G_IMPLICIT_DEF) == null
+                    && (first == null || lane == null || first.imm(1) != lane.imm(1))) {
+                return null;
+            }
+        }
+        return vector == null ? null : vector.reg(1);
+    }
+
+    private static boolean isSplat(MachineOperand vector, LongPredicate test) {
+        VReg lane = splatOf(vector);
+        Operation constant = lane == null ? null : lane.definedBy(G_CONSTANT);
+        return constant != null && test.test(constant.imm(1));
+    }
+
+    /** SSE2 shifts all lanes by one amount, and has no shifts of bytes and no arithmetic shift of 64 bits. */
+    private static CustomAction.Outcome shift(Operation shift, CodeBuilder b) {
+        Opcode opcode = shift.opcode();
+        VReg value = shift.reg(1);
+        LLT type = value.type();
+        LLT lane = type.element();
+        VReg amount = splatOf(shift.reg(2));
+        if (amount == null) {
+            return CustomAction.decline();
+        }
+        if (opcode == G_ASHR && (lane == S8 || lane == S64)) {
+            VReg sign = b.splat(type, b.binary(G_LSHR, b.constant(lane, 1L << (lane.bits() - 1)), amount));
+            return CustomAction.replaceWith(b.sub(b.xor(b.binary(G_LSHR, value, shift.reg(2)), sign), sign));
+        }
+        if (lane == S8) {
+            VReg pairs = b.binary(opcode, b.reinterpret(V8S16, value), b.splat(V8S16, b.resize(G_ZEXT, S16, amount)));
+            return CustomAction.replaceWith(b.and(
+                    b.reinterpret(type, pairs), b.splat(type, b.binary(opcode, b.constant(S8, -1), amount))));
+        }
+        String mnemonic = (opcode == G_SHL ? "psll" : opcode == G_LSHR ? "psrl" : "psra") + suffix(lane);
+        Operation constant = amount.definedBy(G_CONSTANT);
+        return CustomAction.replaceWith(
+                constant != null
+                        ? b.compute(byImmediate(mnemonic), type, value, Imm.of(constant.imm(1) & 63))
+                        : b.compute(get(mnemonic), type, value, b.reinterpret(F64, b.resize(G_ZEXT, S64, amount))));
+    }
+
+    private static void multiplyBytes(Selection s) {
+        VReg even = packed(
+                s, "pand", packed(s, "pmullw", s.get(A), s.get(B)), X86VectorPatterns.constant(s, 16, i -> 0xFF));
+        VReg odd = packed(s, "pmullw", shifted(s, "psrlw", s.reg(A), 8), shifted(s, "psrlw", s.reg(B), 8));
+        s.emit(get("por"), s.result(), even, shifted(s, "psllw", odd, 8));
+    }
+
+    private static void multiplyWords(Selection s) {
+        VReg odd = packed(
+                s, "pmuludq", packed(s, "pshufd", s.get(A), Imm.of(0xF5)), packed(s, "pshufd", s.get(B), Imm.of(0xF5)));
+        VReg even = packed(s, "pmuludq", s.get(A), s.get(B));
+        s.emit(
+                SseInstructions.PUNPCKL.at(32),
+                s.result(),
+                packed(s, "pshufd", even, Imm.of(0xE8)),
+                packed(s, "pshufd", odd, Imm.of(0xE8)));
+    }
+
+    /** The product of the low halves, plus a cross product for each high half that may not be zero. */
+    private static void multiplyLongs(Selection s) {
+        VReg left = lowHalves(s.reg(A));
+        VReg right = lowHalves(s.reg(B));
+        VReg cross = null;
+        for (VReg wide : List.of(s.reg(A), s.reg(B))) {
+            if (!isNarrow(wide)) {
+                VReg product = packed(s, "pmuludq", shifted(s, "psrlq", wide, 32), wide == s.reg(A) ? right : left);
+                cross = cross == null ? product : packed(s, "paddq", cross, product);
+            }
+        }
+        VReg low = packed(s, "pmuludq", left, right);
+        s.alias(s.result(), cross == null ? low : packed(s, "paddq", low, shifted(s, "psllq", cross, 32)));
+    }
+
+    private static VReg lowHalves(VReg value) {
+        Operation and = value.definedBy(G_AND);
+        return and != null && isSplat(and.operand(2), mask -> mask == 0xFFFF_FFFFL) ? and.reg(1) : value;
+    }
+
+    private static boolean isNarrow(VReg value) {
+        Operation source = value.definition();
+        return source != null
+                && (source.desc() == byImmediate("psrlq")
+                        ? source.imm(2) >= 32
+                        : isSplat(source.opcode() == G_AND ? source.operand(2) : value, bits -> bits >>> 32 == 0));
+    }
+
+    private static VReg compare(Selection s, Condition condition, LLT lane, VReg left, VReg right) {
+        int predicate = List.of(
+                        Condition.F_OEQ,
+                        Condition.F_OLT,
+                        Condition.F_OLE,
+                        Condition.F_UNO,
+                        Condition.F_UNE,
+                        Condition.F_UGE,
+                        Condition.F_UGT,
+                        Condition.F_ORD)
+                .indexOf(condition);
+        if (predicate >= 0) {
+            return s.compute(get("cmp", lane), left, right, Imm.of(predicate));
+        }
+        return switch (condition) {
+            case F_FALSE -> s.compute(SseInstructions.ZERO);
+            case F_ONE ->
+                packed(
+                        s,
+                        "pand",
+                        compare(s, Condition.F_ORD, lane, left, right),
+                        compare(s, Condition.F_UNE, lane, left, right));
+            case F_OGT, F_OGE, F_ULT, F_ULE, SLT, ULT -> compare(s, condition.swapped(), lane, right, left);
+            case EQ -> {
+                VReg equal = s.compute(get("pcmpeq", lane == S64 ? S32 : lane), left, right);
+                yield lane == S64 ? packed(s, "pand", equal, packed(s, "pshufd", equal, Imm.of(0xB1))) : equal;
+            }
+            case SGT -> lane == S64 ? greaterLongs(s, left, right) : s.compute(get("pcmpgt", lane), left, right);
+            case UGT -> {
+                VReg sign = X86VectorPatterns.constant(s, lane.bits(), i -> 1L << (lane.bits() - 1));
+                yield compare(s, Condition.SGT, lane, packed(s, "pxor", left, sign), packed(s, "pxor", right, sign));
+            }
+            default -> packed(s, "pxor", compare(s, condition.inverse(), lane, left, right), s.compute(ALL_ONES));
+        };
+    }
+
+    /** Where the high halves are equal, the borrow of the difference decides. */
+    private static VReg greaterLongs(Selection s, VReg left, VReg right) {
+        VReg byBorrow = packed(s, "pand", packed(s, "psubq", right, left), packed(s, "pcmpeqd", left, right));
+        return packed(s, "pshufd", packed(s, "por", byBorrow, packed(s, "pcmpgtd", left, right)), Imm.of(0xF5));
+    }
+}
