@@ -39,13 +39,22 @@ public final class LegalizerHelper {
     /** Notes how an operation uses vectors. All of them are shown before the first step. */
     public void survey(Operation operation) {
         for (int i = operation.defCount(); i < operation.operandCount(); i++) {
-            if (operation.operand(i) instanceof VReg value
-                    && value.type().isVector()
-                    && (info.computesOnVectors()
-                            || (operation.opcode() != G_UNMERGE_VALUES && info.isLegal(operation)))) {
+            if (!(operation.operand(i) instanceof VReg value)) {
+                continue;
+            }
+            Operation shuffled = operation.opcode() == G_BUILD_VECTOR ? value.definedBy(G_UNMERGE_VALUES) : null;
+            if (shuffled != null && info.computesOnVectors()) {
+                usedWhole.set(((VReg) shuffled.use(0)).id());
+            } else if (value.type().isVector() && usesWhole(operation)) {
                 usedWhole.set(value.id());
             }
         }
+    }
+
+    private boolean usesWhole(Operation operation) {
+        return operation.opcode() == G_UNMERGE_VALUES
+                ? operation.reg(0).type().isVector() && info.computesOnVectors()
+                : info.computesOnVectors() || info.isLegal(operation);
     }
 
     /** The step that the rules ask for, in words. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param bits the width of a lane
  * @param from for each lane, the one that it takes, counting on through the second vector; or {@link #ANY}
  */
+@SuppressWarnings("ArrayRecordComponent") // A shuffle is never compared or changed.
 record X86Shuffle(Selection s, VReg first, VReg second, int bits, int[] from) {
     static final int ANY = -1;
 
