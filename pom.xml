@@ -23,6 +23,7 @@
     <module>testkit</module>
     <module>targets/x86</module>
     <module>targets/riscv</module>
+    <module>targets/avr</module>
     <module>cli</module>
   </modules>
 

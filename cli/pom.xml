@@ -32,6 +32,12 @@
     </dependency>
     <dependency>
       <groupId>dev.jisel</groupId>
+      <artifactId>jisel-avr</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
       <exclusions>

@@ -16,7 +16,42 @@ public final class CCState {
     private boolean byReference;
     private int stackAlignment = 1;
 
-    CCState() {}
+    private final boolean variadic;
+    private int partsLeft;
+
+    CCState(boolean variadic) {
+        this.variadic = variadic;
+    }
+
+    /** Whether the function takes variadic arguments, even if this call passes none. */
+    public boolean isVariadic() {
+        return variadic;
+    }
+
+    /** How many parts of the current argument or result have no location yet. Those of an aggregate's later members count. */
+    public int partsLeft() {
+        return partsLeft - locations.size();
+    }
+
+    /** Those of these registers that are still free, in their order. */
+    public List<PhysReg> free(List<PhysReg> registers) {
+        List<PhysReg> free = new ArrayList<>(registers);
+        free.removeAll(taken);
+        return free;
+    }
+
+    /** A value at offset 0 starts an argument or a result, and the members of an aggregate follow it. */
+    void startValue(List<CallingConvention.Parts> values, int index) {
+        if (values.get(index).value().offset() != 0) {
+            return;
+        }
+        partsLeft = 0;
+        for (int i = index;
+                i < values.size() && (i == index || values.get(i).value().offset() != 0);
+                i++) {
+            partsLeft += values.get(i).breakdown().partCount();
+        }
+    }
 
     /** How many of these registers are still free. */
     public int freeAmong(List<PhysReg> registers) {
@@ -69,6 +104,7 @@ public final class CCState {
         assignments.add(
                 new CallPlan.Assignment(value, reshaped != null ? reshaped : breakdown, locations, byReference));
         locations = new ArrayList<>(2);
+        partsLeft -= breakdown.partCount();
         reshaped = null;
         byReference = false;
     }

@@ -56,10 +56,15 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Whether these parts fit the return registers. */
-    public abstract boolean canLowerReturn(List<Parts> parts);
+    public boolean canLowerReturn(List<Parts> parts) {
+        return checkReturn(parts);
+    }
 
-    /** Fills in the {@code va_list} at an address. */
-    public abstract void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list);
+    /** Fills in the {@code va_list} at an address. By default it is one pointer, to the register save area. */
+    public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
+        builder.storeValue(
+                builder.frameIndex(info.registerSaveArea()), list, Math.min(vaListSize(), stackAlignment), false);
+    }
 
     /** The size of a {@code va_list} in bytes. */
     public abstract int vaListSize();
@@ -92,7 +97,7 @@ public abstract class CallLowering implements LibcallLowering {
     /** Emits the start of a function, and returns a register for each of its arguments. */
     public List<VReg> lowerFormalArguments(CodeBuilder builder, FunctionLoweringInfo info) {
         List<ArgValue> arguments = info.canLowerReturn() ? info.arguments() : insertSRetIncomingArgument(builder, info);
-        CallPlan plan = convention.planArguments(arguments);
+        CallPlan plan = convention.planArguments(arguments, info.isVariadic());
         info.setArgumentPlan(plan);
         if (info.forwardsVariadics()) {
             variadicRegisters().forEach((register, type) -> {
@@ -123,7 +128,7 @@ public abstract class CallLowering implements LibcallLowering {
         LLT pointer = builder.function().pointerType();
         int slot = Math.min(pointer.bytes(), stackAlignment);
         Assignment assignment =
-                convention.planArguments(List.of(value)).assignments().get(0);
+                convention.planArguments(List.of(value), true).assignments().get(0);
         LLT passed = assignment.byReference() ? pointer : value.type();
         VReg next = builder.loadValue(pointer, list, slot, false);
         if (!assignment.byReference() && alignment > slot && stackAlignment > slot) {
@@ -147,8 +152,12 @@ public abstract class CallLowering implements LibcallLowering {
                 new HashMap<>());
     }
 
-    /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. */
-    protected abstract void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info);
+    /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. By default there are none, and the area starts behind the named arguments on the stack. */
+    protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
+        info.setRegisterSaveArea(builder.function()
+                .frame()
+                .add(StackObject.Kind.INCOMING, 0, 1, info.argumentPlan().stackBytes()));
+    }
 
     /** Emits a return of these values, one for each of the function's results. */
     public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
@@ -193,12 +202,17 @@ public abstract class CallLowering implements LibcallLowering {
             values.add(libcallValue(argument.type(), signed));
         }
         List<ArgValue> results = result == null ? List.of() : List.of(libcallValue(result, signed));
-        VReg callee = builder.symbolAddress(Symbol.external(name));
+        VReg callee = builder.symbolAddress(Symbol.external(libcallName(name, values)));
         List<VReg> returned = lowerCall(
                 builder,
                 new CallLoweringInfo(
                         callee, values, List.of(arguments), results, stackAlignment, false, null, false, List.of()));
         return returned == null || returned.isEmpty() ? null : returned.get(0);
+    }
+
+    /** The name that this target's libraries give to a function of libgcc or of the C library. */
+    protected String libcallName(String name, List<ArgValue> arguments) {
+        return name;
     }
 
     /** How a value of a C type crosses a libcall. */
@@ -246,7 +260,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     /** Whether a call in tail position, whose arguments all lie in registers, may become a jump. */
-    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan results) {
+    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan arguments, CallPlan results) {
         return true;
     }
 
@@ -267,10 +281,11 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     private @Nullable List<VReg> emitCall(CodeBuilder builder, CallLoweringInfo call) {
-        CallPlan plan = convention.planArguments(call.arguments());
+        CallPlan plan = convention.planArguments(call.arguments(), call.variadic());
         CallPlan results = planResults(call.results());
         FunctionLoweringInfo caller = call.tailOf();
-        boolean tail = caller != null && (call.mustTail() || (plan.fitsRegisters() && mayTailCall(caller, results)));
+        boolean tail =
+                caller != null && (call.mustTail() || (plan.fitsRegisters() && mayTailCall(caller, plan, results)));
         MachineOperand area = MachineOperand.Imm.of(plan.stackBytes());
         if (!tail) {
             builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));

@@ -1,6 +1,7 @@
 package dev.jisel.calllowering;
 
 import dev.jisel.mir.LLT;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,20 +19,27 @@ public interface CallingConvention {
     /** Assigns a register to the next part of a result; false if there is none for it. */
     boolean assignResult(LLT part, CCState state);
 
-    default CallPlan planArguments(List<ArgValue> arguments) {
-        CCState state = new CCState();
+    /** The plan for the arguments of a function, which may be a variadic one. */
+    default CallPlan planArguments(List<ArgValue> arguments, boolean variadic) {
+        List<Parts> values = new ArrayList<>(arguments.size());
         for (ArgValue value : arguments) {
-            Breakdown breakdown = breakDown(value);
-            assignArgument(value, breakdown, state);
-            state.endValue(value, breakdown);
+            values.add(new Parts(value, breakDown(value)));
+        }
+        CCState state = new CCState(variadic);
+        for (int i = 0; i < values.size(); i++) {
+            state.startValue(values, i);
+            assignArgument(arguments.get(i), values.get(i).breakdown(), state);
+            state.endValue(arguments.get(i), values.get(i).breakdown());
         }
         return state.plan();
     }
 
     /** The plan for a result, or null if it does not fit the return registers. */
     default @Nullable CallPlan planResults(List<Parts> results) {
-        CCState state = new CCState();
-        for (Parts result : results) {
+        CCState state = new CCState(false);
+        for (int index = 0; index < results.size(); index++) {
+            Parts result = results.get(index);
+            state.startValue(results, index);
             for (int i = 0; i < result.breakdown().partCount(); i++) {
                 if (!assignResult(result.breakdown().part(), state)) {
                     return null;

@@ -16,4 +16,9 @@ public interface LibcallLowering {
      */
     @Nullable
     VReg lowerLibcall(CodeBuilder builder, String name, @Nullable LLT result, boolean signed, VReg... arguments);
+
+    /** The type of C's {@code int}. */
+    default LLT intType() {
+        return LLT.S32;
+    }
 }

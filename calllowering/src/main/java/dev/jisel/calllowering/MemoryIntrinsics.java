@@ -79,7 +79,7 @@ public final class MemoryIntrinsics {
                     null,
                     true,
                     to.address,
-                    builder.resize(Opcode.G_ZEXT, LLT.S32, value),
+                    builder.resize(Opcode.G_ZEXT, libcalls.intType(), value),
                     byteCount(builder, size));
             return;
         }

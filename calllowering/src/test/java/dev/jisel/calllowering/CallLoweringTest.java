@@ -89,7 +89,7 @@ class CallLoweringTest {
 
     @Test
     void aPlanHasALocationForEachPartAndAlignsTheStack() {
-        CallPlan plan = lowering.convention().planArguments(values(S8, S64, S64));
+        CallPlan plan = lowering.convention().planArguments(values(S8, S64, S64), false);
         assertThat(locations(plan)).isEqualTo("[[r0], [r1, stack+0], [stack+8, stack+12]]");
         assertThat(plan.stackBytes()).isEqualTo(16);
         assertThat(plan.stackAlignment()).isEqualTo(8);

@@ -61,6 +61,13 @@ public abstract sealed class GlobalValue implements Constant permits GlobalVaria
     /** Whether this module gives no definition to emit; true for {@code available_externally} too. */
     public abstract boolean isDeclaration();
 
+    /** Whether this is a function, or an alias that is declared as one. */
+    public final boolean isCode() {
+        return this instanceof Function
+                || (this instanceof GlobalAlias alias
+                        && (alias.valueType() instanceof FunctionType || alias.target() instanceof Function));
+    }
+
     /** The name without its {@code @}; see {@link Names}. */
     public final String name() {
         return header().name();

@@ -3,6 +3,7 @@ package dev.jisel.irtranslator;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
@@ -42,6 +43,30 @@ public interface TargetLowering {
         LLT pointer = builder.function().pointerType();
         return builder.loadValue(
                 pointer, builder.symbolAddress(Symbol.external("__stack_chk_guard")), pointer.bytes(), true);
+    }
+
+    /** Whether loads, stores, calls and casts may use an address space. The legalizer's rules say how. */
+    default boolean hasAddressSpace(int addressSpace) {
+        return addressSpace == 0;
+    }
+
+    /** Builds an {@code addrspacecast} between two such spaces. By default the number is kept, cut or zero-extended. */
+    default VReg castAddress(CodeBuilder builder, LLT type, VReg address) {
+        LLT from = address.type();
+        VReg number = builder.reinterpret(from.withElement(from.element().asScalar()), address);
+        return builder.reinterpret(
+                type,
+                builder.resize(Opcode.G_ZEXT, type.withElement(type.element().asScalar()), number));
+    }
+
+    /** The modifier on the symbols of functions and blocks, for a target whose code has another kind of address than data. */
+    default String codeModifier() {
+        return "";
+    }
+
+    /** If not, a variable that needs more alignment than the stack has is placed within a larger one. */
+    default boolean realignsFrames() {
+        return true;
     }
 
     default FrameRecord frameRecord() {

@@ -3,7 +3,6 @@ package dev.jisel.isel;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
-import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.StringJoiner;
@@ -11,22 +10,22 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation with shapes for its leading uses: the root of a pattern, or something that is folded into it. */
 public final class OperationShape implements Shape {
-    private final Opcode opcode;
+    private final InstrDesc desc;
     private final @Nullable LLT type;
     private final int accessBytes;
     private final Shape[] uses;
     private final boolean commutative;
 
-    OperationShape(Opcode opcode, @Nullable LLT type, int accessBytes, Shape... uses) {
-        this.opcode = opcode;
+    OperationShape(InstrDesc desc, @Nullable LLT type, int accessBytes, Shape... uses) {
+        this.desc = desc;
         this.type = type;
         this.accessBytes = accessBytes;
         this.uses = uses;
-        this.commutative = opcode.desc().is(InstrDesc.Trait.COMMUTATIVE);
+        this.commutative = desc.is(InstrDesc.Trait.COMMUTATIVE);
     }
 
-    Opcode opcode() {
-        return opcode;
+    InstrDesc desc() {
+        return desc;
     }
 
     @Nullable
@@ -37,21 +36,21 @@ public final class OperationShape implements Shape {
     @Override
     public boolean matches(MachineOperand operand, Selection selection) {
         Operation definition = operand instanceof VReg register ? selection.definition(register) : null;
-        if (definition == null || definition.opcode() != opcode) {
-            return selection.decline(operand, "is not defined by", opcode);
+        if (definition == null || definition.desc() != desc) {
+            return selection.decline(operand, "is not defined by", desc);
         }
         if (type != null && ((VReg) operand).type() != type) {
             return selection.decline(operand, "is not of type", type);
         }
         if (!selection.canFold(definition)) {
-            return selection.decline(operand, "has other uses, or cannot be moved here:", opcode);
+            return selection.decline(operand, "has other uses, or cannot be moved here:", desc);
         }
         return matchesUses(definition, selection);
     }
 
     boolean matchesUses(Operation operation, Selection selection) {
         if (accessBytes != 0 && operation.access().bytes() != accessBytes) {
-            return selection.decline(opcode, "accesses another number of bytes than in", this);
+            return selection.decline(desc, "accesses another number of bytes than in", this);
         }
         if (matchesUses(operation, 0, selection)) {
             return true;
@@ -80,7 +79,7 @@ public final class OperationShape implements Shape {
     public String toString() {
         StringJoiner text = new StringJoiner(
                 ", ",
-                opcode + (type == null ? "" : ":" + type) + (accessBytes == 0 ? "" : "[" + accessBytes + "]") + "(",
+                desc + (type == null ? "" : ":" + type) + (accessBytes == 0 ? "" : "[" + accessBytes + "]") + "(",
                 ")");
         for (Shape use : uses) {
             text.add(use.toString());

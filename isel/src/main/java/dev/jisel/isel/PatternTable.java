@@ -61,7 +61,7 @@ public final class PatternTable {
     /** Adds a pattern, which {@code as}, {@code asCopyOf} or {@code by} then completes. */
     public Pattern select(OperationShape root) {
         Pattern pattern = new Pattern(root);
-        byOpcode.get(root.opcode().ordinal()).add(pattern);
+        byOpcode.get(root.desc().opcode().ordinal()).add(pattern);
         return pattern;
     }
 
@@ -72,7 +72,9 @@ public final class PatternTable {
         for (int i = 0; i < candidates.size(); i++) {
             Pattern pattern = candidates.get(i);
             LLT wanted = pattern.root.type();
-            if ((wanted == type || wanted == null) && pattern.root.matchesUses(operation, selection)) {
+            if ((wanted == type || wanted == null)
+                    && pattern.root.desc() == operation.desc()
+                    && pattern.root.matchesUses(operation, selection)) {
                 pattern.emit(operation, selection);
                 return true;
             }
@@ -87,12 +89,25 @@ public final class PatternTable {
         return operation.defCount() > 0 && operation.operand(0) instanceof VReg result ? result.type() : null;
     }
 
+    /** Whether any pattern has this row of the target as its root. */
+    boolean selects(InstrDesc node) {
+        for (Pattern pattern : byOpcode.get(Opcode.TARGET.ordinal())) {
+            if (pattern.root.desc() == node) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Lists the candidates for an operation that matches none, and why each failed. */
     String explain(Operation operation, Selection selection) {
         List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal());
         StringBuilder text = new StringBuilder(
                 candidates.isEmpty() ? "\n  the target has no pattern for " + operation.opcode() : "");
         for (Pattern pattern : candidates) {
+            if (pattern.root.desc() != operation.desc()) {
+                continue;
+            }
             LLT wanted = pattern.root.type();
             if (wanted != null && wanted != typeOf(operation)) {
                 selection.decline("the operation", "is not of type", wanted);

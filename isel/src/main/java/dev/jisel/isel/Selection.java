@@ -105,7 +105,7 @@ public abstract class Selection {
         };
         if (shared != null) {
             root.setDesc(shared.desc());
-        } else if (root.opcode().isGeneric()) {
+        } else if (root.opcode().isGeneric() || (root.opcode() == Opcode.TARGET && patterns.selects(root.desc()))) {
             match(patterns, root);
             return true;
         } else if (root.opcode() == Opcode.TARGET) {
@@ -123,7 +123,7 @@ public abstract class Selection {
         } catch (InputError error) {
             throw error.orAt(root().position());
         }
-        StringJoiner types = new StringJoiner(", ", operation.opcode() + " on ", "");
+        StringJoiner types = new StringJoiner(", ", operation.desc() + " on ", "");
         for (int i = 0; i < operation.operandCount(); i++) {
             if (operation.operand(i) instanceof VReg register) {
                 types.add(register + "(" + register.type() + ")");
@@ -253,7 +253,7 @@ public abstract class Selection {
         int next = 0;
         if (defs > operation.defCount()) {
             throw new InputError(instruction + " declares operand " + operation.defCount() + " as a result, but "
-                    + operation.opcode() + " has " + operation.defCount() + " results; declare it as a use");
+                    + operation.desc() + " has " + operation.defCount() + " results; declare it as a use");
         }
         for (; next < defs; next++) {
             operands[next] = operation.operand(next);

@@ -1,6 +1,7 @@
 package dev.jisel.isel;
 
 import dev.jisel.ir.Condition;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
@@ -22,17 +23,22 @@ public final class Shapes {
 
     /** An operation whose first type is the given one. Uses beyond the given shapes are not looked at. */
     public static OperationShape op(Opcode opcode, LLT type, Shape... uses) {
-        return new OperationShape(opcode, type, 0, uses);
+        return new OperationShape(opcode.desc(), type, 0, uses);
     }
 
     /** An operation of any type. */
     public static OperationShape op(Opcode opcode, Shape... uses) {
-        return new OperationShape(opcode, null, 0, uses);
+        return new OperationShape(opcode.desc(), null, 0, uses);
+    }
+
+    /** An operation of the target's own, which a custom action has built. One with no pattern is emitted as it is. */
+    public static OperationShape op(InstrDesc node, Shape... uses) {
+        return new OperationShape(node, null, 0, uses);
     }
 
     /** A load or a store that touches this many bytes. */
     public static OperationShape access(Opcode opcode, LLT type, int bytes, Shape... uses) {
-        return new OperationShape(opcode, type, bytes, uses);
+        return new OperationShape(opcode.desc(), type, bytes, uses);
     }
 
     public static OperationShape load(LLT type, Shape address) {

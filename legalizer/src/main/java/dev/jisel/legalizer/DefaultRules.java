@@ -31,9 +31,16 @@ final class DefaultRules {
     Action choose() {
         boolean fits = info.fitsRegisters(query);
         return switch (query.opcode()) {
-            case G_BR, G_FENCE, G_TRAP, G_DEBUGTRAP, G_CALL, G_TAIL_CALL, G_RETURN -> Action.LEGAL;
-            case G_FRAME_INDEX, G_GLOBAL_VALUE, G_STACKSAVE, G_STACKRESTORE, G_BRINDIRECT, G_BRJT, G_BRCOND ->
-                control(fits);
+            case G_BR, G_FENCE, G_TRAP, G_DEBUGTRAP, G_RETURN -> Action.LEGAL;
+            case G_CALL,
+                    G_TAIL_CALL,
+                    G_FRAME_INDEX,
+                    G_GLOBAL_VALUE,
+                    G_STACKSAVE,
+                    G_STACKRESTORE,
+                    G_BRINDIRECT,
+                    G_BRJT,
+                    G_BRCOND -> control(fits);
             case G_ATOMIC_CMPXCHG,
                     G_ATOMICRMW_XCHG,
                     G_ATOMICRMW_ADD,

@@ -3,6 +3,7 @@ package dev.jisel.legalizer;
 import static dev.jisel.mir.Opcode.G_CONSTANT;
 import static dev.jisel.mir.Opcode.G_SEXT;
 
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
@@ -32,6 +33,7 @@ final class KnownBits {
             case G_CONSTANT ->
                 signed || instr.wideImm(1).signum() >= 0 ? instr.wideImm(1).bitLength() + sign : width;
             case G_ICMP, G_FCMP -> 1 + sign;
+            case TARGET -> instr.is(InstrDesc.Trait.BOOLEAN) ? 1 + sign : width;
             case G_ZEXT -> needed(instr.reg(1), false, next) + sign;
             case G_SEXT -> signed ? needed(instr.reg(1), true, next) : width;
             case G_TRUNC -> needed(instr.reg(1), signed, next);

@@ -173,9 +173,10 @@ public final class LegalizerHelper {
             return apply(fallback == Action.LEGAL ? Action.UNSUPPORTED : fallback, instr);
         }
         VReg[] results = replaced.results().toArray(Rewriter.NONE);
-        if (results.length != instr.defCount()) {
-            throw Rewriter.refusal(
-                    instr, "its custom action gave " + results.length + " results, not " + instr.defCount());
+        // The results of a call are physical registers, which what replaces it writes too.
+        int expected = instr.is(InstrDesc.Trait.CALL) ? 0 : instr.defCount();
+        if (results.length != expected) {
+            throw Rewriter.refusal(instr, "its custom action gave " + results.length + " results, not " + expected);
         }
         for (int i = 0; i < results.length; i++) {
             if (results[i] == instr.reg(i)) {

@@ -98,7 +98,7 @@ public class LegalizerInfo {
             return Action.LEGAL; // Its live values are made so before it is asked about.
         }
         boolean call = opcode == G_CALL || opcode == G_TAIL_CALL;
-        if (!opcode.isGeneric() || (call && !rules.containsKey(opcode))) {
+        if (!opcode.isGeneric() || (call && !rules.containsKey(opcode) && holds(operation.use(0)))) {
             return Action.LEGAL;
         }
         return decide(

@@ -19,6 +19,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.math.BigInteger;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ final class Rewriter extends CodeBuilder {
 
     Pieces pieces() {
         return pieces;
+    }
+
+    @Override
+    public @Nullable BigInteger constantValue(VReg value) {
+        return pieces.constant(value);
     }
 
     static VReg[] one(VReg value) {

@@ -1,6 +1,7 @@
 package dev.jisel.mir;
 
 import dev.jisel.ir.InputError;
+import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,12 @@ public abstract class CodeBuilder implements OperationBuilder {
 
     @Override
     public final VReg[] build(Opcode opcode, List<LLT> types, MachineOperand... uses) {
+        return compute(opcode.desc(), types, null, uses);
+    }
+
+    /** Adds an operation with results of these types, and returns them. */
+    public final VReg[] compute(
+            InstrDesc desc, List<LLT> types, @Nullable MemoryAccess memory, MachineOperand... uses) {
         VReg[] results = new VReg[types.size()];
         MachineOperand[] operands = new MachineOperand[results.length + uses.length];
         for (int i = 0; i < results.length; i++) {
@@ -101,11 +108,19 @@ public abstract class CodeBuilder implements OperationBuilder {
             operands[i] = results[i];
         }
         System.arraycopy(uses, 0, operands, results.length, uses.length);
-        insert(opcode.desc(), results.length, null, operands);
+        insert(desc, results.length, memory, operands);
         for (int i = 0; i < results.length; i++) {
             results[i] = results[i].resolve();
         }
         return results;
+    }
+
+    /** The bits of a value as an unsigned number, if it is known to be a constant that is no vector. */
+    public @Nullable BigInteger constantValue(VReg value) {
+        Operation constant = value.definedBy(Opcode.G_CONSTANT);
+        return constant == null
+                ? null
+                : constant.wideImm(1).mod(BigInteger.ONE.shiftLeft(value.type().bits()));
     }
 
     public final void copy(Register to, Register from) {

@@ -31,6 +31,8 @@ public class InstrDesc {
         REMATERIALIZABLE,
         /** A stack map or a patch point, whose further uses are the entries of a {@link Site}. */
         SITE,
+        /** Its result is 0 or 1. */
+        BOOLEAN,
         READS_FLAGS,
         WRITES_FLAGS,
         /** Has any number of results, in place of those of the row. */

@@ -199,6 +199,16 @@ public interface OperationBuilder {
                         value);
     }
 
+    /** The bits of a value of any type as integers, low part first. */
+    default VReg[] toParts(LLT part, VReg value) {
+        return unmerge(part, reinterpret(value.type().asScalar(), value));
+    }
+
+    /** The value of any type that has the bits of these integers, low part first. */
+    default VReg fromParts(LLT type, VReg... parts) {
+        return reinterpret(type, merge(type.asScalar(), parts));
+    }
+
     /** Joins equal parts into an integer or a vector, low part first. */
     default VReg merge(LLT type, VReg... parts) {
         if (parts.length == 1) {

@@ -48,7 +48,7 @@ public record SignaturePlan(
                 parts,
                 demoted,
                 Objects.requireNonNull(returned, "canLowerReturn accepts what the convention does not"),
-                lowering.convention().planArguments(values),
+                lowering.convention().planArguments(values, signature.variadic()),
                 List.copyOf(starts));
     }
 

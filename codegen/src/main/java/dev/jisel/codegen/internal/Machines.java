@@ -30,24 +30,25 @@ public final class Machines {
                         ? stated.text()
                         : System.getProperty("os.arch") + "-linux-gnu";
         String abi = options.abi().isEmpty() ? module.flags().getOrDefault("target-abi", "") : options.abi();
-        String features = options.features().isEmpty() ? features(module) : options.features();
+        String features = options.features().isEmpty() ? stated(module, "target-features") : options.features();
+        String cpu = options.cpu().isEmpty() ? stated(module, "target-cpu") : options.cpu();
         try {
             return configured.computeIfAbsent(
-                    List.of(triple, abi, features),
+                    List.of(triple, cpu, abi, features),
                     key -> target(triple)
-                            .createMachine(new TargetOptions(
-                                    triple, options.cpu(), features, abi, options.positionIndependent())));
+                            .createMachine(
+                                    new TargetOptions(triple, cpu, features, abi, options.positionIndependent())));
         } catch (InputError error) {
             throw error.orAt(stated != null ? stated.position() : InputError.NO_POSITION);
         }
     }
 
     /** What the first function that states any says. */
-    private static String features(IRModule module) {
+    private static String stated(IRModule module, String attribute) {
         for (Function function : module.functions()) {
             String stated = function.isDeclaration()
                     ? null
-                    : function.attributes().function().string("target-features");
+                    : function.attributes().function().string(attribute);
             if (stated != null) {
                 return stated;
             }

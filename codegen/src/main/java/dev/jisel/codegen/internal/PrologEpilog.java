@@ -109,7 +109,9 @@ public final class PrologEpilog {
             }
             MachineInstr exit = block.last();
             if (exit != null && exit.is(InstrDesc.Trait.RETURN)) {
-                leave(layout, builder, exit, index + 1 < blocks.size() ? blocks.get(index + 1) : null);
+                boolean followed =
+                        index + 1 < blocks.size() && machine.moduleConventions().hasUnwindTables();
+                leave(layout, builder, exit, followed ? blocks.get(index + 1) : null);
             }
         }
         layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
@@ -177,6 +179,7 @@ public final class PrologEpilog {
                 ? machine.frameLowering().basePointer().units()
                 : 0;
         long outgoing = 0;
+        boolean hasObjects = false;
         boolean[] used = new boolean[info.objects().size()];
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
@@ -188,6 +191,7 @@ public final class PrologEpilog {
                         written |= register.units();
                     } else if (operand instanceof StackObject object) {
                         used[object.id()] = true;
+                        hasObjects = true;
                     }
                 }
             }
@@ -229,6 +233,7 @@ public final class PrologEpilog {
                 saved,
                 size,
                 below,
+                hasObjects,
                 alignment(info),
                 needsFramePointer(function, machine),
                 info.has(Flag.DYNAMIC),

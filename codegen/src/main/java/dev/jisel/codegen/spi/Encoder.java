@@ -51,6 +51,16 @@ public interface Encoder {
         print(branch, out);
     }
 
+    /** Whether the assembler lengthens a branch that does not reach. If not, {@link #printBranch} writes each. */
+    default boolean assemblerSizesBranches() {
+        return true;
+    }
+
+    /** Writes a branch in the form that has this size. */
+    default void printBranch(MachineInstr branch, int size, AssemblyText out) {
+        print(branch, out);
+    }
+
     /** Encodes any instruction but a branch to a block. */
     void encode(MachineInstr instr, CodeBuffer out);
 

@@ -10,6 +10,7 @@ import java.util.List;
  * @param saved the callee-saved registers that the function changes, without a frame pointer that it keeps
  * @param bodyBytes the size of the body, without padding at its end
  * @param argumentSaveBytes how far the incoming arguments reach below the stack pointer of the call
+ * @param hasObjects whether any instruction names a stack object, be it in the body or an incoming argument
  * @param alignment the alignment that the start of the body needs
  * @param dynamic whether the stack pointer moves; then each call makes room for its own arguments
  */
@@ -17,6 +18,7 @@ public record Frame(
         List<PhysReg> saved,
         long bodyBytes,
         long argumentSaveBytes,
+        boolean hasObjects,
         int alignment,
         boolean framePointer,
         boolean dynamic,

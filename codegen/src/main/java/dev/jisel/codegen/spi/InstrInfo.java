@@ -1,5 +1,6 @@
 package dev.jisel.codegen.spi;
 
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -23,10 +24,14 @@ public interface InstrInfo {
     void invertBranch(MachineInstr branch);
 
     /** The register that the code in a patch point may overwrite at any time. */
-    PhysReg patchScratch();
+    default PhysReg patchScratch() {
+        throw new InputError("stack maps and patch points are not supported on this target");
+    }
 
     /** The instructions that call a symbol or a constant address from a patch point. */
-    List<MachineInstr> patchCall(MachineOperand target);
+    default List<MachineInstr> patchCall(MachineOperand target) {
+        throw new InputError("calls from patch points are not supported on this target");
+    }
 
     /** Whether an operand could be read straight from its spill slot. At most one of an instruction's operands can. */
     default boolean canReadFromStack(MachineInstr instr, int operand) {

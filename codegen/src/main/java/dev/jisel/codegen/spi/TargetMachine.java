@@ -27,6 +27,10 @@ public interface TargetMachine extends MachineDescription, RegisterBankInfo {
 
     Encoder encoder();
 
+    default ModuleConventions moduleConventions() {
+        return new ModuleConventions() {};
+    }
+
     /** The classification of C types, or null if the target has none. */
     default @Nullable CAbi cAbi() {
         return null;

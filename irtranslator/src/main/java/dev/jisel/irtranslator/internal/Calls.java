@@ -234,9 +234,7 @@ final class Calls {
                         && isInTailPosition(instruction, call, next));
         List<ArgValue> results = results(call.type(), call.attributes().result());
         VReg address = values.get(callee);
-        if (address.type() != builder.function().pointerType()) {
-            throw new InputError("a call in address space " + address.type().addressSpace() + " is not supported");
-        }
+        values.checkAddressSpace(instruction, address.type());
         List<VReg> returned = lowering.lowerCall(
                 builder,
                 new CallLoweringInfo(

@@ -140,7 +140,7 @@ final class ControlFlow {
                 claimed.add(destination);
             } else {
                 MachineBasicBlock next = newBlock();
-                VReg label = builder.symbolAddress(label(destination.name()));
+                VReg label = values.codeAddress(address.type(), label(destination.name()));
                 builder.branch(
                         builder.compare(Condition.EQ, address, label), head(destination), 1, next, destinations.size());
                 enter(next);

@@ -14,7 +14,6 @@ import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
-import dev.jisel.mir.LLT;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -88,14 +87,9 @@ public final class FunctionTranslator {
         }
     }
 
-    private static Instruction.Access plainAccess(Instruction instruction, VReg address, LLT pointer) {
-        Instruction.Access access = instruction.detail(Instruction.Access.class);
-
-        if (address.type() != pointer) {
-            throw new InputError("a " + instruction.kind() + " in address space "
-                    + address.type().addressSpace() + " is not supported");
-        }
-        return access;
+    private Instruction.Access plainAccess(Instruction instruction, VReg address) {
+        values.checkAddressSpace(instruction, address.type());
+        return instruction.detail(Instruction.Access.class);
     }
 
     private static boolean isAtomic(Instruction access) {
@@ -108,8 +102,7 @@ public final class FunctionTranslator {
             return;
         }
         VReg address = values.operand(instruction, 0);
-        Instruction.Access access =
-                plainAccess(instruction, address, builder.function().pointerType());
+        Instruction.Access access = plainAccess(instruction, address);
         int alignment = values.alignment(access.alignment(), instruction.type());
         if (!instruction.type().isAggregate()) {
             values.define(
@@ -135,8 +128,7 @@ public final class FunctionTranslator {
         }
         Value value = instruction.operand(0);
         VReg address = values.operand(instruction, 1);
-        Instruction.Access access =
-                plainAccess(instruction, address, builder.function().pointerType());
+        Instruction.Access access = plainAccess(instruction, address);
         values.store(value, address, values.alignment(access.alignment(), value.type()), access.isVolatile());
     }
 

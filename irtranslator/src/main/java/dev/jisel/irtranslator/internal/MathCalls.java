@@ -55,6 +55,7 @@ final class MathCalls {
         CodeBuilder builder = call.builder();
         LLT working = working(call);
         LLT element = call.type().element();
+        LLT integer = call.lowering().intType();
         List<VReg[]> columns = new ArrayList<>();
         for (VReg argument : call.arguments()) {
             columns.add(builder.unmerge(argument.type().element(), argument));
@@ -64,11 +65,11 @@ final class MathCalls {
             VReg[] arguments = new VReg[columns.size()];
             for (int i = 0; i < arguments.length; i++) {
                 VReg value = columns.get(i)[Math.min(lane, columns.get(i).length - 1)];
-                if (value.type().isScalar() && value.type().bits() > 32) {
-                    throw new InputError("an exponent wider than 32 bits is not supported");
+                if (value.type().isScalar() && value.type().bits() > integer.bits()) {
+                    throw new InputError("an exponent wider than " + integer.bits() + " bits is not supported");
                 }
                 arguments[i] = value.type().isScalar()
-                        ? builder.resize(G_SEXT, LLT.S32, value)
+                        ? builder.resize(G_SEXT, integer, value)
                         : value.type() == working ? value : builder.build(G_FPEXT, working, value);
             }
             VReg result = Objects.requireNonNull(call.lowering()

@@ -61,6 +61,7 @@ final class Operators {
             case BITCAST -> builder.reinterpret(values.typeOf(instruction), values.operand(instruction, 0));
             case PTRTOINT, PTRTOADDR, INTTOPTR ->
                 resizeAddress(values.typeOf(instruction), values.operand(instruction, 0));
+            case ADDRSPACECAST -> castAddress(instruction);
             case ICMP, FCMP -> compare(instruction);
             case GETELEMENTPTR -> elementAddress(instruction);
             case EXTRACTELEMENT -> extractElement(instruction);
@@ -93,6 +94,13 @@ final class Operators {
     /** The integers with the shape of a pointer or of a vector of pointers. */
     static LLT integers(LLT type) {
         return type.withElement(type.element().asScalar());
+    }
+
+    private VReg castAddress(Instruction cast) {
+        VReg address = values.operand(cast, 0);
+        values.checkAddressSpace(cast, address.type());
+        values.checkAddressSpace(cast, values.typeOf(cast));
+        return values.environment().target().castAddress(builder, values.typeOf(cast), address);
     }
 
     private VReg resizeAddress(LLT type, VReg value) {

@@ -109,7 +109,15 @@ final class Stack {
                 && count.value() >= 0
                 && count.value() <= Integer.MAX_VALUE
                 && elementSize <= Integer.MAX_VALUE) {
-            values.define(instruction, frame.addLocal(Math.max(1, count.value() * elementSize), alignment));
+            long size = Math.max(1, count.value() * elementSize);
+            if (alignment <= values.environment().calls().stackAlignment()
+                    || values.environment().target().realignsFrames()) {
+                values.define(instruction, frame.addLocal(size, alignment));
+            } else {
+                values.define(
+                        instruction,
+                        builder.alignUp(builder.frameIndex(frame.addLocal(size + alignment - 1, 1)), alignment));
+            }
             return;
         }
         frame.set(FrameInfo.Flag.DYNAMIC);

@@ -148,7 +148,7 @@ public final class Values {
             return operators.compute(expression.operation());
         }
         if (value instanceof Constant.BlockAddress address) {
-            return builder.build(G_GLOBAL_VALUE, type, new SymbolRef(Symbol.of(address)));
+            return codeAddress(type, Symbol.of(address));
         }
         if (value instanceof Constant.Aggregate vector) {
             return builder.merge(type, leaves(vector.elements()).toArray(new VReg[0]));
@@ -167,7 +167,27 @@ public final class Values {
         if (global instanceof Function && global.name().startsWith("llvm.")) {
             throw new InputError("an intrinsic has no address");
         }
-        return builder.build(G_GLOBAL_VALUE, type, new SymbolRef(Symbol.of(global)));
+        return global.isCode()
+                ? codeAddress(type, Symbol.of(global))
+                : builder.build(G_GLOBAL_VALUE, type, new SymbolRef(Symbol.of(global)));
+    }
+
+    VReg codeAddress(LLT type, Symbol symbol) {
+        return builder.build(
+                G_GLOBAL_VALUE,
+                type,
+                new SymbolRef(symbol, 0, environment.target().codeModifier()));
+    }
+
+    /** Refuses an instruction that uses a pointer into an address space that the target does not have. */
+    void checkAddressSpace(Instruction instruction, LLT pointer) {
+        int space = pointer.element().addressSpace();
+        if (!environment.target().hasAddressSpace(space)) {
+            String subject = instruction.kind() == Instruction.Kind.ADDRSPACECAST
+                    ? "an addrspacecast to or from"
+                    : "a " + instruction.kind() + " in";
+            throw new InputError(subject + " address space " + space + " is not supported");
+        }
     }
 
     /** The registers of a value of any type. The list must not be changed. */

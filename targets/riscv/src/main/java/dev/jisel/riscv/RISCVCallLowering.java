@@ -5,7 +5,6 @@ import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallPlan;
-import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
@@ -28,11 +27,6 @@ final class RISCVCallLowering extends CallLowering {
                 List.of(LLT.S64, LLT.S32, LLT.S16, LLT.S8).subList(subtarget.is64() ? 0 : 1, 4),
                 false);
         this.subtarget = subtarget;
-    }
-
-    @Override
-    public boolean canLowerReturn(List<CallingConvention.Parts> parts) {
-        return checkReturn(parts);
     }
 
     @Override
@@ -80,11 +74,6 @@ final class RISCVCallLowering extends CallLowering {
                     word,
                     false);
         }
-    }
-
-    @Override
-    public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
-        builder.storeValue(builder.frameIndex(info.registerSaveArea()), list, vaListSize(), false);
     }
 
     @Override

@@ -71,7 +71,7 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan results) {
+    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan arguments, CallPlan results) {
         // The callee would not leave our result pointer in rax, and nobody would pop an x87 result that we drop.
         return caller.sretPointer() == null && results.countAmong(ST) == 0;
     }

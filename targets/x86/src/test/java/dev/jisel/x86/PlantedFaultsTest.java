@@ -67,8 +67,8 @@ class PlantedFaultsTest {
     private static CallingConvention moving(UnaryOperator<Location> move) {
         return new Copy() {
             @Override
-            public CallPlan planArguments(List<ArgValue> arguments) {
-                CallPlan plan = super.planArguments(arguments);
+            public CallPlan planArguments(List<ArgValue> arguments, boolean variadic) {
+                CallPlan plan = super.planArguments(arguments, variadic);
                 List<Assignment> moved = plan.assignments().stream()
                         .map(old -> new Assignment(
                                 old.value(),
@@ -153,12 +153,14 @@ class PlantedFaultsTest {
         Mismatch found = smallest(
                 new Copy() {
                     @Override
-                    public CallPlan planArguments(List<ArgValue> arguments) {
-                        return super.planArguments(arguments.stream()
-                                .map(value -> value.flags().extension() == Opcode.G_SEXT
-                                        ? new ArgValue(value.type(), 0, ArgFlags.PLAIN)
-                                        : value)
-                                .toList());
+                    public CallPlan planArguments(List<ArgValue> arguments, boolean variadic) {
+                        return super.planArguments(
+                                arguments.stream()
+                                        .map(value -> value.flags().extension() == Opcode.G_SEXT
+                                                ? new ArgValue(value.type(), 0, ArgFlags.PLAIN)
+                                                : value)
+                                        .toList(),
+                                variadic);
                     }
                 },
                 Peer.GCC,

@@ -26,7 +26,7 @@ class X86CallingConventionTest {
             2xs129                          | rdi rsi rdx rcx r8 r9 stack+0 stack+8
             """)
     void arguments(String types, String locations) {
-        CallPlan plan = lowering.convention().planArguments(values(types));
+        CallPlan plan = lowering.convention().planArguments(values(types), false);
         assertThat(plan.assignments().stream()
                         .flatMap(value -> value.locations().stream())
                         .map(Object::toString))

@@ -189,24 +189,23 @@ public final class ConventionProperties {
     private void copyMemory(String name, Interpreter interpreter) {
         require(name.equals("memcpy"), "the lowered call calls " + name);
         ArgValue pointer = new ArgValue(LLT.of(PointerType.PTR, machine.dataLayout()), 0, ArgFlags.PLAIN);
-        long[] arguments =
-                machine
-                        .callLowering()
-                        .convention()
-                        .planArguments(Collections.nCopies(3, pointer))
-                        .assignments()
-                        .stream()
-                        .mapToLong(assignment -> {
-                            int bits = assignment.breakdown().part().bits();
-                            long value = 0;
-                            for (int i = 0; i < assignment.locations().size(); i++) {
-                                PhysReg register = Objects.requireNonNull(
-                                        assignment.locations().get(i).register(), "memcpy takes stack arguments");
-                                value |= interpreter.get(register, bits).longValue() << (i * bits);
-                            }
-                            return value;
-                        })
-                        .toArray();
+        long[] arguments = machine
+                .callLowering()
+                .convention()
+                .planArguments(Collections.nCopies(3, pointer), false)
+                .assignments()
+                .stream()
+                .mapToLong(assignment -> {
+                    int bits = assignment.breakdown().part().bits();
+                    long value = 0;
+                    for (int i = 0; i < assignment.locations().size(); i++) {
+                        PhysReg register = Objects.requireNonNull(
+                                assignment.locations().get(i).register(), "memcpy takes stack arguments");
+                        value |= interpreter.get(register, bits).longValue() << (i * bits);
+                    }
+                    return value;
+                })
+                .toArray();
         interpreter
                 .memory()
                 .write(arguments[0], (int) arguments[2], interpreter.memory().read(arguments[1], (int) arguments[2]));

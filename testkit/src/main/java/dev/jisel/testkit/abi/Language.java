@@ -82,7 +82,7 @@ abstract class Language<T> {
     /** How many values of a type the convention passes before it turns to the stack. */
     private int registersFor(Type type) {
         List<ArgValue> values = Collections.nCopies(32, new ArgValue(LLT.of(type, layout), 0, ArgFlags.PLAIN));
-        return (int) machine.callLowering().convention().planArguments(values).assignments().stream()
+        return (int) machine.callLowering().convention().planArguments(values, false).assignments().stream()
                 .takeWhile(assignment -> assignment.locations().get(0).register() != null)
                 .count();
     }

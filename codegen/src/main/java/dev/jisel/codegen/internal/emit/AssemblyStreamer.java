@@ -4,6 +4,8 @@ import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.codegen.spi.ModuleConventions;
+import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
@@ -14,17 +16,20 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
 final class AssemblyStreamer implements Streamer {
     private final Encoder encoder;
+    private final ModuleConventions conventions;
     private final AssemblyText out = new AssemblyText();
     private @Nullable Section current;
 
-    AssemblyStreamer(Encoder encoder, String sourceFileName) {
-        this.encoder = encoder;
+    AssemblyStreamer(TargetMachine machine, String sourceFileName) {
+        this.encoder = machine.encoder();
+        this.conventions = machine.moduleConventions();
         out.add("\t.file\t").string(sourceFileName).add("\n");
     }
 
@@ -37,7 +42,10 @@ final class AssemblyStreamer implements Streamer {
             }
         }
         boolean far = length > encoder.longestNearFunction();
-        AssemblyText text = new AssemblyText().add("\t.cfi_startproc\n");
+        Map<MachineInstr, Integer> branchSizes =
+                encoder.assemblerSizesBranches() ? Map.of() : new FunctionAssembler(function, encoder).branchSizes();
+        boolean unwinds = conventions.hasUnwindTables();
+        AssemblyText text = new AssemblyText().add(unwinds ? "\t.cfi_startproc\n" : "");
         if (function.frame().has(FrameInfo.Flag.SITES)) {
             text.add(encoder.exactSizeDirectives());
         }
@@ -84,7 +92,9 @@ final class AssemblyStreamer implements Streamer {
                     case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
                     case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
                     default -> {
-                        if (far && Edges.targetOperand(instr) >= 0) {
+                        if (!branchSizes.isEmpty() && branchSizes.containsKey(instr)) {
+                            encoder.printBranch(instr, branchSizes.get(instr), text);
+                        } else if (far && Edges.targetOperand(instr) >= 0) {
                             encoder.printFarBranch(instr, text);
                         } else {
                             encoder.print(instr, text);
@@ -97,7 +107,7 @@ final class AssemblyStreamer implements Streamer {
         if (handler != null) {
             text.name(ExceptionTable.endLabel(function)).add(":\n");
         }
-        String code = text.add("\t.cfi_endproc\n").toString();
+        String code = text.add(unwinds ? "\t.cfi_endproc\n" : "").toString();
         return () -> out.add(code);
     }
 
@@ -214,6 +224,15 @@ final class AssemblyStreamer implements Streamer {
 
     @Override
     public void value(Relocatable value, int size) {
+        ModuleConventions.CodeAddresses code = value.asCode(conventions);
+        if (code != null) {
+            data(size)
+                    .add(code.operator())
+                    .add("(")
+                    .name(Objects.requireNonNull(value.plus()))
+                    .add(")\n");
+            return;
+        }
         String minus = value.minus();
         data(size).name(Objects.requireNonNull(value.plus()));
         if (minus != null) {

@@ -11,6 +11,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,17 @@ final class FunctionAssembler {
 
     int address(MachineBasicBlock block) {
         return addresses[block.id()];
+    }
+
+    /** The size that each branch has grown to. */
+    Map<MachineInstr, Integer> branchSizes() {
+        Map<MachineInstr, Integer> sizes = new HashMap<>();
+        for (Mark mark : marks) {
+            if (mark.instr != null && mark.target != null) {
+                sizes.put(mark.instr, mark.size);
+            }
+        }
+        return sizes;
     }
 
     static String text(MachineInstr assembly) {

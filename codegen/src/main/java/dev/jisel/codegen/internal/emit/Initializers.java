@@ -4,6 +4,7 @@ import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.PointerType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.VectorType;
@@ -93,7 +94,10 @@ final class Initializers {
                             layout.bits(type)),
                     size);
         } else if (value.plus() != null && Integer.bitCount(size) == 1 && layout.bits(type) == 8L * size) {
-            out.value(value, size);
+            // A pointer that is wider than any address in the object is that address, zero-extended.
+            int width = type instanceof PointerType ? Math.min(size, layout.pointerBits(0) / 8) : size;
+            out.value(value, width);
+            return width;
         } else {
             throw new InputError("an object file cannot hold this address expression as " + type);
         }

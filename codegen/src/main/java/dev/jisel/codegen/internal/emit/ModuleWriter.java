@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
@@ -32,11 +33,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides the sections and the symbols of a module's functions and data, and streams them out. */
 public final class ModuleWriter {
-    private static final int DEFAULT_PRIORITY = 65535;
+
     private static final int JUMP_TABLE_ENTRY = 4;
 
     private final IRModule module;
     private final TargetMachine machine;
+    private final ModuleConventions conventions;
     private final CompileOptions options;
     private final DataLayout layout;
     private final Streamer out;
@@ -45,6 +47,7 @@ public final class ModuleWriter {
     /** The symbols that exception tables reach through pointers. */
     private final Set<String> pointedTo = new LinkedHashSet<>();
 
+    private final Set<String> startupRoutines = new LinkedHashSet<>();
     private final Map<String, Section> sections = new HashMap<>();
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
@@ -55,10 +58,11 @@ public final class ModuleWriter {
     public ModuleWriter(IRModule module, TargetMachine machine, DataLayout layout, CompileOptions options) {
         this.module = module;
         this.machine = machine;
+        this.conventions = machine.moduleConventions();
         this.options = options;
         this.layout = layout;
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
-                ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
+                ? new AssemblyStreamer(machine, module.sourceFileName())
                 : new ObjectStreamer(machine, module.sourceFileName(), options.listener());
         this.initializers = new Initializers(out, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
@@ -77,6 +81,9 @@ public final class ModuleWriter {
                 function.frame().has(FrameInfo.Flag.LANDING_PADS) && source.personality() instanceof GlobalValue routine
                         ? Symbol.of(routine).name()
                         : null;
+        if (personality != null && !conventions.hasUnwindTables()) {
+            throw new InputError("exceptions are not supported on this target");
+        }
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(
                 function,
@@ -109,7 +116,8 @@ public final class ModuleWriter {
                 enter(source, null, ".gcc_except_table", 0, options.functionSections());
                 exceptions.write(out);
             }
-            if (!pool.isEmpty() || !tables.isEmpty()) {
+            ModuleConventions.CodeAddresses codeAddresses = conventions.codeAddresses();
+            if (!pool.isEmpty() || (!tables.isEmpty() && codeAddresses == null)) {
                 enter(source, null, ".rodata", 0, options.functionSections());
             }
             for (MachineFunction.PoolEntry entry : pool) {
@@ -117,12 +125,20 @@ public final class ModuleWriter {
                 out.label(entry.symbol().name());
                 initializers.writeNumber(entry.bits(), entry.size());
             }
-            tables.forEach((table, labels) -> {
-                out.align(JUMP_TABLE_ENTRY);
-                out.label(table);
-                labels.forEach(label -> out.value(new Relocatable(label, table, 0), JUMP_TABLE_ENTRY));
-            });
+            if (!tables.isEmpty() && codeAddresses != null) {
+                enter(source, null, codeAddresses.tableSection(), 0, options.functionSections());
+            }
+            tables.forEach((table, labels) -> writeJumpTable(table, labels, codeAddresses != null));
         };
+    }
+
+    private void writeJumpTable(String table, List<String> labels, boolean absolute) {
+        int size = absolute ? layout.pointerBits(0) / 8 : JUMP_TABLE_ENTRY;
+        out.align(size);
+        out.label(table);
+        for (String label : labels) {
+            out.value(new Relocatable(label, absolute ? null : table, 0, absolute), size);
+        }
     }
 
     /** Writes all that is no function, and returns the file. */
@@ -145,6 +161,11 @@ public final class ModuleWriter {
             out.value(new Relocatable(symbol, null, 0), pointerSize);
         }
         stackMaps.write(out);
+        for (String routine : startupRoutines) {
+            out.declare(
+                    routine,
+                    new SymbolInfo(SymbolInfo.Binding.GLOBAL, SymbolInfo.Kind.NONE, GlobalValue.Visibility.DEFAULT));
+        }
         out.section(Section.named(".note.GNU-stack", 0, null));
         return out.finish();
     }
@@ -166,8 +187,8 @@ public final class ModuleWriter {
             writeAlias(alias);
         } else if (global instanceof GlobalVariable variable) {
             switch (variable.name()) {
-                case "llvm.global_ctors" -> writeConstructors(variable, ".init_array");
-                case "llvm.global_dtors" -> writeConstructors(variable, ".fini_array");
+                case "llvm.global_ctors" -> writeConstructors(variable, false);
+                case "llvm.global_dtors" -> writeConstructors(variable, true);
                 case "llvm.used", "llvm.compiler.used" -> {}
                 default -> writeVariable(variable);
             }
@@ -202,7 +223,15 @@ public final class ModuleWriter {
                     "the section " + Names.stringLiteral(section.name()) + " already holds another kind of data");
         }
         out.section(section);
+        requireStartup(section.name());
         return section;
+    }
+
+    private void requireStartup(String section) {
+        String routine = conventions.startupRoutine(section);
+        if (routine != null) {
+            startupRoutines.add(routine);
+        }
     }
 
     private void writeVariable(GlobalVariable variable) {
@@ -224,13 +253,17 @@ public final class ModuleWriter {
             if (isThreadLocal(variable)) {
                 throw new InputError("a thread-local variable with common linkage is not supported");
             }
+            requireStartup(".bss");
             out.common(name, size, alignment);
             return;
         }
         boolean zero = Initializers.isZero(initializer);
         boolean readOnly =
                 variable.isConstant() && !(options.positionIndependent() && Initializers.hasAddresses(initializer));
-        String usual = readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
+        String ofSpace = conventions.sectionOf(((PointerType) variable.type()).addressSpace());
+        String usual = ofSpace != null
+                ? ofSpace
+                : readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
         Section section = isThreadLocal(variable)
                 ? enter(
                         variable,
@@ -238,7 +271,12 @@ public final class ModuleWriter {
                         zero ? ".tbss" : ".tdata",
                         Section.WRITE | Section.THREAD,
                         options.dataSections())
-                : enter(variable, header.section(), usual, readOnly ? 0 : Section.WRITE, options.dataSections());
+                : enter(
+                        variable,
+                        header.section(),
+                        usual,
+                        readOnly || ofSpace != null ? 0 : Section.WRITE,
+                        options.dataSections());
         if (section.type() == Section.NOBITS && !zero) {
             throw new InputError("the section " + Names.stringLiteral(section.name()) + " can hold only zeros");
         }
@@ -252,7 +290,7 @@ public final class ModuleWriter {
         out.end(name);
     }
 
-    private void writeConstructors(GlobalVariable list, String family) {
+    private void writeConstructors(GlobalVariable list, boolean destructors) {
         int pointerSize = layout.pointerBits(0) / 8;
         for (Constant element :
                 list.initializer() instanceof Constant.Aggregate entries ? entries.elements() : List.<Constant>of()) {
@@ -263,7 +301,7 @@ public final class ModuleWriter {
                 GlobalValue owner = entry.elements().get(2) instanceof GlobalValue global ? global : null;
                 if (!Initializers.isZero(entry.elements().get(1)) && (owner == null || !owner.isDeclaration())) {
                     enter(Section.named(
-                            priority.value() == DEFAULT_PRIORITY ? family : family + "." + priority.value(),
+                            conventions.constructorSection(destructors, (int) priority.value()),
                             Section.ALLOC,
                             owner == null ? null : group(owner)));
                     out.align(pointerSize);

@@ -5,6 +5,7 @@ import dev.jisel.codegen.internal.emit.ElfFile.Chunk;
 import dev.jisel.codegen.internal.emit.ElfFile.Entry;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
@@ -71,7 +72,9 @@ final class ObjectStreamer implements Streamer {
         return () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));
             data().put(code);
-            unwindTable().add(start, code.size(), program, handler);
+            if (machine.moduleConventions().hasUnwindTables()) {
+                unwindTable().add(start, code.size(), program, handler);
+            }
         };
     }
 
@@ -174,7 +177,10 @@ final class ObjectStreamer implements Streamer {
     public void value(Relocatable value, int size) {
         String plus = Objects.requireNonNull(value.plus());
         String minus = value.minus();
-        if (minus != null) {
+        ModuleConventions.CodeAddresses code = value.asCode(machine.moduleConventions());
+        if (code != null) {
+            data().relocate(code.relocation(), Symbol.external(plus), 0);
+        } else if (minus != null) {
             differences.add(new Difference(
                     current, data().size(), size, file.symbol(plus), file.symbol(minus), value.offset()));
         } else {

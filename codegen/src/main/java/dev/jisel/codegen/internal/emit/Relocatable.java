@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
@@ -13,8 +14,24 @@ import dev.jisel.ir.VectorType;
 import dev.jisel.mir.Symbol;
 import org.jspecify.annotations.Nullable;
 
-/** A number that the linker works out: a symbol, minus another, plus an offset. Either symbol may be missing. */
-record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
+/** A number that the linker works out: a symbol, minus another, plus an offset. Either symbol may be missing.
+ *
+ * @param code whether a symbol is that of a function or a block
+ */
+record Relocatable(@Nullable String plus, @Nullable String minus, long offset, boolean code) {
+    Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
+        this(plus, minus, offset, false);
+    }
+
+    /** The way to write this if it is an address of code, and the target has a way of its own; else null. */
+    ModuleConventions.@Nullable CodeAddresses asCode(ModuleConventions conventions) {
+        ModuleConventions.CodeAddresses way = code ? conventions.codeAddresses() : null;
+        if (way != null && (minus != null || offset != 0)) {
+            throw new InputError("arithmetic on an address of code is not supported in an initializer on this target");
+        }
+        return way;
+    }
+
     /**
      * Evaluates a constant.
      *
@@ -22,10 +39,10 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
      */
     static Relocatable of(Value constant, DataLayout layout) {
         if (constant instanceof GlobalValue global) {
-            return new Relocatable(Symbol.of(global).name(), null, 0);
+            return new Relocatable(Symbol.of(global).name(), null, 0, global.isCode());
         }
         if (constant instanceof Constant.BlockAddress block) {
-            return new Relocatable(Symbol.of(block).name(), null, 0);
+            return new Relocatable(Symbol.of(block).name(), null, 0, true);
         }
         if (constant instanceof Constant.Int integer) {
             return new Relocatable(null, null, integer.value());
@@ -45,6 +62,7 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
                     first.isNumber()
                             ? new Relocatable(null, null, first.offset & (-1L >>> -fromBits))
                             : layout.bits(operation.type()) <= fromBits ? first : refuse();
+                case ADDRSPACECAST -> layout.bits(operation.type()) == fromBits ? first : refuse();
                 case ADD -> first.add(of(operation.operand(1), layout));
                 case SUB -> first.add(of(operation.operand(1), layout).negated());
                 case GETELEMENTPTR -> first.add(new Relocatable(null, null, offset(operation, layout)));
@@ -65,7 +83,7 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
     private Relocatable negated() {
         String added = minus;
         String subtracted = plus;
-        return new Relocatable(added, subtracted, -offset);
+        return new Relocatable(added, subtracted, -offset, code);
     }
 
     private Relocatable add(Relocatable other) {
@@ -73,7 +91,10 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
             return refuse();
         }
         return new Relocatable(
-                plus != null ? plus : other.plus, minus != null ? minus : other.minus, offset + other.offset);
+                plus != null ? plus : other.plus,
+                minus != null ? minus : other.minus,
+                offset + other.offset,
+                code || other.code);
     }
 
     private static long offset(Instruction address, DataLayout layout) {

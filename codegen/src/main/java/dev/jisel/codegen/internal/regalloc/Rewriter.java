@@ -156,12 +156,16 @@ final class Rewriter {
             }
         }
         int fromStack = -1;
+        List<Moves.Move> ties = null;
         for (int i = instr.defCount(); i < original.length; i++) {
             if (original[i] instanceof VReg value) {
                 OperandInfo info = instr.info(i);
                 MachineOperand place = place(bundle(value), at + (info.tiedTo() >= 0 ? EARLY : USE));
                 if (info.tiedTo() >= 0) {
-                    moves.emit(instr.operand(info.tiedTo()), place, bundle(value));
+                    if (instr.operand(info.tiedTo()) != place) {
+                        ties = ties != null ? ties : new ArrayList<>(2);
+                        ties.add(new Moves.Move(instr.operand(info.tiedTo()), place, bundle(value)));
+                    }
                     place = instr.operand(info.tiedTo());
                 }
                 fromStack = place instanceof StackObject && info.kind() != OperandInfo.Kind.REGISTER_OR_STACK
@@ -169,6 +173,12 @@ final class Rewriter {
                         : fromStack;
                 instr.setOperand(i, place);
             }
+        }
+        if (ties != null && ties.size() == 1) {
+            moves.emit(ties.get(0).to(), ties.get(0).from(), ties.get(0).source());
+        } else if (ties != null) {
+            // One result may have the register in which another's source ends.
+            moves.emitParallel(ties, scratchUnits & ~occupancy.takenAt(at) & ~occupancy.takenAt(at + USE), reserved);
         }
         if (instr.defCount() > 0 && instr.operand(0) instanceof VReg) {
             instr.erase(); // A constant that is in no register here.

@@ -1,0 +1,41 @@
+package dev.jisel.codegen.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a target's linker and startup code expect of a module. The defaults are those of System V. */
+public interface ModuleConventions {
+    /** The priority of a constructor that states none. */
+    int DEFAULT_PRIORITY = 65535;
+
+    /**
+     * How data holds the address of code, where that is not the number of its first byte.
+     *
+     * @param operator the assembler's function for such an address
+     * @param tableSection where jump tables go; their entries are such addresses
+     */
+    record CodeAddresses(int relocation, String operator, String tableSection) {}
+
+    /** Whether functions get {@code .eh_frame} entries. Without them, landing pads are refused. */
+    default boolean hasUnwindTables() {
+        return true;
+    }
+
+    /** Null if code has addresses as data does. Then a jump table holds 32-bit distances from its start. */
+    default @Nullable CodeAddresses codeAddresses() {
+        return null;
+    }
+
+    /** The section for the variables of an address space; null for the usual ones. */
+    default @Nullable String sectionOf(int addressSpace) {
+        return null;
+    }
+
+    default String constructorSection(boolean destructors, int priority) {
+        return (destructors ? ".fini_array" : ".init_array") + (priority == DEFAULT_PRIORITY ? "" : "." + priority);
+    }
+
+    /** The routine that sets up a section before {@code main}, if it is linked only when an object names it. */
+    default @Nullable String startupRoutine(String section) {
+        return null;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.jisel.avr;
+
+import dev.jisel.avr.AVRRow.Code;
+import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.SymbolRef;
+import java.util.Map;
+
+/** Prints and encodes the forms of rows. The objects are not marked for linker relaxation, so distances are final. */
+final class AVREncoder implements Encoder {
+    private static final int EM_AVR = 83;
+    private static final int EF_AVR_ARCH_AVR51 = 51;
+    private static final int R_AVR_32 = 1;
+    private static final int R_AVR_16 = 4;
+    private static final int R_AVR_CALL = 18;
+    private static final int R_AVR_8 = 26;
+    /** The relocations of {@code ldi}, by the assembler's word for them. */
+    private static final Map<String, Integer> BYTE_RELOCATIONS = Map.of("lo8", 6, "hi8", 7, "pm_lo8", 12, "pm_hi8", 13);
+
+    @Override
+    public Format format() {
+        return new Format(EM_AVR, EF_AVR_ARCH_AVR51, Map.of(1, R_AVR_8, 2, R_AVR_16, 4, R_AVR_32), Map.of(), 2, 0, 2);
+    }
+
+    @Override
+    public void print(MachineInstr instr, AssemblyText out) {
+        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Printer(out));
+    }
+
+    @Override
+    public void encode(MachineInstr instr, CodeBuffer out) {
+        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Assembler(out));
+    }
+
+    @Override
+    public Map<String, String> aliases() {
+        return Map.of("lsl", "add $1, $1", "rol", "adc $1, $1", "clr", "eor $1, $1", "tst", "and $1, $1");
+    }
+
+    private static boolean reaches(long distance, int bits) {
+        return distance - 2 >= -(1L << bits) && distance - 2 < 1L << bits;
+    }
+
+    @Override
+    public int branchSize(MachineInstr branch, long distance) {
+        if (branch.desc() == AVRInstructions.JUMP) {
+            return reaches(distance, 12) ? 2 : 4;
+        }
+        return reaches(distance, 7) ? 2 : reaches(distance - 2, 12) ? 4 : 6;
+    }
+
+    @Override
+    public boolean assemblerSizesBranches() {
+        return false;
+    }
+
+    @Override
+    public void printBranch(MachineInstr branch, int size, AssemblyText out) {
+        Code code = new Printer(out);
+        code.put(leadIn(branch, size, code), branch.block(branch.operandCount() - 1));
+    }
+
+    @Override
+    public void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
+        Code code = new Assembler(out);
+        AVRForm last = leadIn(branch, size, code);
+        code.put(
+                last,
+                last == AVRForm.JMP
+                        ? new SymbolRef(CodeBuffer.NEARBY_LABEL).plus(distance - size + last.bytes())
+                        : Imm.of(distance - size));
+    }
+
+    /** Returns the form that names the target. A conditional branch that does not reach is its inverse around a jump. */
+    private static AVRForm leadIn(MachineInstr branch, int size, Code code) {
+        if (branch.desc() == AVRInstructions.JUMP) {
+            return size == 2 ? AVRForm.RJMP : AVRForm.JMP;
+        }
+        if (size == 2) {
+            return AVRForm.branch(branch.condition(0));
+        }
+        code.put(AVRForm.branch(branch.condition(0).inverse()), Imm.of(size - 2L));
+        return size == 4 ? AVRForm.RJMP : AVRForm.JMP;
+    }
+
+    @Override
+    public int shortestInstruction() {
+        return 2;
+    }
+
+    /** Zeros are {@code nop}. */
+    @Override
+    public void pad(int bytes, CodeBuffer out) {
+        out.putZeros(bytes);
+    }
+
+    private static final class Printer implements Code {
+        private final AssemblyText out;
+        private String separator = "";
+
+        Printer(AssemblyText out) {
+            this.out = out;
+        }
+
+        @Override
+        public void put(AVRForm form, MachineOperand... fields) {
+            out.add(separator);
+            separator = "\n\t";
+            int from = 0;
+            for (MachineOperand field : fields) {
+                int mark = form.text.indexOf('%', from);
+                out.add(form.text.substring(from, mark));
+                print(field, form.text.charAt(mark + 1) == 'J');
+                from = mark + 2;
+            }
+            out.add(form.text.substring(from));
+        }
+
+        private void print(MachineOperand field, boolean relative) {
+            if (field instanceof PhysReg register) {
+                out.add(register.name());
+            } else if (field instanceof MachineBasicBlock block) {
+                out.label(block);
+            } else if (field instanceof SymbolRef address) {
+                boolean whole = address.modifier().isEmpty();
+                out.add(whole ? "" : address.modifier() + "(")
+                        .name(address.symbol().name())
+                        .offset(address.offset())
+                        .add(whole ? "" : ")");
+            } else if (relative) {
+                out.add(".").offset(((Imm) field).value());
+            } else {
+                out.add(((Imm) field).value());
+            }
+        }
+    }
+
+    private record Assembler(CodeBuffer out) implements Code {
+        @Override
+        public void put(AVRForm form, MachineOperand... fields) {
+            long[] values = new long[fields.length];
+            SymbolRef address = null;
+            for (int i = 0; i < fields.length; i++) {
+                if (fields[i] instanceof SymbolRef symbol) {
+                    address = symbol;
+                } else {
+                    values[i] = fields[i] instanceof PhysReg register ? register.encoding() : ((Imm) fields[i]).value();
+                }
+            }
+            long bits = form.encode(values);
+            boolean inSecondWord = form == AVRForm.LDS || form == AVRForm.STS;
+            if (address != null && !inSecondWord) {
+                out.relocate(
+                        BYTE_RELOCATIONS.getOrDefault(address.modifier(), R_AVR_CALL),
+                        address.symbol(),
+                        address.offset());
+            }
+            out.put(bits >> 16, form.bytes() - 2);
+            if (address != null && inSecondWord) {
+                out.relocate(R_AVR_16, address.symbol(), address.offset());
+            }
+            out.put(bits, 2);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.jisel.avr;
+
+import dev.jisel.ir.Condition;
+import dev.jisel.ir.InputError;
+
+/**
+ * The processor's instructions, each with its text and its bits as the manual draws them. A letter after {@code %} is a
+ * field. One with a capital letter holds half of its value, and one that is too narrow holds the low bits.
+ */
+enum AVRForm {
+    ADD("add %d, %r", "000011rdddddrrrr"),
+    ADC("adc %d, %r", "000111rdddddrrrr"),
+    SUB("sub %d, %r", "000110rdddddrrrr"),
+    SBC("sbc %d, %r", "000010rdddddrrrr"),
+    AND("and %d, %r", "001000rdddddrrrr"),
+    EOR("eor %d, %r", "001001rdddddrrrr"),
+    OR("or %d, %r", "001010rdddddrrrr"),
+    CP("cp %d, %r", "000101rdddddrrrr"),
+    CPC("cpc %d, %r", "000001rdddddrrrr"),
+    MUL("mul %d, %r", "100111rdddddrrrr"),
+    MOV("mov %d, %r", "001011rdddddrrrr"),
+    MOVW("movw %D, %R", "00000001DDDDRRRR"),
+    CPI("cpi %d, %k", "0011kkkkddddkkkk"),
+    SBCI("sbci %d, %k", "0100kkkkddddkkkk"),
+    SUBI("subi %d, %k", "0101kkkkddddkkkk"),
+    ORI("ori %d, %k", "0110kkkkddddkkkk"),
+    ANDI("andi %d, %k", "0111kkkkddddkkkk"),
+    LDI("ldi %d, %k", "1110kkkkddddkkkk"),
+    ADIW("adiw %D, %k", "10010110kkDDkkkk"),
+    SBIW("sbiw %D, %k", "10010111kkDDkkkk"),
+    COM("com %d", "1001010ddddd0000"),
+    NEG("neg %d", "1001010ddddd0001"),
+    SWAP("swap %d", "1001010ddddd0010"),
+    INC("inc %d", "1001010ddddd0011"),
+    ASR("asr %d", "1001010ddddd0101"),
+    LSR("lsr %d", "1001010ddddd0110"),
+    ROR("ror %d", "1001010ddddd0111"),
+    DEC("dec %d", "1001010ddddd1010"),
+    LD_X("ld %d, X", "1001000ddddd1100"),
+    ST_X("st X, %r", "1001001rrrrr1100"),
+    LDD_Y("ldd %d, Y+%q", "10q0qq0ddddd1qqq"),
+    STD_Y("std Y+%q, %r", "10q0qq1rrrrr1qqq"),
+    LDD_Z("ldd %d, Z+%q", "10q0qq0ddddd0qqq"),
+    STD_Z("std Z+%q, %r", "10q0qq1rrrrr0qqq"),
+    LDS("lds %d, %k", "1001000ddddd0000kkkkkkkkkkkkkkkk"),
+    STS("sts %k, %r", "1001001rrrrr0000kkkkkkkkkkkkkkkk"),
+    LPM("lpm %d, Z+", "1001000ddddd0101"),
+    IN("in %d, %a", "10110aadddddaaaa"),
+    OUT("out %a, %r", "10111aarrrrraaaa"),
+    PUSH("push %r", "1001001rrrrr1111"),
+    POP("pop %d", "1001000ddddd1111"),
+    SBRC("sbrc %r, %b", "1111110rrrrr0bbb"),
+    BREQ("breq %J", "111100JJJJJJJ001"),
+    BRNE("brne %J", "111101JJJJJJJ001"),
+    BRLO("brlo %J", "111100JJJJJJJ000"),
+    BRSH("brsh %J", "111101JJJJJJJ000"),
+    BRLT("brlt %J", "111100JJJJJJJ100"),
+    BRGE("brge %J", "111101JJJJJJJ100"),
+    BRPL("brpl %J", "111101JJJJJJJ010"),
+    RJMP("rjmp %J", "1100JJJJJJJJJJJJ"),
+    JMP("jmp %K", "1001010KKKKK110KKKKKKKKKKKKKKKKK"),
+    CALL("call %K", "1001010KKKKK111KKKKKKKKKKKKKKKKK"),
+    IJMP("ijmp", "1001010000001001"),
+    ICALL("icall", "1001010100001001"),
+    RET("ret", "1001010100001000"),
+    CLI("cli", "1001010011111000"),
+    BREAK("break", "1001010110011000");
+
+    final String text;
+    private final String bits;
+    /** The letters of the fields, in the order of the text. */
+    private final String fields;
+
+    AVRForm(String text, String bits) {
+        this.text = text.replaceFirst(" ", "\t");
+        this.bits = bits;
+        this.fields = text.replaceAll("%(.)|.", "$1");
+    }
+
+    /** The branch that is taken if the flags of a subtraction say that its operands are in this relation. */
+    static AVRForm branch(Condition condition) {
+        return switch (condition) {
+            case EQ -> BREQ;
+            case NE -> BRNE;
+            case ULT -> BRLO;
+            case UGE -> BRSH;
+            case SLT -> BRLT;
+            case SGE -> BRGE;
+            default -> throw new InputError("no branch tests " + condition);
+        };
+    }
+
+    int bytes() {
+        return bits.length() / 8;
+    }
+
+    /** The bits, with these values in the fields. Of two words, the first is the high one. */
+    long encode(long... values) {
+        long word = 0;
+        int[] used = new int[values.length];
+        for (int i = 0; i < bits.length(); i++) {
+            char letter = bits.charAt(bits.length() - 1 - i);
+            int field = fields.indexOf(letter);
+            long bit = field < 0
+                    ? letter - '0'
+                    : values[field] >> (used[field]++ + (Character.isUpperCase(letter) ? 1 : 0));
+            word |= (bit & 1) << i;
+        }
+        return word;
+    }
+}
