@@ -271,6 +271,11 @@ public abstract class CallLowering implements LibcallLowering {
         builder.copy(register, part);
     }
 
+    /** The type to read a value's registers as: that of its parts, or a narrower one that its extension makes right. */
+    protected LLT receivedAs(Assignment assignment) {
+        return assignment.breakdown().part();
+    }
+
     protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
         return builder.build(Opcode.COPY, type, register);
     }
@@ -439,7 +444,10 @@ public abstract class CallLowering implements LibcallLowering {
             for (int j = 0; j < parts[i].length; j++) {
                 PhysReg register = assignment.locations().get(j).register();
                 if (register != null) {
-                    parts[i][j] = copyFromRegister(builder, carried(builder, assignment), register);
+                    parts[i][j] = copyFromRegister(
+                            builder,
+                            assignment.byReference() ? builder.function().pointerType() : receivedAs(assignment),
+                            register);
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.jisel.isel;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.ir.Condition;
 import dev.jisel.isel.internal.DivisionByConstant;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.InstrDesc;
@@ -65,13 +66,38 @@ public final class Simplifier {
             case G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_UDIV, G_UREM, G_SDIV, G_SREM ->
                 arithmetic(instr, type);
             case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC -> resize(instr.opcode(), type, instr.reg(1));
-            case G_ICMP ->
-                constant(instr.reg(2)) != null && constant(instr.reg(3)) == null
-                        ? builder.compare(instr.condition(1).swapped(), instr.reg(3), instr.reg(2))
-                        : null;
+            case G_ICMP -> compare(instr.condition(1), instr.reg(2), instr.reg(3));
             case G_SELECT -> select(instr.reg(1), instr.reg(2), instr.reg(3));
             default -> null;
         };
+    }
+
+    /** Puts a constant on the right, and prefers zero to its neighbours. */
+    private @Nullable VReg compare(Condition condition, VReg left, VReg right) {
+        if (constant(left) != null && constant(right) == null) {
+            return builder.compare(condition.swapped(), right, left);
+        }
+        if (!left.type().isScalar() || left.type().bits() == 1 || left.type().bits() > Long.SIZE) {
+            return null;
+        }
+        return condition == Condition.SGT && isConstant(right, -1)
+                ? builder.compare(Condition.SGE, left, 0)
+                : condition == Condition.SLT && isConstant(right, 1) ? builder.compare(Condition.SLE, left, 0) : null;
+    }
+
+    /** The low bits of a value, with its last operation done in their type if that has no other use; else null. */
+    private @Nullable VReg narrowed(LLT type, VReg value) {
+        Operation operation = value.definition();
+        if (operation == null || value.useCount() != 1 || operation.useCount() != 2 || type.bits() < Integer.SIZE) {
+            return null;
+        }
+        Opcode opcode = operation.opcode();
+        boolean narrows = (opcode == G_ADD || opcode == G_MUL || opcode == G_AND || opcode == G_OR || opcode == G_XOR)
+                && legality.isLegal(opcode, type);
+        MachineOperand.Imm constant = narrows ? constant(operation.reg(2)) : null;
+        return constant == null
+                ? null
+                : builder.binary(opcode, builder.resize(G_TRUNC, type, operation.reg(1)), constant.value());
     }
 
     private @Nullable VReg select(VReg condition, VReg ifTrue, VReg ifFalse) {
@@ -92,6 +118,9 @@ public final class Simplifier {
             return builder.constant(type, opcode == G_ZEXT ? unsigned(value.value(), source.type()) : value.value());
         }
         Operation inner = source.definition();
+        if (opcode == G_TRUNC && (inner == null || (inner.opcode() != G_ZEXT && inner.opcode() != G_SEXT))) {
+            return narrowed(type, source);
+        }
         if (inner == null
                 || (inner.opcode() != G_ZEXT && inner.opcode() != G_SEXT)
                 || (opcode == G_ZEXT && inner.opcode() == G_SEXT)) {
@@ -115,7 +144,10 @@ public final class Simplifier {
         int log2 = Long.bitCount(unsigned) == 1 ? Long.numberOfTrailingZeros(unsigned) : -1;
         return switch (opcode) {
             case G_SUB -> builder.binary(G_ADD, value, -signed);
-            case G_AND -> signed == -1 ? value : null;
+            case G_AND -> {
+                VReg low = signed == 0xFFFF_FFFFL ? narrowed(LLT.S32, value) : null;
+                yield low != null ? builder.resize(G_ZEXT, type, low) : signed == -1 ? value : null;
+            }
             case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : null;
             case G_UDIV, G_UREM, G_SDIV, G_SREM -> {
                 if (log2 >= 0 && opcode == G_UREM) {

@@ -14,6 +14,44 @@ public sealed interface MachineOperand
                 MachineOperand.WideImm,
                 MachineOperand.Cond,
                 MachineOperand.Absent {
+    /** As {@code equals}, but spelled out, because a cold JVM is slow to link that of a record. */
+    static boolean areEqual(MachineOperand one, MachineOperand other) {
+        if (one == other) {
+            return true;
+        }
+        if (one instanceof Imm first && other instanceof Imm second) {
+            return first.value == second.value;
+        }
+        if (one instanceof SymbolRef first && other instanceof SymbolRef second) {
+            return first.symbol().name().equals(second.symbol().name())
+                    && first.offset() == second.offset()
+                    && first.modifier().equals(second.modifier());
+        }
+        if (one instanceof Cond first && other instanceof Cond second) {
+            return first.condition == second.condition;
+        }
+        return one instanceof WideImm first && other instanceof WideImm second && first.value.equals(second.value);
+    }
+
+    /** A hash code that agrees with {@link #areEqual}, and is the same in every run. */
+    static int hash(MachineOperand operand) {
+        if (operand instanceof Register) {
+            return operand instanceof VReg value ? value.id() : ((PhysReg) operand).encoding();
+        }
+        if (operand instanceof Imm number) {
+            return Long.hashCode(number.value);
+        }
+        if (operand instanceof MachineBasicBlock block) {
+            return block.id();
+        }
+        if (operand instanceof SymbolRef symbol) {
+            return symbol.symbol().name().hashCode();
+        }
+        return operand instanceof StackObject object
+                ? object.id()
+                : operand instanceof WideImm wide ? wide.value.hashCode() : 0;
+    }
+
     /** A number. As the value of a constant it is sign-extended from the width of the type. */
     record Imm(long value) implements MachineOperand {
         private static final Imm[] SMALL = new Imm[384];

@@ -29,9 +29,7 @@ final class BlockPlacement {
 
     static void run(MachineFunction function, InstrInfo target, boolean optimize) {
         if (function.blocks().size() > 1) {
-            // In a dynamic frame, a landing pad is about to get code of its own.
-            if (!function.frame().has(FrameInfo.Flag.DYNAMIC)
-                    || !function.frame().has(FrameInfo.Flag.LANDING_PADS)) {
+            if (maySkipBlocks(function)) {
                 skipEmptyBlocks(function);
             }
             new BlockPlacement(function).place(optimize ? target.loopAlignment() : 1);
@@ -39,6 +37,12 @@ final class BlockPlacement {
         for (int i = 1; i < function.blocks().size(); i++) {
             fallThrough(function.blocks().get(i - 1), function.blocks().get(i), target);
         }
+    }
+
+    /** In a dynamic frame, each landing pad is about to get code of its own. */
+    static boolean maySkipBlocks(MachineFunction function) {
+        return !function.frame().has(FrameInfo.Flag.DYNAMIC)
+                || !function.frame().has(FrameInfo.Flag.LANDING_PADS);
     }
 
     private static void skipEmptyBlocks(MachineFunction function) {
@@ -51,7 +55,10 @@ final class BlockPlacement {
                 shortcut[block.id()] = Objects.requireNonNullElse(shortcut[next.id()], next);
             }
         }
-        Edges.redirect(function, (from, to) -> Objects.requireNonNullElse(shortcut[to.id()], to));
+        Edges.redirect(function, (from, to) -> {
+            MachineBasicBlock end = Objects.requireNonNullElse(shortcut[to.id()], to);
+            return Objects.requireNonNullElse(shortcut[end.id()], end);
+        });
     }
 
     private boolean isCold(MachineBasicBlock block) {

@@ -200,6 +200,7 @@ final class Pipeline {
             case PROLOGEPILOG -> {
                 if (options.optimize()) {
                     function.blocks().forEach(machine.instrInfo()::peephole);
+                    TailMerging.run(function, machine.instrInfo());
                 }
                 BlockPlacement.run(function, machine.instrInfo(), options.optimize());
                 PrologEpilog.run(function, machine);

@@ -1,9 +1,6 @@
 package dev.jisel.dag.internal;
 
 import dev.jisel.mir.MachineOperand;
-import dev.jisel.mir.StackObject;
-import dev.jisel.mir.SymbolRef;
-import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the node that computes the same as another: common subexpression elimination. */
@@ -42,19 +39,7 @@ final class NodeTable {
     private static int hash(SDNode node) {
         int hash = node.opcode().ordinal() + (node.chainCount() == 0 ? 0 : 257 * node.chain(0).id);
         for (int i = node.defCount(); i < node.operandCount(); i++) {
-            MachineOperand use = node.operand(i);
-            hash = 0x9E3779B1 * hash
-                    + (use instanceof VReg value
-                            ? value.id()
-                            : use instanceof MachineOperand.Imm number
-                                    ? Long.hashCode(number.value())
-                                    : use instanceof SymbolRef symbol
-                                            ? symbol.symbol().name().hashCode()
-                                            : use instanceof StackObject object
-                                                    ? object.id()
-                                                    : use instanceof MachineOperand.WideImm wide
-                                                            ? wide.value().hashCode()
-                                                            : 0);
+            hash = 0x9E3779B1 * hash + MachineOperand.hash(node.operand(i));
         }
         hash *= 0x9E3779B1;
         return hash ^ hash >>> 15;
@@ -73,21 +58,10 @@ final class NodeTable {
         for (int i = 0; i < one.operandCount(); i++) {
             if (i < one.defCount()
                     ? one.reg(i).type() != other.reg(i).type()
-                    : !areEqual(one.operand(i), other.operand(i))) {
+                    : !MachineOperand.areEqual(one.operand(i), other.operand(i))) {
                 return false;
             }
         }
         return true;
-    }
-
-    /** Spelled out, because a cold JVM is slow to link the {@code equals} of a record. */
-    private static boolean areEqual(MachineOperand one, MachineOperand other) {
-        if (one instanceof MachineOperand.Imm first && other instanceof MachineOperand.Imm second) {
-            return first.value() == second.value();
-        }
-        if (one instanceof MachineOperand.Cond first && other instanceof MachineOperand.Cond second) {
-            return first.condition() == second.condition();
-        }
-        return one.equals(other);
     }
 }

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates blocks, branches and phis. One IR block may become several machine blocks. */
 final class ControlFlow {
     static final int LIKELY = 2000;
+    private static final int DEEPEST_CONDITION = 4;
 
     private final FunctionBody body;
     private final Values values;
@@ -115,13 +116,69 @@ final class ControlFlow {
         if (branch.operandCount() == 1 || branch.block(1) == last) {
             builder.branch(head(last));
         } else {
-            builder.branch(
-                    values.operand(branch, 0),
+            branchOn(
+                    branch.operand(0),
+                    0,
                     head(branch.block(1)),
                     weight(branch, 0, branch.block(1)),
                     head(last),
                     weight(branch, 1, last));
         }
+    }
+
+    /** Branches on each comparison of an {@code and} or an {@code or} in turn. */
+    private void branchOn(
+            Value condition,
+            int depth,
+            MachineBasicBlock ifTrue,
+            int trueWeight,
+            MachineBasicBlock ifFalse,
+            int falseWeight) {
+        if (!(condition instanceof Instruction both) || !isChainOfComparisons(both, depth)) {
+            builder.branch(values.condition(condition), ifTrue, trueWeight, ifFalse, falseWeight);
+            return;
+        }
+        boolean and = isAnd(both);
+        MachineBasicBlock second = newBlock();
+        int early = (and ? falseWeight : trueWeight) / 2 + 1;
+        int late = (int) Math.min(Integer.MAX_VALUE, (long) early + (and ? trueWeight : falseWeight));
+        branchOn(
+                both.operand(0),
+                depth + 1,
+                and ? second : ifTrue,
+                and ? late : early,
+                and ? ifFalse : second,
+                and ? early : late);
+        enter(second);
+        branchOn(secondOf(both), depth + 1, ifTrue, and ? trueWeight : early, ifFalse, and ? early : falseWeight);
+    }
+
+    private static boolean isAnd(Instruction both) {
+        return both.kind() == Instruction.Kind.AND
+                || (both.kind() == Instruction.Kind.SELECT && isConstant(both.operand(2), false));
+    }
+
+    private static boolean isConstant(Value value, boolean truth) {
+        return value instanceof Constant.Int constant
+                ? (constant.value() != 0) == truth
+                : !truth && value instanceof Constant.Zero;
+    }
+
+    private static Value secondOf(Instruction both) {
+        return both.operand(both.kind() == Instruction.Kind.SELECT && !isAnd(both) ? 2 : 1);
+    }
+
+    private static boolean isChainOfComparisons(Instruction both, int depth) {
+        boolean or = both.kind() == Instruction.Kind.OR
+                || (both.kind() == Instruction.Kind.SELECT && isConstant(both.operand(1), true));
+        return (or || isAnd(both))
+                && depth < DEEPEST_CONDITION
+                && (isTest(both.operand(0), depth) || isTest(secondOf(both), depth));
+    }
+
+    private static boolean isTest(Value value, int depth) {
+        return value instanceof Instruction test
+                && (test.detail() instanceof Instruction.Comparison || isChainOfComparisons(test, depth + 1));
     }
 
     /**

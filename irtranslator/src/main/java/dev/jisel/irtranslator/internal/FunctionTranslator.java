@@ -133,7 +133,7 @@ public final class FunctionTranslator {
     }
 
     private void select(Instruction instruction) {
-        VReg condition = values.operand(instruction, 0);
+        VReg condition = values.condition(instruction.operand(0));
         List<VReg> ifTrue = values.leaves(instruction.operand(1));
         List<VReg> ifFalse = values.leaves(instruction.operand(2));
         List<VReg> chosen = new ArrayList<>(ifTrue.size());

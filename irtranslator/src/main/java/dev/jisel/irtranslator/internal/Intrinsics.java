@@ -202,14 +202,7 @@ public final class Intrinsics {
             case "minimum" -> direct("F=FF", G_FMINIMUM);
             case "maximum" -> direct("F=FF", G_FMAXIMUM);
             case "fma" -> direct("F=FFF", G_FMA);
-            case "fmuladd" ->
-                new Rule(
-                        "F=FFF",
-                        call -> call.define(call.builder()
-                                .binary(
-                                        G_FADD,
-                                        call.builder().binary(G_FMUL, call.argument(0), call.argument(1)),
-                                        call.argument(2))));
+            case "fmuladd" -> new Rule("F=FFF", Intrinsics::multiplyAndAdd);
             case "fptosi.sat" -> direct("i=F", G_FPTOSI_SAT);
             case "fptoui.sat" -> direct("i=F", G_FPTOUI_SAT);
             case "is.fpclass" ->
@@ -323,6 +316,16 @@ public final class Intrinsics {
             }
             call.define(result);
         });
+    }
+
+    /** Fused where the target has an instruction for that. */
+    private static void multiplyAndAdd(IntrinsicCall call) {
+        CodeBuilder builder = call.builder();
+        call.define(
+                call.values().environment().isLegal().test(G_FMA, call.type().element())
+                        ? builder.build(G_FMA, call.type(), call.arguments())
+                        : builder.binary(
+                                G_FADD, builder.binary(G_FMUL, call.argument(0), call.argument(1)), call.argument(2)));
     }
 
     private static void swapBytes(IntrinsicCall call) {

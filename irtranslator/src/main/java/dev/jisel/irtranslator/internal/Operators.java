@@ -13,14 +13,24 @@ import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the pure operations on scalars and vectors, which may be instructions or constant expressions. */
 final class Operators {
+    private static final int REMEMBERED_STEPS = 8;
+
     private final Values values;
     private final CodeBuilder builder;
     private final DataLayout layout;
+    private final List<Step> steps = new ArrayList<>();
+    private @Nullable MachineBasicBlock stepsBlock;
+
+    private record Step(VReg base, VReg index, long stride, VReg offset, VReg address) {}
 
     Operators(Values values, CodeBuilder builder, DataLayout layout) {
         this.values = values;
@@ -110,7 +120,7 @@ final class Operators {
 
     private VReg elementAddress(Instruction instruction) {
         LLT type = values.typeOf(instruction);
-        LLT offsetType = integers(type);
+
         VReg address = spread(type, values.operand(instruction, 0));
         Type walked = instruction.detail(Instruction.Indexing.class).sourceType();
         long constantOffset = 0;
@@ -129,14 +139,37 @@ final class Operators {
             if (index instanceof Constant.Int constant) {
                 constantOffset += constant.value() * stride;
             } else if (stride != 0) {
-                VReg offset = builder.resize(G_SEXT, offsetType, spread(type, values.get(index)));
-                offset = Long.bitCount(stride) == 1
-                        ? builder.shl(offset, Long.numberOfTrailingZeros(stride))
-                        : builder.binary(G_MUL, offset, stride);
-                address = builder.build(G_PTR_ADD, type, address, offset);
+                address = step(address, values.get(index), stride);
             }
         }
         return builder.offset(address, constantOffset);
+    }
+
+    /** The address of an element. The last few of the block are remembered, since its fields come one after the other. */
+    private VReg step(VReg base, VReg index, long stride) {
+        if (builder.block() != stepsBlock) {
+            steps.clear();
+            stepsBlock = builder.block();
+        }
+        VReg offset = null;
+        for (int i = Math.max(0, steps.size() - REMEMBERED_STEPS); i < steps.size(); i++) {
+            Step known = steps.get(i);
+            if (known.index == index && known.stride == stride && known.base.type() == base.type()) {
+                if (known.base == base) {
+                    return known.address;
+                }
+                offset = known.offset;
+            }
+        }
+        if (offset == null) {
+            offset = builder.resize(G_SEXT, integers(base.type()), spread(base.type(), index));
+            offset = Long.bitCount(stride) == 1
+                    ? builder.shl(offset, Long.numberOfTrailingZeros(stride))
+                    : builder.binary(G_MUL, offset, stride);
+        }
+        VReg address = builder.build(G_PTR_ADD, base.type(), base, offset);
+        steps.add(new Step(base, index, stride, offset, address));
+        return address;
     }
 
     /** A scalar in each lane of a vector as long as {@code shape}; anything else as it is. */

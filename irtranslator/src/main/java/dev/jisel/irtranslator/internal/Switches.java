@@ -28,6 +28,9 @@ final class Switches {
     private final MachineBasicBlock otherwise;
     private final long otherwiseWeight;
 
+    /** Whether the default case is never taken. */
+    private final boolean isExhaustive;
+
     Switches(ControlFlow control, Values values, Instruction instruction) {
         this.control = control;
         this.values = values;
@@ -35,6 +38,7 @@ final class Switches {
         this.instruction = instruction;
         this.value = values.operand(instruction, 0);
         this.otherwise = control.head(instruction.block(1));
+        this.isExhaustive = instruction.block(1).instructions().get(0).kind() == Instruction.Kind.UNREACHABLE;
         this.otherwiseWeight = ControlFlow.weight(instruction, 0, instruction.block(1));
     }
 
@@ -89,6 +93,14 @@ final class Switches {
     private void test(Cluster cluster, MachineBasicBlock miss, long missWeight) {
         long span = cluster.high() - cluster.low();
         VReg index = cluster.low() == 0 || span == 0 ? value : builder.binary(G_ADD, value, -cluster.low());
+        if (miss == otherwise && isExhaustive) {
+            if (cluster.ranges().size() > 1) {
+                jump(cluster, index);
+            } else {
+                builder.branch(control.head(cluster.ranges().get(0).target()));
+            }
+            return;
+        }
         VReg hit = span == 0
                 ? builder.compare(Condition.EQ, value, cluster.low())
                 : builder.compare(Condition.ULE, index, span);

@@ -14,6 +14,7 @@ import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
@@ -35,6 +36,7 @@ public final class Values {
     private final Environment environment;
     private final DataLayout layout;
     private final @Nullable VReg[] single;
+    private final @Nullable MachineBasicBlock[] homes;
     private final @Nullable StackObject[] stackObjects;
     private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
@@ -44,6 +46,7 @@ public final class Values {
         this.builder = builder;
         this.layout = environment.layout();
         this.single = new VReg[count];
+        this.homes = new MachineBasicBlock[count];
         this.stackObjects = new StackObject[count];
         this.operators = new Operators(this, builder, layout);
     }
@@ -101,6 +104,7 @@ public final class Values {
 
     void define(LocalValue value, VReg register) {
         single[value.id()] = register;
+        homes[value.id()] = builder.block();
     }
 
     void define(LocalValue value, StackObject object) {
@@ -113,6 +117,25 @@ public final class Values {
         } else if (!leaves.isEmpty()) {
             define(value, leaves.get(0));
         }
+    }
+
+    /** A boolean for a branch or a select. A comparison is repeated in each block, where its user can fold it. */
+    VReg condition(Value value) {
+        return value instanceof Instruction comparison
+                        && (comparison.kind() == Instruction.Kind.ICMP || comparison.kind() == Instruction.Kind.FCMP)
+                        && homes[comparison.id()] != builder.block()
+                        && isCheap(comparison.operand(0))
+                ? operators.compute(comparison)
+                : get(value);
+    }
+
+    private boolean isCheap(Value compared) {
+        LLT type = typeOf(compared);
+        return type.isVector()
+                ? environment.isLegal().test(G_ADD, type)
+                : type.isFloat()
+                        ? environment.isLegal().test(G_FADD, type)
+                        : type.bits() <= builder.function().pointerType().bits();
     }
 
     /** The register of an operand that is no aggregate. */

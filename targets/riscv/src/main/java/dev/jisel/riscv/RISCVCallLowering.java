@@ -40,6 +40,18 @@ final class RISCVCallLowering extends CallLowering {
         return super.libcallValue(type, signed || type == LLT.S32);
     }
 
+    /** An extended integer of up to 32 bits already has the form in which an {@code s32} is kept. */
+    @Override
+    protected LLT receivedAs(CallPlan.Assignment assignment) {
+        LLT type = assignment.value().type();
+        Opcode extension = assignment.value().flags().extension();
+        boolean extended =
+                extension == Opcode.G_SEXT ? type.bits() <= 32 : extension == Opcode.G_ZEXT && type.bits() < 32;
+        return type.isScalar() && extended && !assignment.value().flags().member()
+                ? LLT.S32
+                : super.receivedAs(assignment);
+    }
+
     @Override
     protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
         boolean crosses = part.type().isFloat() && !RISCVRegisters.isFloat(register);

@@ -13,10 +13,17 @@ import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
 
 /** The patterns for integer comparisons, and for the branches and selects that use them. */
-record RISCVComparePatterns(RISCVInstructions rows) {
+record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
+    private static final Map<Condition, String> BRANCHES =
+            new EnumMap<>(Map.of(EQ, "beq", NE, "bne", SLT, "blt", SGE, "bge", ULT, "bltu", UGE, "bgeu"));
+
     void add(PatternTable table) {
         RISCVRow slt = rows.get("slt");
         RISCVRow sltu = rows.get("sltu");
@@ -30,22 +37,19 @@ record RISCVComparePatterns(RISCVInstructions rows) {
         table.select(op(G_ICMP, condition(SLE), source(A), source(B))).by(s -> not(s, slt, B, A));
         table.select(op(G_ICMP, condition(UGE), source(A), source(B))).by(s -> not(s, sltu, A, B));
         table.select(op(G_ICMP, condition(ULE), source(A), source(B))).by(s -> not(s, sltu, B, A));
+        table.select(op(G_ICMP, condition(SGE), any(A), SIMM12)).by(s -> not(s, rows.get("slti"), A, K));
         table.select(op(G_ICMP, condition(EQ), any(A), source(B)))
                 .by(s -> s.emit(rows.get("sltiu"), s.result(), difference(s), Imm.of(1)));
         table.select(op(G_ICMP, condition(NE), any(A), source(B)))
                 .by(s -> s.emit(sltu, s.result(), ZERO, difference(s)));
-        branch(table, EQ, "beq");
-        branch(table, NE, "bne");
-        branch(table, SLT, "blt");
-        branch(table, SGE, "bge");
-        branch(table, ULT, "bltu");
-        branch(table, UGE, "bgeu");
+        table.select(op(
+                        G_BRCOND,
+                        op(G_ICMP, condition(EQ, NE), op(G_AND, any(A), RISCVPatterns.FIELD), constant(0)),
+                        any(C)))
+                .by(this::branchOnField);
+        BRANCHES.forEach((condition, name) -> branch(table, condition, name));
         table.select(op(G_BRCOND, any(A), any(C))).by(s -> s.emit(rows.get("bne"), s.get(A), ZERO, s.get(C)));
-        table.select(op(G_SELECT, any(C), any(A), constant(0)))
-                .by(s -> s.emit(rows.get("and"), s.result(), s.get(A), mask(s)));
-        table.select(op(G_SELECT, any(C), source(A), any(B)))
-                .by(s -> s.emit(
-                        rows.get("xor"), s.result(), s.get(B), s.compute(rows.get("and"), difference(s), mask(s))));
+        table.select(op(G_SELECT)).by(this::select);
     }
 
     private void branch(PatternTable table, Condition condition, String name) {
@@ -65,7 +69,48 @@ record RISCVComparePatterns(RISCVInstructions rows) {
         return s.get(B) == ZERO ? s.get(A) : s.compute(rows.get("xor"), s.get(A), s.get(B));
     }
 
-    private VReg mask(Selection s) {
-        return s.compute(rows.get("sub"), ZERO, s.get(C));
+    /** Starts from one value, and branches over a move of the other. */
+    private void select(Selection s) {
+        Operation comparison = s.definition(s.root().reg(1), G_ICMP);
+        boolean repeats = comparison != null && s.isNear(comparison);
+        Condition condition = comparison != null && repeats ? comparison.condition(1) : NE;
+        MachineOperand left = comparison != null && repeats
+                ? RISCVPatterns.orZero(s, comparison.operand(2))
+                : s.root().operand(1);
+        MachineOperand right = comparison != null && repeats ? RISCVPatterns.orZero(s, comparison.operand(3)) : ZERO;
+        // The result takes the place of a value that dies here, and zero is moved for free.
+        int kept = RISCVPatterns.orZero(s, s.root().operand(3)) != ZERO
+                        && (RISCVPatterns.orZero(s, s.root().operand(2)) == ZERO
+                                || s.root().reg(2).useCount() > s.root().reg(3).useCount())
+                ? 3
+                : 2;
+        condition = kept == 2 ? condition : condition.inverse();
+        boolean swap = !BRANCHES.containsKey(condition);
+        s.emit(
+                rows.get(BRANCHES.get(swap ? condition.swapped() : condition)
+                        + (s.result().type().isFloat() ? ".fmv" : ".mv")),
+                s.result(),
+                s.root().operand(kept),
+                RISCVPatterns.orZero(s, s.root().operand(5 - kept)),
+                swap ? right : left,
+                swap ? left : right);
+    }
+
+    /** Shifts out the bits on both sides of a mask that is one run of ones, which is shorter than to build it. */
+    private void branchOnField(Selection s) {
+        long mask = s.imm(K);
+        int xlen = subtarget.xlen();
+        int above = Long.numberOfLeadingZeros(mask) - (64 - xlen);
+        boolean onZero = Objects.requireNonNull(s.root().reg(0).definition()).condition(1) == EQ;
+        VReg top = above == 0 ? s.reg(A) : s.compute(rows.get("slli"), s.get(A), Imm.of(above));
+        if (Long.bitCount(mask) == 1) {
+            s.emit(rows.get(onZero ? "bge" : "blt"), top, ZERO, s.get(C));
+            return;
+        }
+        s.emit(
+                rows.get(onZero ? "beq" : "bne"),
+                (mask & 1) != 0 ? top : s.compute(rows.get("srli"), top, Imm.of((long) xlen - Long.bitCount(mask))),
+                ZERO,
+                s.get(C));
     }
 }

@@ -74,6 +74,22 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
                 out.put(row.bits | 1 << 27 | SCRATCH.encoding() << 7 | address | number(instr, 3) << 20, 4);
                 out.put(bType(notEqual, SCRATCH.encoding(), 0, -12), 4);
             }
+            case SKIP_MOVE -> {
+                CodeBuffer move = new CodeBuffer();
+                int source = number(instr, 2);
+                put(
+                        RISCVRegisters.isFloat((PhysReg) instr.operand(0))
+                                ? RISCVInstructions.bits(
+                                                RISCVInstructions.OP_FP, 0, subtarget.flen() == 64 ? 0x11 : 0x10)
+                                        | number(instr, 0) << 7
+                                        | source << 15
+                                        | source << 20
+                                : iType(OP_IMM, number(instr, 0), source, 0),
+                        move);
+                int size = isCompressible(row, number(instr, 3), number(instr, 4)) ? 2 : 4;
+                branch(row.bits, number(instr, 3), number(instr, 4), size, size + move.size(), out);
+                out.put(move);
+            }
             case REGISTERS, ATOMIC -> {
                 int sources = number(instr, 1) << 15
                         | (row.operandCount() > 2 ? number(instr, 2) << 20 : 0)
@@ -164,9 +180,7 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
         if (row.format == RISCVRow.Format.JUMP) {
             return subtarget.compressed() && within(distance, 2048) ? 2 : within(distance, JUMP_REACH) ? 4 : 8;
         }
-        boolean testsZero =
-                row.bits >> 13 == 0 && number(branch, 1) == 0 && RISCVCompressor.isPopular(number(branch, 0));
-        return subtarget.compressed() && testsZero && within(distance, 256)
+        return isCompressible(row, number(branch, 0), number(branch, 1)) && within(distance, 256)
                 ? 2
                 : within(distance, 4096) ? 4 : within(distance - 4, JUMP_REACH) ? 8 : 12;
     }
@@ -177,22 +191,28 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
         int offset = (int) distance;
         if (row.format == RISCVRow.Format.JUMP) {
             jump(size, offset, out);
-        } else if (size == 2) {
-            out.put(
-                    0xC001
-                            | (row.bits & 0x1000) << 1
-                            | (number(branch, 0) - 8) << 7
-                            | gather(offset, 12, 8, 4, 3)
-                            | gather(offset, 6, 7, 6, 2, 1, 5),
-                    2);
+        } else if (size <= 4) {
+            branch(row.bits, number(branch, 0), number(branch, 1), size, offset, out);
         } else {
-            int near = size == 4 ? offset : size;
-            int bits = size == 4 ? row.bits : row.bits ^ 0x1000;
-            out.put(bType(bits, number(branch, 0), number(branch, 1), near), 4);
-            if (size > 4) {
-                jump(size - 4, offset - 4, out);
-            }
+            branch(row.bits ^ 0x1000, number(branch, 0), number(branch, 1), 4, size, out);
+            jump(size - 4, offset - 4, out);
         }
+    }
+
+    private boolean isCompressible(RISCVRow branch, int rs1, int rs2) {
+        return subtarget.compressed() && branch.bits >> 13 == 0 && rs2 == 0 && RISCVCompressor.isPopular(rs1);
+    }
+
+    private static void branch(int bits, int rs1, int rs2, int size, int offset, CodeBuffer out) {
+        out.put(
+                size == 4
+                        ? bType(bits, rs1, rs2, offset)
+                        : 0xC001
+                                | (bits & 0x1000) << 1
+                                | (rs1 - 8) << 7
+                                | gather(offset, 12, 8, 4, 3)
+                                | gather(offset, 6, 7, 6, 2, 1, 5),
+                size);
     }
 
     private static void jump(int size, int offset, CodeBuffer out) {

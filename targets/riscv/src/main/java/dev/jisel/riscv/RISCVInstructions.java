@@ -234,6 +234,28 @@ final class RISCVInstructions {
                     rs,
                     rs,
                     BLOCK);
+            add(
+                    branchName(funct3) + ".mv",
+                    branchName(funct3),
+                    Format.SKIP_MOVE,
+                    bits(OP_BRANCH, funct3, 0),
+                    Set.of(),
+                    rd,
+                    rs.tied(0),
+                    rs,
+                    rs,
+                    rs);
+            add(
+                    branchName(funct3) + ".fmv",
+                    branchName(funct3),
+                    Format.SKIP_MOVE,
+                    bits(OP_BRANCH, funct3, 0),
+                    Set.of(),
+                    fd,
+                    fs.tied(0),
+                    fs,
+                    rs,
+                    rs);
         }
         add("j", "j", Format.JUMP, OP_JAL, jump, BLOCK);
         add("jr", "jr", Format.INDIRECT, OP_JALR, jump, rs);

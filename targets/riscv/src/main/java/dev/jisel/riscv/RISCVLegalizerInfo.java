@@ -21,7 +21,7 @@ final class RISCVLegalizerInfo extends LegalizerInfo {
                 .legalFor(integers);
         forOps(G_PTR_ADD).legalFor(List.of(subtarget.pointer()), List.of(subtarget.word()));
         forOps(G_ICMP).legalFor(integers, general);
-        forOps(G_SELECT).legalFor(general, integers);
+        forOps(G_SELECT).legalFor(general, integers).legalFor(floats, integers);
         forOps(G_ZEXT, G_SEXT).legalFor(integers, integers);
         forOps(G_SEXT_INREG).legalIf(query -> subtarget.is64() && query.type(0) == LLT.S64 && query.detail() == 32);
         forOps(G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD)

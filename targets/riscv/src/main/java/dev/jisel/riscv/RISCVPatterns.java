@@ -27,6 +27,9 @@ import java.util.List;
 record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstructions rows) {
     static final Shape SIMM12 = constant(-2048, 2047, K);
     private static final Shape ADDRESS = new Address();
+    /** A positive constant that is one run of ones and too large for an immediate. */
+    static final Shape FIELD = new Field();
+
     private static final Shape SMALL = new Small();
 
     static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
@@ -41,7 +44,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         patterns.memory();
         patterns.control();
         patterns.atomics();
-        new RISCVComparePatterns(rows).add(patterns.table);
+        new RISCVComparePatterns(subtarget, rows).add(patterns.table);
         for (LLT type : subtarget.floats()) {
             new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table);
         }
@@ -53,11 +56,51 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         return new Source(capture);
     }
 
-    private record Source(Capture capture) implements Shape {
+    static MachineOperand orZero(Selection selection, MachineOperand operand) {
+        Imm value = selection.constant(operand);
+        return value != null && value.value() == 0 ? ZERO : operand;
+    }
+
+    /** An operand of which only the low 32 bits are read, so that it needs no truncation. */
+    private record Low(Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            Operation truncation = selection.definition(operand, G_TRUNC);
+            return selection.capture(
+                    capture,
+                    truncation != null
+                                    && selection.isNear(truncation)
+                                    && truncation.reg(0).useCount() == 1
+                            ? truncation.operand(1)
+                            : orZero(selection, operand));
+        }
+
+        @Override
+        public String toString() {
+            return capture.toString();
+        }
+    }
+
+    private record Field() implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             Imm value = selection.constant(operand);
-            return selection.capture(capture, value != null && value.value() == 0 ? ZERO : operand);
+            long mask = value == null ? 0 : value.value();
+            return mask > 2047 && ((mask + Long.lowestOneBit(mask)) & mask) == 0
+                    ? selection.capture(K, Imm.of(mask))
+                    : selection.decline(operand, "is not a", this);
+        }
+
+        @Override
+        public String toString() {
+            return "field";
+        }
+    }
+
+    private record Source(Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            return selection.capture(capture, orZero(selection, operand));
         }
 
         @Override
@@ -137,11 +180,16 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     }
 
     private void arithmetic(LLT type, String w) {
+        if (type == S64) {
+            table.select(op(G_SHL, S64, op(G_ZEXT, SMALL), constant(0, 63, K))).as(rows.get("slli"), A, K);
+            table.select(op(G_SHL, S64, op(G_ZEXT, new Low(A)), constant(0, 31, K)))
+                    .by(s -> keepLow(s, 32, s.imm(K)));
+            table.select(op(G_SHL, S64, op(G_AND, any(A), constant(0xFFFF_FFFFL)), constant(0, 31, K)))
+                    .by(s -> keepLow(s, 32, s.imm(K)));
+        }
         Shape count = constant(0, type.bits() - 1, K);
         binary(G_ADD, type, SIMM12, "add", w);
-        Imm above16 = Imm.of(subtarget.xlen() - 16);
-        table.select(op(G_AND, type, any(A), constant(0xFFFF)))
-                .by(s -> s.emit(rows.get("srli"), s.result(), s.compute(rows.get("slli"), s.get(A), above16), above16));
+        table.select(op(G_AND, type, any(A), FIELD)).by(this::mask);
         binary(G_AND, type, SIMM12, "and", "");
         binary(G_OR, type, SIMM12, "or", "");
         binary(G_XOR, type, SIMM12, "xor", "");
@@ -162,13 +210,36 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         }
     }
 
+    /** Two shifts keep a field in the low bits; any other needs its mask. */
+    private void mask(Selection s) {
+        long mask = s.imm(K);
+        if ((mask & 1) == 0) {
+            s.emit(rows.get("and"), s.result(), s.get(A), s.compute(rows.get("li"), s.get(K)));
+        } else {
+            keepLow(s, Long.bitCount(mask), 0);
+        }
+    }
+
+    /** Emits the low bits of {@code a}, shifted left. */
+    private void keepLow(Selection s, int bits, long shift) {
+        long above = (long) subtarget.xlen() - bits;
+        s.emit(
+                rows.get("srli"),
+                s.result(),
+                s.compute(rows.get("slli"), s.get(A), Imm.of(above)),
+                Imm.of(above - shift));
+    }
+
     private void binary(Opcode opcode, LLT type, Shape immediate, String name, String w) {
-        table.select(op(opcode, type, any(A), immediate)).as(rows.get(name + "i" + w), A, K);
+        table.select(op(opcode, type, w.isEmpty() ? any(A) : new Low(A), immediate))
+                .as(rows.get(name + "i" + w), A, K);
         binary(opcode, type, name + w);
     }
 
     private void binary(Opcode opcode, LLT type, String name) {
-        table.select(op(opcode, type, source(A), source(B))).as(rows.get(name), A, B);
+        boolean low = name.endsWith("w") && type == S32;
+        table.select(op(opcode, type, low ? new Low(A) : source(A), low ? new Low(B) : source(B)))
+                .as(rows.get(name), A, B);
     }
 
     /** An {@code s32} is always sign-extended, even an undefined one: so truncating costs, and extending is free. */
@@ -181,16 +252,14 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         table.select(op(G_TRUNC, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_SEXT_INREG, S64, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_ZEXT, load(S32, ADDRESS))).as(rows.get("lwu"), M);
-        table.select(op(G_ZEXT, any(A)))
-                .by(s -> s.emit(
-                        rows.get("srli"), s.result(), s.compute(rows.get("slli"), s.get(A), Imm.of(32)), Imm.of(32)));
+        table.select(op(G_ZEXT, new Low(A))).by(s -> keepLow(s, 32, 0));
     }
 
     private void memory() {
         for (LLT type : subtarget.integersAndPointer()) {
             for (int bytes = type.bytes(); bytes >= 1; bytes /= 2) {
                 table.select(access(G_LOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
-                table.select(access(G_STORE, type, bytes, source(A), ADDRESS)).as(rows.store(false, bytes), A, M);
+                table.select(access(G_STORE, type, bytes, new Low(A), ADDRESS)).as(rows.store(false, bytes), A, M);
                 table.select(access(G_SEXTLOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
                 table.select(access(G_ZEXTLOAD, type, bytes, ADDRESS))
                         .as(rows.get("l" + RISCVInstructions.width(bytes) + (bytes < type.bytes() ? "u" : "")), M);
@@ -222,8 +291,10 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         table.select(op(G_BR, any(A))).as(rows.get("j"), A);
         table.select(op(G_BRINDIRECT, any(A))).as(rows.get("jr"), A);
         table.select(op(G_BRJT, any(A), any(B))).by(s -> {
+            Operation extension = s.definition(s.get(A), G_ZEXT);
+            MachineOperand index = extension != null ? extension.operand(1) : s.get(A);
             VReg start = s.compute(rows.get("lla"), new SymbolRef(((JumpTable) s.get(B)).symbol()));
-            VReg entry = s.compute(rows.get("add"), start, s.compute(rows.get("slli"), s.get(A), Imm.of(2)));
+            VReg entry = s.compute(rows.get("add"), start, s.compute(rows.get("slli"), index, Imm.of(2)));
             s.emit(
                     rows.get("jr.table"),
                     s.compute(rows.get("add"), start, s.compute(rows.get("lw"), entry, Imm.of(0))),

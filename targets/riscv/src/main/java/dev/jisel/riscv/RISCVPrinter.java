@@ -20,6 +20,13 @@ final class RISCVPrinter {
         RISCVRow row = (RISCVRow) instr.desc();
         switch (row.format) {
             case FIXED -> out.add(row.mnemonic).add(row.suffix);
+            case SKIP_MOVE ->
+                out.add(row.mnemonic + "\t" + name(instr, 3) + ", " + name(instr, 4) + ", 2f\n\t")
+                        .add(
+                                !RISCVRegisters.isFloat((PhysReg) instr.operand(0))
+                                        ? "mv"
+                                        : subtarget.flen() == 64 ? "fmv.d" : "fmv.s")
+                        .add("\t" + name(instr, 0) + ", " + name(instr, 2) + "\n2:");
             case ATOMIC ->
                 out.add(row.mnemonic + "\t" + name(instr, 0) + ", " + name(instr, 2) + ", (" + name(instr, 1) + ")");
             case EXCHANGE_LOOP ->

@@ -25,6 +25,8 @@ final class RISCVRow extends InstrDesc {
         ATOMIC,
         /** The loop that compares and exchanges, on the bits of its {@code lr}. */
         EXCHANGE_LOOP,
+        /** A branch over a move: the result, its old value, its new one, and the two registers that the branch compares. */
+        SKIP_MOVE,
         CONSTANT,
         ADDRESS,
         ADDRESS_FROM_TABLE,

@@ -30,6 +30,8 @@ final class X86FlagPatterns {
     private static final Imm BELOW = Imm.of(2);
     private static final Imm EQUAL = Imm.of(4);
     static final Imm NOT_EQUAL = Imm.of(5);
+    private static final Imm SIGN = Imm.of(8);
+    private static final Imm NO_SIGN = Imm.of(9);
     private static final Imm PARITY = Imm.of(10);
     private static final Imm NO_PARITY = Imm.of(11);
 
@@ -44,6 +46,10 @@ final class X86FlagPatterns {
             comparisons
                     .select(op(G_ICMP, any(C), load(type, address), IMM32))
                     .as(CMP.mi().at(bits), M, K);
+            comparisons
+                    .select(op(
+                            G_ICMP, equality, op(G_AND, type, load(type, address), constant(0, 255, K)), constant(0)))
+                    .as(TEST_RI.at(8).fromMemory(), M, K);
             comparisons
                     .select(op(G_ICMP, equality, op(G_AND, type, load(type, address), IMM32), constant(0)))
                     .as(TEST_RI.at(bits).fromMemory(), M, K);
@@ -136,7 +142,12 @@ final class X86FlagPatterns {
         Condition condition = comparison.condition(1);
         if (!condition.isFloat()) {
             s.selectWith(comparisons, comparison);
-            return code(condition);
+            // Against zero the sign flag decides, which arithmetic sets too.
+            Imm right = s.constant(comparison.operand(3));
+            boolean zero = right != null && right.value() == 0;
+            return zero && condition == Condition.SLT
+                    ? SIGN
+                    : zero && condition == Condition.SGE ? NO_SIGN : code(condition);
         }
         // An unordered result sets the carry flag, so only "above" excludes it and only "below" includes it.
         boolean swap = condition == Condition.F_OLT
@@ -147,6 +158,10 @@ final class X86FlagPatterns {
         VReg right = comparison.reg(swap ? 2 : 3);
         if (left.type() == F80) {
             X87Patterns.compare(s, left, right);
+        } else if (right.definedBy(G_FCONSTANT) != null) {
+            s.emit(
+                    UCOMIS.at(left.type().bits()).fromMemory(),
+                    X86Addresses.join(left, X86FloatPatterns.pooled(s, right)));
         } else {
             s.emit(UCOMIS.at(left.type().bits()), left, right);
         }
@@ -186,7 +201,28 @@ final class X86FlagPatterns {
         s.emit(JCC, unequal, PARITY);
     }
 
+    /** A comparison of floats of the same size gives a mask; anything else goes through the general registers. */
     private void selectFloat(Selection s) {
+        Operation comparison = s.definition(s.root().reg(1), G_FCMP);
+        Condition condition = comparison == null ? Condition.F_FALSE : comparison.condition(1);
+        boolean swap = !X86PackedPatterns.PREDICATES.contains(condition);
+        int predicate = X86PackedPatterns.PREDICATES.indexOf(swap ? condition.swapped() : condition);
+        if (comparison != null
+                && predicate >= 0
+                && s.isNear(comparison)
+                && comparison.reg(2).type() == s.result().type()) {
+            VReg mask = s.compute(
+                    PackedInstructions.get(s.result().type() == F32 ? "cmpss" : "cmpsd"),
+                    comparison.reg(swap ? 3 : 2),
+                    comparison.reg(swap ? 2 : 3),
+                    Imm.of(predicate));
+            s.emit(
+                    ORPS,
+                    s.result(),
+                    s.compute(ANDPS, s.root().operand(2), mask),
+                    s.compute(PackedInstructions.get("pandn"), mask, s.root().operand(3)));
+            return;
+        }
         int bits = s.result().type().bits();
         VReg ifTrue = s.compute(FROM_XMM.at(bits), s.root().operand(2));
         VReg ifFalse = s.compute(FROM_XMM.at(bits), s.root().operand(3));

@@ -11,11 +11,13 @@ import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import dev.jisel.x86.X86Instructions.Sized;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Objects;
 
 /** The patterns for scalar floats in SSE registers, and for copies between the banks. */
 final class X86FloatPatterns {
@@ -74,7 +76,20 @@ final class X86FloatPatterns {
     private static void arithmetic(PatternTable table, Opcode opcode, Sized forms, LLT type, Shape address) {
         table.select(op(opcode, type, any(A), load(type, address)))
                 .as(forms.at(type.bits()).fromMemory(), A, M);
+        table.select(op(opcode, type, any(A), op(G_FCONSTANT))).by(s -> {
+            VReg constant = s.root().reg(s.root().operand(1) == s.get(A) ? 2 : 1);
+            MachineOperand[] entry = pooled(s, constant);
+            s.emit(forms.at(type.bits()).fromMemory(), s.result(), s.get(A), entry[0], entry[1], entry[2], entry[3]);
+        });
         table.select(op(opcode, type, any(A), any(B))).as(forms.at(type.bits()), A, B);
+    }
+
+    /** The address of a float constant. */
+    static MachineOperand[] pooled(Selection s, VReg constant) {
+        return X86Addresses.of(s.function()
+                .poolConstant(
+                        Objects.requireNonNull(constant.definition()).wideImm(1),
+                        constant.type().bytes()));
     }
 
     private static VReg mask(Selection s, BigInteger value, int bits) {

@@ -1,6 +1,5 @@
 package dev.jisel.x86;
 
-import static dev.jisel.mir.MachineOperand.Absent.NO_REGISTER;
 import static dev.jisel.x86.SseInstructions.*;
 import static dev.jisel.x86.X86Addresses.inFrame;
 import static dev.jisel.x86.X86Addresses.join;
@@ -8,8 +7,6 @@ import static dev.jisel.x86.X86Instructions.*;
 import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.codegen.spi.InstrInfo;
-import dev.jisel.mir.InstrDesc;
-import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -20,9 +17,8 @@ import dev.jisel.mir.StackObject;
 import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Moves, spills and branches, and the shorter forms that only show once registers are known. */
+/** Moves, spills and branches. */
 final class X86InstrInfo implements InstrInfo {
     @Override
     public MachineInstr move(RegisterClass registerClass, PhysReg to, PhysReg from, int bits) {
@@ -90,54 +86,6 @@ final class X86InstrInfo implements InstrInfo {
 
     @Override
     public void peephole(MachineBasicBlock block) {
-        boolean flagsLive = false;
-        for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
-            MachineInstr better = flagsLive ? null : withOtherFlags(instr);
-            if (better != null) {
-                better.setPosition(instr.position());
-                block.insert(better, instr);
-                instr.erase();
-                instr = better;
-            }
-            flagsLive = instr.is(Trait.READS_FLAGS) || (flagsLive && !instr.is(Trait.WRITES_FLAGS));
-        }
-    }
-
-    /** A shorter instruction that differs only in what it does to the flags, or null. It may absorb the move before it. */
-    private static @Nullable MachineInstr withOtherFlags(MachineInstr instr) {
-        InstrDesc row = instr.desc();
-        if (row == MOV32RI) {
-            return instr.imm(1) == 0 ? new MachineInstr(MOV32R0, 1, instr.operand(0)) : null;
-        }
-        if (row == LEA.at(64)
-                && instr.operand(0) == instr.operand(1)
-                && instr.operand(3) != NO_REGISTER
-                && instr.imm(2) == 1
-                && instr.imm(4) == 0) {
-            return new MachineInstr(ADD.rr().at(64), 1, instr.operand(0), instr.operand(0), instr.operand(3));
-        }
-        MachineInstr move = instr.previous();
-        if (move == null
-                || instr.operandCount() != 3
-                || (move.desc() != MOV_RR.at(64) && move.desc() != MOV_RR.at(32))
-                || move.operand(0) != instr.operand(0)
-                || instr.operand(2) == instr.operand(0)) {
-            return null;
-        }
-        for (int bits = move.desc() == MOV_RR.at(64) ? 64 : 32; bits >= 32; bits -= 32) {
-            boolean register = row == ADD.rr().at(bits);
-            if (register || row == ADD.ri().at(bits)) {
-                move.erase();
-                return new MachineInstr(
-                        LEA.at(bits),
-                        1,
-                        instr.operand(0),
-                        move.operand(1),
-                        Imm.of(1),
-                        register ? instr.operand(2) : NO_REGISTER,
-                        register ? Imm.of(0) : instr.operand(2));
-            }
-        }
-        return null;
+        X86Peephole.run(block);
     }
 }

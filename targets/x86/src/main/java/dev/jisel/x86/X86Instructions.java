@@ -83,6 +83,10 @@ final class X86Instructions {
             8, n -> row("NOT" + n + "r", "not" + suffix(n), sized(n, 0xF7).digit(2), PURE, out(RM, n), TIED));
     static final Sized NEG = new Sized(
             8, n -> row("NEG" + n + "r", "neg" + suffix(n), sized(n, 0xF7).digit(3), ARITHMETIC, out(RM, n), TIED));
+    static final Sized INC = step("inc", 0, false);
+    static final Sized DEC = step("dec", 1, false);
+    static final Sized INC_M = step("inc", 0, true);
+    static final Sized DEC_M = step("dec", 1, true);
     static final Sized BSWAP = new Sized(
             32, n -> row("BSWAP" + n + "r", "bswap" + suffix(n), sized(n, 0x0FC8), PURE, out(IN_OPCODE, n), TIED));
     static final Sized BSF = new Sized(
@@ -309,6 +313,25 @@ final class X86Instructions {
             forms.rr.at(bits).memoryForm = forms.rm.at(bits);
         }
         return forms;
+    }
+
+    private static Sized step(String word, int digit, boolean inMemory) {
+        return new Sized(
+                8,
+                n -> inMemory
+                        ? row(
+                                name(word, n, "m"),
+                                word + suffix(n),
+                                sized(n, 0xFF).digit(digit),
+                                UPDATE,
+                                MEMORY)
+                        : row(
+                                name(word, n, "r"),
+                                word + suffix(n),
+                                sized(n, 0xFF).digit(digit),
+                                ARITHMETIC,
+                                out(RM, n),
+                                TIED));
     }
 
     private static Shift shift(String word, int digit) {

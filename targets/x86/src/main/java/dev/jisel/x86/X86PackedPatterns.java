@@ -32,6 +32,17 @@ final class X86PackedPatterns {
     private static final List<LLT> INTEGERS = List.of(V16S8, V8S16, V4S32, V2S64);
     private static final List<LLT> FLOATS = List.of(V4F32, V2F64);
 
+    /** The conditions of the SSE comparisons, by their immediates. */
+    static final List<Condition> PREDICATES = List.of(
+            Condition.F_OEQ,
+            Condition.F_OLT,
+            Condition.F_OLE,
+            Condition.F_UNO,
+            Condition.F_UNE,
+            Condition.F_UGE,
+            Condition.F_UGT,
+            Condition.F_ORD);
+
     /** An operation that is one instruction: the stem of its mnemonic, and its types. */
     private record Direct(Opcode opcode, String stem, List<LLT> types) {}
 
@@ -222,16 +233,7 @@ final class X86PackedPatterns {
     }
 
     private static VReg compare(Selection s, Condition condition, LLT lane, VReg left, VReg right) {
-        int predicate = List.of(
-                        Condition.F_OEQ,
-                        Condition.F_OLT,
-                        Condition.F_OLE,
-                        Condition.F_UNO,
-                        Condition.F_UNE,
-                        Condition.F_UGE,
-                        Condition.F_UGT,
-                        Condition.F_ORD)
-                .indexOf(condition);
+        int predicate = PREDICATES.indexOf(condition);
         if (predicate >= 0) {
             return s.compute(get("cmp", lane), left, right, Imm.of(predicate));
         }

@@ -1,0 +1,158 @@
+package dev.jisel.x86;
+
+import static dev.jisel.mir.MachineOperand.Absent.NO_REGISTER;
+import static dev.jisel.x86.X86Instructions.*;
+
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.InstrDesc.Trait;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.x86.X86Instructions.Binary;
+import dev.jisel.x86.X86Instructions.Sized;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The shorter forms that only show once registers are known. Most differ in what they do to the flags. */
+final class X86Peephole {
+    /** What later instructions read of the flags. */
+    private enum Needed {
+        NOTHING,
+        ZERO_OR_SIGN,
+        ALL
+    }
+
+    private static final int FARTHEST_TEST = 4;
+
+    private X86Peephole() {}
+
+    static void run(MachineBasicBlock block) {
+        Needed needed = Needed.NOTHING;
+        for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
+            if (!(instr.desc() instanceof X86Row row)) {
+                continue;
+            }
+            if (needed == Needed.ZERO_OR_SIGN && isRepeatedTest(instr, row)) {
+                instr.erase();
+                continue;
+            }
+            instr = replace(instr, needed == Needed.NOTHING ? withOtherFlags(instr, row) : null);
+            instr = replace(instr, needed != Needed.ALL ? asStep(instr) : null);
+            needed = instr.is(Trait.WRITES_FLAGS) ? Needed.NOTHING : needed;
+            if (instr.is(Trait.READS_FLAGS)) {
+                needed = needed != Needed.ALL && readsZeroOrSign(instr, row) ? Needed.ZERO_OR_SIGN : Needed.ALL;
+            }
+        }
+    }
+
+    private static MachineInstr replace(MachineInstr instr, @Nullable MachineInstr better) {
+        if (better == null) {
+            return instr;
+        }
+        better.setPosition(instr.position());
+        instr.parent().insert(better, instr);
+        instr.erase();
+        return better;
+    }
+
+    private static boolean readsZeroOrSign(MachineInstr instr, X86Row row) {
+        long pair = row.fields[row.fields.length - 1] == X86Row.CC ? instr.imm(instr.operandCount() - 1) / 2 : 0;
+        return pair == 2 || pair == 4;
+    }
+
+    /** Whether a register is tested whose value has just set the flags. */
+    private static boolean isRepeatedTest(MachineInstr test, X86Row row) {
+        int bits = row == TEST_RR.at(32) ? 32 : 64;
+        if (row != TEST_RR.at(bits) || test.operand(0) != test.operand(1)) {
+            return false;
+        }
+        MachineInstr instr = test.previous();
+        for (int i = 0;
+                i < FARTHEST_TEST && instr != null && instr.opcode() == Opcode.TARGET;
+                i++, instr = instr.previous()) {
+            boolean writes = instr.defCount() > 0 && instr.operand(0) == test.operand(0);
+            if (writes || instr.is(Trait.WRITES_FLAGS) || instr.is(Trait.READS_FLAGS)) {
+                return writes && setsZeroAndSign(instr.desc(), bits);
+            }
+        }
+        return false;
+    }
+
+    private static boolean setsZeroAndSign(InstrDesc row, int bits) {
+        for (Binary forms : List.of(ADD, SUB, AND, OR, XOR)) {
+            if (row == forms.rr().at(bits)
+                    || row == forms.ri().at(bits)
+                    || row == forms.rm().at(bits)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** An addition of one or minus one that leaves the carry as it is; or null. */
+    private static @Nullable MachineInstr asStep(MachineInstr instr) {
+        int last = instr.operandCount() - 1;
+        if (last < 2 || !(instr.operand(last) instanceof Imm amount) || Math.abs(amount.value()) != 1) {
+            return null;
+        }
+        for (int bits = 8; bits <= 64; bits *= 2) {
+            boolean inRegister = instr.desc() == ADD.ri().at(bits);
+            if (inRegister || instr.desc() == ADD.mi().at(bits)) {
+                Sized step = amount.value() > 0 ? (inRegister ? INC : INC_M) : (inRegister ? DEC : DEC_M);
+                return new MachineInstr(step.at(bits), instr.defCount(), Arrays.copyOf(instr.operands(), last));
+            }
+        }
+        return null;
+    }
+
+    /** A shorter instruction with the same result, or null. It may absorb the move before it. */
+    private static @Nullable MachineInstr withOtherFlags(MachineInstr instr, X86Row row) {
+        if (row == MOV32RI) {
+            return instr.imm(1) == 0 ? new MachineInstr(MOV32R0, 1, instr.operand(0)) : null;
+        }
+        if (row == LEA.at(64)) {
+            return asAddition(instr);
+        }
+        MachineInstr move = instr.previous();
+        if (move == null
+                || instr.operandCount() != 3
+                || (move.desc() != MOV_RR.at(64) && move.desc() != MOV_RR.at(32))
+                || move.operand(0) != instr.operand(0)
+                || instr.operand(2) == instr.operand(0)) {
+            return null;
+        }
+        for (int bits = move.desc() == MOV_RR.at(64) ? 64 : 32; bits >= 32; bits -= 32) {
+            boolean register = row == ADD.rr().at(bits);
+            if (register || row == ADD.ri().at(bits)) {
+                move.erase();
+                return new MachineInstr(
+                        LEA.at(bits),
+                        1,
+                        instr.operand(0),
+                        move.operand(1),
+                        Imm.of(1),
+                        register ? instr.operand(2) : NO_REGISTER,
+                        register ? Imm.of(0) : instr.operand(2));
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable MachineInstr asAddition(MachineInstr lea) {
+        MachineOperand result = lea.operand(0);
+        if (lea.operand(3) == NO_REGISTER) {
+            return lea.operand(1) == result
+                    ? new MachineInstr(ADD.ri().at(64), 1, result, result, lea.operand(4))
+                    : null;
+        }
+        MachineOperand other =
+                lea.operand(1) == result ? lea.operand(3) : lea.operand(3) == result ? lea.operand(1) : NO_REGISTER;
+        return other instanceof PhysReg && lea.imm(2) == 1 && lea.imm(4) == 0
+                ? new MachineInstr(ADD.rr().at(64), 1, result, result, other)
+                : null;
+    }
+}
