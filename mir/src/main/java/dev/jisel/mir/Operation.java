@@ -163,6 +163,19 @@ public abstract class Operation {
         return desc + " " + Arrays.toString(operands());
     }
 
+    /** Whether another operation has the same description and equal uses. */
+    public final boolean hasSameUses(Operation other) {
+        if (desc != other.desc || defCount != other.defCount || operands.length != other.operands.length) {
+            return false;
+        }
+        for (int i = defCount; i < operands.length; i++) {
+            if (!MachineOperand.areEqual(operand(i), other.operand(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** A copy of the operands. */
     public final MachineOperand[] operands() {
         MachineOperand[] copy = new MachineOperand[operandCount()];

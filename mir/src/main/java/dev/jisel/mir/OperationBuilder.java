@@ -174,6 +174,11 @@ public interface OperationBuilder {
     /** The address that lies a number of bytes after another. */
     default VReg offset(VReg address, long bytes) {
         LLT type = address.type();
+        Operation sum = bytes == 0 ? null : address.definedBy(G_PTR_ADD);
+        Operation distance = sum == null ? null : sum.reg(2).definedBy(G_CONSTANT);
+        if (sum != null && distance != null && distance.operand(1) instanceof Imm earlier) {
+            return offset(sum.reg(1), earlier.value() + bytes);
+        }
         return bytes == 0
                 ? address
                 : build(

@@ -196,7 +196,13 @@ final class Pipeline {
                 Legalizer.run(function, machine.legalizerInfo(), machine.callLowering(), loggers[stage.ordinal()]);
             case REGBANKSELECT -> RegBankSelect.run(function, machine);
             case INSTRUCTION_SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
-            case REGALLOC -> RegisterAllocator.run(function, machine, options.verify());
+            case REGALLOC -> {
+                Loops loops = new Loops(function);
+                if (options.optimize()) {
+                    ConstantHoisting.run(loops);
+                }
+                RegisterAllocator.run(function, machine, loops, options.verify());
+            }
             case PROLOGEPILOG -> {
                 if (options.optimize()) {
                     function.blocks().forEach(machine.instrInfo()::peephole);

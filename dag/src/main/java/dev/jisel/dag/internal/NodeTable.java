@@ -46,19 +46,15 @@ final class NodeTable {
     }
 
     private static boolean areEqual(SDNode one, SDNode other) {
-        if (one.desc() != other.desc()
-                || one.defCount() != other.defCount()
-                || one.operandCount() != other.operandCount()
+        if (!one.hasSameUses(other)
                 || one.chainCount() != other.chainCount()
                 || (one.chainCount() > 0 && one.chain(0) != other.chain(0))
                 || (one.memory() != null
                         && one.access().bytes() != other.access().bytes())) {
             return false;
         }
-        for (int i = 0; i < one.operandCount(); i++) {
-            if (i < one.defCount()
-                    ? one.reg(i).type() != other.reg(i).type()
-                    : !MachineOperand.areEqual(one.operand(i), other.operand(i))) {
+        for (int i = 0; i < one.defCount(); i++) {
+            if (one.reg(i).type() != other.reg(i).type()) {
                 return false;
             }
         }

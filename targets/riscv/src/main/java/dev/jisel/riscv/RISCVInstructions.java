@@ -182,6 +182,14 @@ final class RISCVInstructions {
         }
         add("lla", "addi", Format.ADDRESS, OP_IMM, Set.of(REMATERIALIZABLE), rd, SYMBOL);
         add(
+                "load.pool",
+                "l" + width(word),
+                Format.ADDRESS,
+                load(false, word).bits,
+                Set.of(REMATERIALIZABLE),
+                rd,
+                SYMBOL);
+        add(
                 "lga",
                 "l" + width(word),
                 Format.ADDRESS_FROM_TABLE,

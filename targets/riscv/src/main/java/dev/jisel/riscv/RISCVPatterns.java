@@ -30,6 +30,9 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     /** A positive constant that is one run of ones and too large for an immediate. */
     static final Shape FIELD = new Field();
 
+    /** A constant that takes more instructions is loaded instead. */
+    private static final int LONGEST_CONSTANT = 4;
+
     private static final Shape SMALL = new Small();
 
     static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
@@ -159,7 +162,15 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     }
 
     private void values() {
-        table.select(op(G_CONSTANT, any(K))).as(rows.get("li"), K);
+        table.select(op(G_CONSTANT, constant(Integer.MIN_VALUE, Integer.MAX_VALUE, K)))
+                .as(rows.get("li"), K);
+        table.select(op(G_CONSTANT, any(K))).by(s -> {
+            boolean pooled = RISCVConstants.steps(s.imm(K), true).size() > LONGEST_CONSTANT;
+            s.emit(
+                    rows.get(pooled ? "load.pool" : "li"),
+                    s.result(),
+                    pooled ? new SymbolRef(s.function().poolConstant(s.root().wideImm(1), 8)) : s.get(K));
+        });
         table.select(op(G_PTRTOINT, any(A))).asCopyOf(A);
         table.select(op(G_INTTOPTR, any(A))).asCopyOf(A);
         table.select(op(G_FRAME_INDEX, any(A)))

@@ -64,7 +64,10 @@ final class RISCVPrinter {
                         .add(row.mnemonic)
                         .add("\t")
                         .add(register)
-                        .add(direct ? ", " + register + ", %pcrel_lo(1b)" : ", %pcrel_lo(1b)(" + register + ")");
+                        .add(
+                                row.bits == RISCVInstructions.OP_IMM
+                                        ? ", " + register + ", %pcrel_lo(1b)"
+                                        : ", %pcrel_lo(1b)(" + register + ")");
             }
             default -> {
                 out.add(row.mnemonic);

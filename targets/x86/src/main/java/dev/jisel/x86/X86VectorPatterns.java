@@ -31,6 +31,13 @@ final class X86VectorPatterns {
             table.select(load(type, address)).as(MOVUPS_RM, M);
             table.select(store(type, any(A), address)).as(MOVUPS_MR, M, A);
         }
+        table.select(op(
+                        G_BUILD_VECTOR,
+                        X86PackedPatterns.V2S64,
+                        load(S64, address),
+                        (high, s) ->
+                                Long.valueOf(0).equals(constantBits((VReg) high)) || s.decline(high, "is not", "zero")))
+                .as(MOVS_RM.at(64), M);
         table.select(op(G_BUILD_VECTOR)).by(s -> s.alias(s.result(), build(s)));
         table.select(op(G_UNMERGE_VALUES)).by(X86VectorPatterns::takeApart);
     }
@@ -96,9 +103,13 @@ final class X86VectorPatterns {
     private static @Nullable VReg shuffle(Selection s, int bits, VReg[] lanes) {
         List<MachineOperand> sources = new ArrayList<>(2);
         int[] from = new int[lanes.length];
-        boolean zeros = Arrays.stream(lanes)
+        long[] constants = Arrays.stream(lanes)
+                .filter(lane -> !isUndefined(lane))
                 .map(X86VectorPatterns::constantBits)
-                .allMatch(value -> value == null || value == 0);
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .distinct()
+                .toArray();
         for (int i = 0; i < lanes.length; i++) {
             Operation vector = lanes[i].definedBy(G_UNMERGE_VALUES);
             MachineOperand source = constantBits(lanes[i]) != null
@@ -107,24 +118,34 @@ final class X86VectorPatterns {
             if (!isUndefined(lanes[i]) && !sources.contains(source)) {
                 sources.add(source);
             }
-            // Any zero will do, so it is taken from where interleaving would find it.
             int lane = source == lanes[i]
                     ? 0
-                    : vector != null
-                            ? List.of(vector.operands()).indexOf(lanes[i])
-                            : zeros && i % 2 == 1 && from[i - 1] % (lanes.length / 2) == i / 2
-                                    ? from[i - 1] % lanes.length
-                                    : i;
+                    : vector != null ? List.of(vector.operands()).indexOf(lanes[i]) : i;
             from[i] = isUndefined(lanes[i]) ? X86Shuffle.ANY : sources.indexOf(source) * lanes.length + lane;
         }
         if (sources.size() > 2) {
             return null;
         }
+        for (int i = 0; constants.length == 1 && i < lanes.length; i++) {
+            int partner = from[i ^ 1] % lanes.length;
+            // Any lane of a uniform constant will do, so it is taken from where interleaving would find it.
+            if (from[i] >= 0
+                    && constantBits(lanes[i]) != null
+                    && constantBits(lanes[i ^ 1]) == null
+                    && partner % (lanes.length / 2) == i / 2) {
+                from[i] += partner - i;
+            }
+        }
         List<VReg> vectors = new ArrayList<>(2);
         for (MachineOperand source : sources) {
             vectors.add(
                     !(source instanceof VReg value)
-                            ? constant(s, bits, i -> Objects.requireNonNullElse(constantBits(lanes[i]), 0L))
+                            ? constant(
+                                    s,
+                                    bits,
+                                    i -> constants.length == 1
+                                            ? constants[0]
+                                            : Objects.requireNonNullElse(constantBits(lanes[i]), 0L))
                             : value.type().isVector() ? value : inVectorRegister(s, value));
         }
         return new X86Shuffle(s, vectors.get(0), vectors.get(vectors.size() - 1), bits, from).emit();

@@ -20,10 +20,10 @@ public final class RegisterAllocator {
     private RegisterAllocator() {}
 
     /** With {@code check}, the result is proved right by the {@link AllocationChecker}. */
-    public static void run(MachineFunction function, TargetMachine machine, boolean check) {
+    public static void run(MachineFunction function, TargetMachine machine, Loops loops, boolean check) {
         Positions positions = new Positions(function);
         Occupancy occupancy = new Occupancy(positions.count());
-        Loops loops = new Loops(function);
+
         @Nullable Bundle[] bundles = new Liveness(function, machine, positions, occupancy).compute();
         Coalescer.run(function, bundles, loops);
         List<Bundle> roots = new ArrayList<>();
