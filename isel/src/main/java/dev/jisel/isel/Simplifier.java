@@ -29,13 +29,22 @@ public final class Simplifier {
     public @Nullable VReg simplify(Operation operation) {
         return operation.defCount() == 1
                         && operation.operand(0) instanceof VReg result
-                        && result.type().isScalar()
-                        && result.type().bits() <= Long.SIZE
+                        && result.type().element().isScalar()
+                        && result.type().element().bits() <= Long.SIZE
                 ? simplify(operation, result.type())
                 : null;
     }
 
+    /** The value of a constant, or of each lane of a uniform one. */
     private static MachineOperand.@Nullable Imm constant(VReg register) {
+        Operation vector = register.definedBy(G_BUILD_VECTOR);
+        if (vector != null) {
+            MachineOperand.Imm first = constant(vector.reg(1));
+            for (int i = 2; first != null && i < vector.operandCount(); i++) {
+                first = isConstant(vector.reg(i), first.value()) ? first : null;
+            }
+            return first;
+        }
         Operation definition = register.definedBy(G_CONSTANT);
         return definition != null && definition.operand(1) instanceof MachineOperand.Imm value ? value : null;
     }
@@ -46,7 +55,7 @@ public final class Simplifier {
     }
 
     private static long unsigned(long value, LLT type) {
-        return value & (-1L >>> -type.bits());
+        return value & (-1L >>> -type.element().bits());
     }
 
     /** Exchanges the targets of a {@code G_BRCOND} and the {@code G_BR} after it, if that saves a negation. */
@@ -88,7 +97,11 @@ public final class Simplifier {
     /** The low bits of a value, with its last operation done in their type if that has no other use; else null. */
     private @Nullable VReg narrowed(LLT type, VReg value) {
         Operation operation = value.definition();
-        if (operation == null || value.useCount() != 1 || operation.useCount() != 2 || type.bits() < Integer.SIZE) {
+        if (operation == null
+                || !type.isScalar()
+                || value.useCount() != 1
+                || operation.useCount() != 2
+                || type.bits() < Integer.SIZE) {
             return null;
         }
         Opcode opcode = operation.opcode();
@@ -145,10 +158,10 @@ public final class Simplifier {
         return switch (opcode) {
             case G_SUB -> builder.binary(G_ADD, value, -signed);
             case G_AND -> {
-                VReg low = signed == 0xFFFF_FFFFL ? narrowed(LLT.S32, value) : null;
+                VReg low = signed == 0xFFFF_FFFFL && type.isScalar() ? narrowed(LLT.S32, value) : null;
                 yield low != null ? builder.resize(G_ZEXT, type, low) : signed == -1 ? value : null;
             }
-            case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : null;
+            case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : product(value, unsigned);
             case G_UDIV, G_UREM, G_SDIV, G_SREM -> {
                 if (log2 >= 0 && opcode == G_UREM) {
                     yield builder.binary(G_AND, value, unsigned - 1);
@@ -162,11 +175,37 @@ public final class Simplifier {
         };
     }
 
+    /** A shift and an addition are quicker than a multiplication, where each is one instruction. */
+    private @Nullable VReg product(VReg value, long factor) {
+        LLT type = value.type();
+        if (factor <= 2
+                || !type.isScalar()
+                || type.bits() < Integer.SIZE
+                || factor >= 1L << (type.bits() - 2)
+                || !legality.isLegal(G_SHL, type)) {
+            return null;
+        }
+        int zeros = Long.numberOfTrailingZeros(factor);
+        long odd = factor >>> zeros;
+        if (Long.bitCount(odd) == 2 && (zeros == 0 || odd <= 9)) {
+            return builder.shl(builder.add(value, builder.shl(value, Long.numberOfTrailingZeros(odd - 1))), zeros);
+        }
+        return Long.bitCount(factor + 1) == 1 ? builder.sub(builder.shl(value, Long.bitCount(factor)), value) : null;
+    }
+
+    private boolean hasHighProduct(LLT type) {
+        return type.bits() > 1
+                && (legality.isLegal(G_UMULH, type)
+                        || (type.bits() <= Integer.SIZE
+                                && legality.isLegal(
+                                        G_MUL, LLT.scalar(type.bits() <= Short.SIZE ? Integer.SIZE : Long.SIZE))));
+    }
+
     private @Nullable VReg quotient(boolean signed, VReg value, long divisor, int log2) {
         if (!signed && log2 >= 0) {
             return builder.lshr(value, log2);
         }
-        if (divisor == 0 || !legality.isLegal(signed ? G_SMULH : G_UMULH, value.type())) {
+        if (divisor == 0 || !hasHighProduct(value.type().element())) {
             return null;
         }
         return signed

@@ -14,7 +14,7 @@ public final class DivisionByConstant {
     /** The divisor is sign-extended from the width of the type, and is no power of two. */
     public static VReg unsigned(OperationBuilder builder, VReg value, long divisor) {
         LLT type = value.type();
-        int bits = type.bits();
+        int bits = type.element().bits();
         BigInteger exact = BigInteger.valueOf(divisor).mod(BigInteger.ONE.shiftLeft(bits));
         int log2 = exact.bitLength() - 1;
         BigInteger scale = BigInteger.ONE.shiftLeft(bits + log2);
@@ -33,7 +33,7 @@ public final class DivisionByConstant {
 
     public static VReg signed(OperationBuilder builder, VReg value, long divisor) {
         LLT type = value.type();
-        int bits = type.bits();
+        int bits = type.element().bits();
         BigInteger magnitude = BigInteger.valueOf(divisor).abs();
         int log2 = magnitude.bitLength() - 1;
         VReg quotient;

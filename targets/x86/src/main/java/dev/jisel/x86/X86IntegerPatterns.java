@@ -46,11 +46,7 @@ final class X86IntegerPatterns {
                     .by(s -> s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of((int) s.imm(K))));
             table.select(op(G_ADD, type, any(A), op(G_SHL, any(B), constant(1, 3, K))))
                     .by(s -> s.emit(LEA.at(full), s.result(), s.get(A), Imm.of(1L << s.imm(K)), s.get(B), Imm.of(0)));
-            for (int scale = 2; scale <= 8; scale *= 2) {
-                Imm factor = Imm.of(scale);
-                table.select(op(G_MUL, type, any(A), constant(scale + 1L)))
-                        .by(s -> s.emit(LEA.at(full), s.result(), s.get(A), factor, s.get(A), Imm.of(0)));
-            }
+
             binary(table, G_ADD, ADD, type, address);
             binary(table, G_SUB, SUB, type, address);
             binary(table, G_AND, AND, type, address);

@@ -43,6 +43,8 @@ final class X86PackedPatterns {
             Condition.F_UGT,
             Condition.F_ORD);
 
+    private static final int DEEPEST = 6;
+
     /** An operation that is one instruction: the stem of its mnemonic, and its types. */
     private record Direct(Opcode opcode, String stem, List<LLT> types) {}
 
@@ -50,6 +52,8 @@ final class X86PackedPatterns {
             new Direct(G_ADD, "padd", INTEGERS),
             new Direct(G_SUB, "psub", INTEGERS),
             new Direct(G_MUL, "pmull", List.of(V8S16)),
+            new Direct(G_SMULH, "pmulh", List.of(V8S16)),
+            new Direct(G_UMULH, "pmulhu", List.of(V8S16)),
             new Direct(G_SADDSAT, "padds", List.of(V16S8, V8S16)),
             new Direct(G_UADDSAT, "paddus", List.of(V16S8, V8S16)),
             new Direct(G_SSUBSAT, "psubs", List.of(V16S8, V8S16)),
@@ -69,6 +73,10 @@ final class X86PackedPatterns {
         DIRECT.forEach(direct -> rules.forOps(direct.opcode).legalFor(direct.types));
         rules.forOps(G_AND, G_OR, G_XOR, G_MUL).legalFor(INTEGERS);
         rules.forOps(G_SHL, G_LSHR, G_ASHR).customFor(X86PackedPatterns::shift, V16S8, V8S16, V4S32, V2S64);
+        rules.forOps(G_UMULH).legalFor(V4S32);
+        rules.forOps(G_SMULH)
+                .customFor(
+                        (product, b) -> CustomAction.replaceWith(signedHigh(b, product.reg(1), product.reg(2))), V4S32);
         rules.forOps(G_FSQRT, G_FNEG, G_FABS).legalFor(FLOATS);
         rules.forOps(G_SITOFP).legalFor(List.of(V4F32), List.of(V4S32));
         rules.forOps(G_FPTOSI).legalFor(List.of(V4S32), List.of(V4F32));
@@ -102,7 +110,8 @@ final class X86PackedPatterns {
                             compare(s, s.root().condition(1), s.reg(A).type().element(), s.reg(A), s.reg(B))));
         }
         table.select(op(G_MUL, V16S8, any(A), any(B))).by(X86PackedPatterns::multiplyBytes);
-        table.select(op(G_MUL, V4S32, any(A), any(B))).by(X86PackedPatterns::multiplyWords);
+        table.select(op(G_MUL, V4S32, any(A), any(B))).by(s -> multiplyWords(s, 0xE8));
+        table.select(op(G_UMULH, V4S32, any(A), any(B))).by(s -> multiplyWords(s, 0xED));
         table.select(op(G_MUL, V2S64, any(A), any(B))).by(X86PackedPatterns::multiplyLongs);
         for (LLT type : FLOATS) {
             int bits = type.element().bits();
@@ -193,15 +202,21 @@ final class X86PackedPatterns {
         s.emit(get("por"), s.result(), even, shifted(s, "psllw", odd, 8));
     }
 
-    private static void multiplyWords(Selection s) {
+    private static VReg signedHigh(CodeBuilder b, VReg left, VReg right) {
+        return b.sub(
+                b.sub(b.binary(G_UMULH, left, right), b.and(b.ashr(left, 31), right)), b.and(b.ashr(right, 31), left));
+    }
+
+    /** The choice, as {@code pshufd} takes it, is of the low or the high halves of the products. */
+    private static void multiplyWords(Selection s, int halves) {
         VReg odd = packed(
                 s, "pmuludq", packed(s, "pshufd", s.get(A), Imm.of(0xF5)), packed(s, "pshufd", s.get(B), Imm.of(0xF5)));
         VReg even = packed(s, "pmuludq", s.get(A), s.get(B));
         s.emit(
                 SseInstructions.PUNPCKL.at(32),
                 s.result(),
-                packed(s, "pshufd", even, Imm.of(0xE8)),
-                packed(s, "pshufd", odd, Imm.of(0xE8)));
+                packed(s, "pshufd", even, Imm.of(halves)),
+                packed(s, "pshufd", odd, Imm.of(halves)));
     }
 
     /** The product of the low halves, plus a cross product for each high half that may not be zero. */
@@ -225,11 +240,35 @@ final class X86PackedPatterns {
     }
 
     private static boolean isNarrow(VReg value) {
-        Operation source = value.definition();
-        return source != null
-                && (source.desc() == byImmediate("psrlq")
-                        ? source.imm(2) >= 32
-                        : isSplat(source.opcode() == G_AND ? source.operand(2) : value, bits -> bits >>> 32 == 0));
+        return isZero(value, 1, DEEPEST) && isZero(value, 3, DEEPEST);
+    }
+
+    /** Whether one of the four 32-bit words of a vector is known to be zero. */
+    private static boolean isZero(VReg vector, int word, int depth) {
+        Operation source = vector.definition();
+        if (source == null || depth == 0) {
+            return false;
+        }
+        return switch (source.opcode()) {
+            case COPY ->
+                source.operand(1) instanceof VReg same && same.type().isVector() && isZero(same, word, depth - 1);
+            case G_AND -> isZero(source.reg(1), word, depth - 1) || isZero(source.reg(2), word, depth - 1);
+            case G_BUILD_VECTOR -> {
+                int words = vector.type().element().bits() / 32;
+                Operation lane =
+                        words == 0 ? null : source.reg(1 + word / words).definition();
+                if (lane == null || lane.opcode() != G_UNMERGE_VALUES) {
+                    yield lane != null
+                            && lane.opcode() == G_CONSTANT
+                            && (int) (lane.imm(1) >> (32 * (word % words))) == 0;
+                }
+                yield isZero(
+                        (VReg) lane.use(0),
+                        words * List.of(lane.operands()).indexOf(source.reg(1 + word / words)) + word % words,
+                        depth - 1);
+            }
+            default -> source.desc() == byImmediate("psrlq") && source.imm(2) >= 32 && word % 2 == 1;
+        };
     }
 
     private static VReg compare(Selection s, Condition condition, LLT lane, VReg left, VReg right) {

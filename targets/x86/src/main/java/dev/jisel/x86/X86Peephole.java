@@ -76,7 +76,10 @@ final class X86Peephole {
                 i++, instr = instr.previous()) {
             boolean writes = instr.defCount() > 0 && instr.operand(0) == test.operand(0);
             if (writes || instr.is(Trait.WRITES_FLAGS) || instr.is(Trait.READS_FLAGS)) {
-                return writes && setsZeroAndSign(instr.desc(), bits);
+                // A shift by zero leaves the flags alone.
+                return writes
+                        && setsZeroAndSign(instr.desc(), bits)
+                        && !(instr.operand(2) instanceof Imm amount && amount.value() == 0);
             }
         }
         return false;
@@ -90,7 +93,7 @@ final class X86Peephole {
                 return true;
             }
         }
-        return false;
+        return row == SHR.ri().at(bits) || row == SAR.ri().at(bits);
     }
 
     /** An addition of one or minus one that leaves the carry as it is; or null. */

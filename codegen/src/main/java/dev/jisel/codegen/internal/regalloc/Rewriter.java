@@ -5,6 +5,7 @@ import static dev.jisel.codegen.internal.regalloc.Positions.*;
 import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the assigned registers into the code, with the stores, reloads and edge moves that keep the values in place. */
 final class Rewriter {
+    /** How many instructions ahead to look for a definition that makes a store needless. */
+    private static final int NEXT_DEFINITION = 4;
+
     private final MachineFunction function;
     private final InstrInfo target;
     private final Positions positions;
@@ -150,6 +154,7 @@ final class Rewriter {
     private void rewrite(MachineInstr instr) {
         int at = Positions.of(instr);
         MachineOperand[] original = instr.operands();
+        MachineInstr following = instr.next();
         for (int i = 0; i < instr.defCount(); i++) {
             if (original[i] instanceof VReg value) {
                 instr.setOperand(i, place(bundle(value), at + DEF));
@@ -190,13 +195,37 @@ final class Rewriter {
             builder.insert(target.readFromStack(instr, fromStack, (StackObject) instr.operand(fromStack)));
         }
         for (int i = 0; i < instr.defCount(); i++) {
-            if (original[i] instanceof VReg value) {
+            if (original[i] instanceof VReg value && !isDefinedAgain(bundle(value), at + DEF, following)) {
                 storeHome(bundle(value), instr.operand(i));
             }
         }
         if (fromStack >= 0 || instr.opcode() == Opcode.IMPLICIT_DEF) {
             instr.erase();
         }
+    }
+
+    /** Whether a bundle stays in its register until its next definition, so that nothing reads its home meanwhile. */
+    private boolean isDefinedAgain(Bundle bundle, int definition, @Nullable MachineInstr following) {
+        PhysReg register = bundle.slot == null ? null : assignment.registerAt(bundle, definition);
+        MachineInstr instr = following;
+        for (int i = 0, at = definition;
+                register != null
+                        && i < NEXT_DEFINITION
+                        && instr != null
+                        && instr.opcode() == Opcode.TARGET
+                        && !instr.is(InstrDesc.Trait.CALL);
+                i++, instr = instr.next()) {
+            for (; at <= Positions.of(instr) + USE; at++) {
+                if ((occupancy.assignedAt(at) & register.units()) == 0
+                        || occupancy.owner(register.units(), at) != occupancy.owner(register.units(), definition)) {
+                    return false;
+                }
+            }
+            if (instr.defCount() > 0 && instr.operand(0) instanceof VReg value && bundle(value) == bundle) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void resolveEdgesInto(MachineBasicBlock block) {
