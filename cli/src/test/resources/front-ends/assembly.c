@@ -14,6 +14,9 @@ int main(int argc, char **argv) {
   __asm__("incl %0; xorl %%ebx, %%ebx; xorl %%r12d, %%r12d" : "+m"(cell) : : "rbx", "r12");
   __asm__("sqrtsd %1, %0" : "=x"(root) : "x"(root));
   __asm__("jmp skip%=; movb $0, %b0; skip%=: {addl $2, %k0|add %k0, 2}" : "+&r"(cell));
+  _Bool below, equal;
+  __asm__("cmpq %3, %2" : "=@ccb"(below), "=@cce"(equal) : "r"(sum), "r"(kept << 20));
+  cell += below && !equal ? 0 : 100;
 #else
   __asm__("add %0, %0, %1; addi %0, %0, %2" : "+r"(sum) : "r"(kept), "I"(1000));
   __asm__("mul %0, %2, %3; mulhu %1, %2, %3" : "=&r"(product), "=r"(high) : "r"(kept << 50), "r"(kept << 20));

@@ -14,6 +14,21 @@ public interface AssemblyDialect {
     @Nullable
     PhysReg register(String name);
 
+    /** Whether this names a register that generated code never keeps a value in, so that a clobber does not matter. */
+    default boolean isUnused(String name) {
+        return false;
+    }
+
+    /** The instruction that sets the low byte of a register to 1 if a condition such as {@code z} holds, and else to 0. */
+    default @Nullable String readFlag(String condition, PhysReg register) {
+        return null;
+    }
+
+    /** A statement's whole text, with what an assembler needs around it. */
+    default String enclose(String text) {
+        return text;
+    }
+
     /** The legal type as which a register carries a value. */
     @Nullable
     LLT carrier(PhysReg register, LLT type);

@@ -78,7 +78,8 @@ public interface TargetLowering {
         return true;
     }
 
-    default AssemblyDialect assemblyDialect() {
+    /** How inline assembly is spelled, in the usual syntax or in Intel's. */
+    default AssemblyDialect assemblyDialect(boolean intel) {
         throw new InputError("inline assembly is not supported on this target");
     }
 }

@@ -83,6 +83,10 @@ class FrontEndsTest {
         "riscv64, threads.cpp, -O0, -fPIC",
         "x86_64, filters.cpp, -O1, -std=c++14",
         "riscv64, filters.cpp, -O1, -std=c++14",
+        "x86_64, builtins.c, -O2, -fno-math-errno",
+        "riscv64, builtins.c, -O0, -fno-math-errno",
+        "x86_64, lanes.ll, ,",
+        "riscv64, lanes.ll, ,",
         "x86_64, forwarding.ll, ,",
         "riscv64, forwarding.ll, ,"
     })
@@ -142,8 +146,8 @@ class FrontEndsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"0", "3"})
-    void rustRunsAsWhenRustcBuildsIt(String level) throws Exception {
+    @CsvSource({"words, 0, dropped while unwinding", "words, 3, dropped while unwinding", "assembly, 2, 114 342 true"})
+    void rustRunsAsWhenRustcBuildsIt(String name, String level, String part) throws Exception {
         try (Workspace work = new Workspace()) {
             work.run(
                     "rustc",
@@ -153,7 +157,7 @@ class FrontEndsTest {
                     "-Cprefer-dynamic",
                     "-Crpath",
                     "--emit=llvm-ir,link",
-                    source("words.rs"));
+                    source(name + ".rs"));
             String libraries = work.run("rustc", "--print", "target-libdir").strip();
             String library;
             try (Stream<Path> files = Files.list(Path.of(libraries))) {
@@ -162,13 +166,18 @@ class FrontEndsTest {
                         .findFirst()
                         .orElseThrow();
             }
-            String expected = work.run("env", "LD_LIBRARY_PATH=" + libraries, "./words");
-            assertThat(expected).contains("dropped while unwinding");
+            String expected = work.run("env", "LD_LIBRARY_PATH=" + libraries, "./" + name);
+            assertThat(expected).contains(part);
             for (Selector selector : Selector.values()) {
                 assertThat(run(
                                 work,
                                 "x86_64",
-                                compile(work, "x86_64", work.read("words.ll"), selector, FileType.OBJECT),
+                                compile(
+                                        work,
+                                        "x86_64",
+                                        work.read(name + ".ll"),
+                                        selector,
+                                        name.equals("assembly") ? FileType.ASSEMBLY : FileType.OBJECT),
                                 library,
                                 "-Wl,-rpath," + libraries))
                         .isEqualTo(expected);

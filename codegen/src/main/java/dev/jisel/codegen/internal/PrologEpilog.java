@@ -66,7 +66,9 @@ public final class PrologEpilog {
     private static boolean makesCalls(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.is(InstrDesc.Trait.CALL) || instr.is(InstrDesc.Trait.SITE)) {
+                if (instr.is(InstrDesc.Trait.CALL)
+                        || instr.is(InstrDesc.Trait.SITE)
+                        || instr.opcode() == Opcode.ADJCALLSTACKUP) {
                     return true;
                 }
             }

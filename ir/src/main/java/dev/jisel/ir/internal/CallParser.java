@@ -181,18 +181,16 @@ final class CallParser {
     private InlineAsm inlineAsm() {
         lexer.next();
         boolean sideEffects = lexer.accept("sideeffect");
+        boolean alignsStack = lexer.accept("alignstack");
+        boolean intel = lexer.accept("inteldialect");
         int position = lexer.start;
-        String option = null;
-        while (lexer.is("alignstack") || lexer.is("inteldialect") || lexer.is("unwind")) {
-            option = lexer.word.text;
-            lexer.next();
-        }
+        boolean unwinds = lexer.accept("unwind");
         String template = lexer.string();
-        if (option != null && !template.isBlank()) {
-            throw new InputError(position, "inline assembly with '" + option + "' is not supported");
+        if (unwinds && !template.isBlank()) {
+            throw new InputError(position, "inline assembly with 'unwind' is not supported");
         }
         lexer.expect(Token.COMMA);
-        return new InlineAsm(template, lexer.string(), sideEffects);
+        return new InlineAsm(template, lexer.string(), sideEffects, alignsStack, intel);
     }
 
     /** The bundles of {@code llvm.assume} are only hints. */

@@ -74,7 +74,8 @@ final class ValuePrinter {
             return "%" + Names.quoted(block.name());
         }
         if (value instanceof InlineAsm asm) {
-            return (asm.sideEffects() ? "asm sideeffect " : "asm ") + Names.stringLiteral(asm.template()) + ", "
+            return (asm.sideEffects() ? "asm sideeffect " : "asm ") + (asm.alignsStack() ? "alignstack " : "")
+                    + (asm.intel() ? "inteldialect " : "") + Names.stringLiteral(asm.template()) + ", "
                     + Names.stringLiteral(asm.constraints());
         }
         if (value instanceof Metadata metadata) {

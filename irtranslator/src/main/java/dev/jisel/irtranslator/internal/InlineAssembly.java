@@ -40,10 +40,17 @@ final class InlineAssembly {
     private static final Pattern ESCAPE =
             Pattern.compile("\\$(?:\\$|\\(|\\)|\\|.*?\\$\\)|(\\d{1,4})|\\{(\\d{0,4})(?::(\\w+))?\\})", Pattern.DOTALL);
 
+    /** A choice of text for each syntax, of which Intel's is the second. */
+    private static final Pattern ALTERNATIVES = Pattern.compile("\\$\\(.*?(?:\\$\\|(.*?))?\\$\\)", Pattern.DOTALL);
+
     /** An operand: a register with a value or an address in it, or else an immediate. */
     private static final class Operand {
         final String code;
         final boolean output;
+
+        /** The condition that an output gives, if it reads a flag. */
+        final @Nullable String flag;
+
         /** The input, or the address of an indirect operand. */
         @Nullable
         VReg value;
@@ -60,7 +67,11 @@ final class InlineAssembly {
 
         Operand(String constraint) {
             output = constraint.startsWith("=");
-            code = constraint.split("\\|", 2)[0].replaceAll("[=*&%]", "");
+            String letters = constraint.split("\\|", 2)[0].replaceAll("[=*&%]", "");
+            flag = output && letters.matches("\\{@cc\\w+}")
+                    ? letters.substring("{@cc".length(), letters.length() - 1)
+                    : null;
+            code = flag != null ? "r" : letters;
             indirect = constraint.contains("*");
         }
 
@@ -70,6 +81,7 @@ final class InlineAssembly {
     }
 
     private final Instruction call;
+    private final InlineAsm assembly;
     private final Values values;
     private final CodeBuilder builder;
     private final AssemblyDialect dialect;
@@ -77,11 +89,12 @@ final class InlineAssembly {
     private final Set<PhysReg> written = new LinkedHashSet<>();
     private final Set<PhysReg> taken = new HashSet<>();
 
-    private InlineAssembly(Instruction call, Values values) {
+    private InlineAssembly(Instruction call, InlineAsm assembly, Values values) {
+        this.assembly = assembly;
         this.call = call;
         this.values = values;
         this.builder = values.builder();
-        this.dialect = values.environment().target().assemblyDialect();
+        this.dialect = values.environment().target().assemblyDialect(assembly.intel());
     }
 
     static void translate(Instruction call, InlineAsm assembly, Values values) {
@@ -89,10 +102,10 @@ final class InlineAssembly {
             EmptyAssembly.translate(call, assembly, values);
             return;
         }
-        InlineAssembly statement = new InlineAssembly(call, values);
+        InlineAssembly statement = new InlineAssembly(call, assembly, values);
         statement.read(assembly.constraints());
         statement.operands.forEach(statement::assign);
-        statement.emit(statement.expand(assembly.template()));
+        statement.emit(statement.text());
     }
 
     private static boolean namesRegisters(String constraints) {
@@ -129,7 +142,9 @@ final class InlineAssembly {
                 continue;
             }
             if (constraint.startsWith("~")) {
-                written.add(named(constraint));
+                if (!dialect.isUnused(constraint.replaceAll("[~{}]", ""))) {
+                    written.add(named(constraint));
+                }
                 continue;
             }
             Operand operand = new Operand(constraint);
@@ -224,19 +239,32 @@ final class InlineAssembly {
                         + operand.type);
     }
 
-    private String expand(String template) {
-        return ESCAPE.matcher(template).replaceAll(escape -> {
-            String number = escape.group(1) != null ? escape.group(1) : escape.group(2);
-            String modifier = Objects.requireNonNullElse(escape.group(3), "");
-            String text = number == null
-                    ? (escape.group().equals("$$") ? "$" : "")
-                    : number.isEmpty() ? special(modifier) : spell(Integer.parseInt(number), modifier);
-            if (text == null) {
-                throw new InputError(
-                        "'" + escape.group() + "' in the inline assembly is not supported, or names no operand");
+    private String text() {
+        StringBuilder text = new StringBuilder(expand(assembly.template()));
+        for (Operand operand : operands) {
+            String reading = operand.flag == null ? "" : dialect.readFlag(operand.flag, operand.register());
+            if (reading == null || (operand.flag != null && !operand.type.isScalar())) {
+                throw unsupported("@cc" + operand.flag);
             }
-            return Matcher.quoteReplacement(text);
-        });
+            text.append(reading.isEmpty() ? "" : "\n\t").append(reading);
+        }
+        return dialect.enclose(text.toString());
+    }
+
+    private String expand(String template) {
+        return ESCAPE.matcher(assembly.intel() ? ALTERNATIVES.matcher(template).replaceAll("$1") : template)
+                .replaceAll(escape -> {
+                    String number = escape.group(1) != null ? escape.group(1) : escape.group(2);
+                    String modifier = Objects.requireNonNullElse(escape.group(3), "");
+                    String text = number == null
+                            ? (escape.group().equals("$$") ? "$" : "")
+                            : number.isEmpty() ? special(modifier) : spell(Integer.parseInt(number), modifier);
+                    if (text == null) {
+                        throw new InputError("'" + escape.group()
+                                + "' in the inline assembly is not supported, or names no operand");
+                    }
+                    return Matcher.quoteReplacement(text);
+                });
     }
 
     private @Nullable String special(String name) {
@@ -281,6 +309,11 @@ final class InlineAssembly {
                 throw new InputError("two inputs of the inline assembly ask for " + operand.register);
             }
         }
+        if (assembly.alignsStack()) {
+            // A function with a call sequence keeps its stack aligned, and has no red zone.
+            builder.emit(Opcode.ADJCALLSTACKDOWN, MachineOperand.Imm.of(0));
+            builder.emit(Opcode.ADJCALLSTACKUP, MachineOperand.Imm.of(0));
+        }
         inputs.forEach(builder::copy);
         List<MachineOperand> all = new ArrayList<>(written);
         all.add(new SymbolRef(new Symbol(text + "\n", Symbol.Reach.LOCAL)));
@@ -294,6 +327,9 @@ final class InlineAssembly {
         for (int i = 0; i < outputs.size(); i++) {
             Operand output = outputs.get(i);
             VReg value = carrier(output).join(builder, output.type, received.get(i));
+            if (output.flag != null) {
+                value = builder.binary(Opcode.G_AND, value, 1);
+            }
             if (output.value != null) {
                 builder.storeValue(value, output.value, 1, false);
             } else {

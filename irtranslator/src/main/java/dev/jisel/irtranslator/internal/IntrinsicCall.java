@@ -5,8 +5,11 @@ import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.calllowering.MemoryIntrinsics;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.FloatType;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.StructType;
@@ -33,7 +36,17 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
         return Calls.argumentCount(instruction);
     }
 
+    /** Refuses a call whose operands do not meet a condition. */
+    void require(boolean condition) {
+        if (!condition) {
+            throw new InputError("the intrinsic @" + Names.display(((Function) instruction.operand(0)).name())
+                    + " does not take or return these types or constants");
+        }
+    }
+
     VReg argument(int index) {
+        Type type = instruction.operand(index + 1).type();
+        require(!type.isAggregate() && !(type instanceof SpecialType));
         return values.operand(instruction, index + 1);
     }
 
@@ -70,7 +83,7 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
      * Whether the call has this shape: the result, {@code =}, the arguments. {@code I} and {@code F} are integers and
      * floats, or vectors of them, of one type throughout; {@code i} and {@code f} any others of that length; {@code e} an
      * element of the last argument; {@code o} an {@code I} with a flag; {@code p} a pointer; {@code b} a byte; {@code
-     * c} a constant integer; {@code v} void. A shape of {@code *} takes any result or arguments.
+     * c} a constant integer; {@code v} void; {@code x} any scalar or vector; {@code _} the type of the result, if there is no {@code I} or {@code F}. A shape of {@code *} takes any result or arguments.
      */
     boolean hasShape(String shape) {
         if (shape.endsWith("*")) {
@@ -110,6 +123,8 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
             case 'b' -> type instanceof IntType integer && integer.bits() == 8;
             case 'c' -> value instanceof Constant.Int;
             case '*' -> true;
+            case 'x' -> !type.isAggregate() && !(type instanceof SpecialType);
+            case '_' -> type.equals(common);
             default -> type == SpecialType.VOID;
         };
     }

@@ -8,26 +8,28 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.irtranslator.internal.MaskedAccess.Layout;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The intrinsics that can be translated, by name. */
 public final class Intrinsics {
     /** A translation, for calls of the {@linkplain IntrinsicCall#hasShape shape}. */
     private record Rule(String shape, Consumer<IntrinsicCall> translation) {}
+
+    private static final Pattern TYPE_SUFFIXES = Pattern.compile("\\.(v\\d+)?(i|f|bf|p)?\\d.*");
 
     private final Map<Function, Rule> rules = new ConcurrentHashMap<>();
 
@@ -39,10 +41,7 @@ public final class Intrinsics {
         if (rule == null) {
             throw new InputError("the intrinsic @" + Names.display(intrinsic.name()) + " is not supported");
         }
-        if (!call.hasShape(rule.shape)) {
-            throw new InputError(
-                    "the intrinsic @" + Names.display(intrinsic.name()) + " does not take or return these types");
-        }
+        call.require(call.hasShape(rule.shape));
         rule.translation.accept(call);
     }
 
@@ -60,13 +59,9 @@ public final class Intrinsics {
         }
     }
 
-    /** The name without {@code llvm.} and without the suffixes that name types, all of which end in a digit. */
+    /** The name without {@code llvm.} and without the suffixes that name types. */
     private static String baseName(String name) {
-        String base = name.substring("llvm.".length());
-        while (base.indexOf('.') > 0 && Character.isDigit(base.charAt(base.length() - 1))) {
-            base = base.substring(0, base.lastIndexOf('.'));
-        }
-        return base;
+        return TYPE_SUFFIXES.matcher(name.substring("llvm.".length())).replaceFirst("");
     }
 
     private static @Nullable Rule rule(String name) {
@@ -80,6 +75,8 @@ public final class Intrinsics {
                     "va_end",
                     "invariant.end",
                     "var.annotation",
+                    "codeview.annotation",
+                    "pseudoprobe",
                     "fake.use",
                     "experimental.noalias.scope.decl",
                     "dbg.declare",
@@ -88,6 +85,10 @@ public final class Intrinsics {
                     "dbg.assign" -> new Rule("v=*", call -> {});
             case "invariant.start" ->
                 new Rule("p=*", call -> call.define(call.builder().undefined(call.type())));
+            case "annotation", "ptr.annotation" -> identity("x=_xxx" + (name.startsWith("ptr") ? "x" : ""));
+            case "ssa.copy", "arithmetic.fence" -> identity("x=_");
+            case "allow.runtime.check", "allow.ubsan.check" ->
+                new Rule("i=*", call -> call.define(call.builder().constant(call.type(), 1)));
             case "expect" -> identity("I=II");
             case "expect.with.probability" -> identity("I=IIf");
             case "launder.invariant.group", "strip.invariant.group", "threadlocal.address" -> identity("p=p");
@@ -197,10 +198,11 @@ public final class Intrinsics {
             case "rint" -> direct("F=F", G_FRINT);
             case "nearbyint" -> direct("F=F", G_FNEARBYINT);
             case "copysign" -> direct("F=FF", G_FCOPYSIGN);
-            case "minnum" -> direct("F=FF", G_FMINNUM);
-            case "maxnum" -> direct("F=FF", G_FMAXNUM);
+            case "minnum", "minimumnum" -> direct("F=FF", G_FMINNUM);
+            case "maxnum", "maximumnum" -> direct("F=FF", G_FMAXNUM);
             case "minimum" -> direct("F=FF", G_FMINIMUM);
             case "maximum" -> direct("F=FF", G_FMAXIMUM);
+            case "canonicalize" -> new Rule("F=F", MathCalls::canonicalize);
             case "fma" -> direct("F=FFF", G_FMA);
             case "fmuladd" -> new Rule("F=FFF", Intrinsics::multiplyAndAdd);
             case "fptosi.sat" -> direct("i=F", G_FPTOSI_SAT);
@@ -231,10 +233,31 @@ public final class Intrinsics {
                     "log10" -> new Rule("F=F", call -> MathCalls.lanewise(call, name));
             case "pow", "atan2" -> new Rule("F=FF", call -> MathCalls.lanewise(call, name));
             case "ldexp" -> new Rule("F=Fi", call -> MathCalls.lanewise(call, name));
+            case "frexp", "modf" -> new Rule("*=F", call -> MathCalls.withSecondResult(call, name));
+            case "sincos" -> new Rule("*=F", MathCalls::sineAndCosine);
             case "powi" -> new Rule("F=*", MathCalls::integerPower);
             case "lround", "llround", "lrint", "llrint" ->
                 new Rule("i=F", call -> MathCalls.lanewise(call, name.startsWith("ll") ? name : "l" + name));
 
+            case "masked.load" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.CONSECUTIVE));
+            case "masked.gather" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.SCATTERED));
+            case "masked.expandload" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.PACKED));
+            case "masked.store" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.CONSECUTIVE));
+            case "masked.scatter" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.SCATTERED));
+            case "masked.compressstore" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.PACKED));
+            case "vector.reverse" -> new Rule("x=_", VectorIntrinsics::reverse);
+            case "vector.extract" -> new Rule("x=xc", VectorIntrinsics::extract);
+            case "vector.insert" -> new Rule("x=_xc", VectorIntrinsics::insert);
+            case "vector.splice", "vector.splice.left" -> new Rule("x=__c", call -> VectorIntrinsics.splice(call, 1));
+            case "vector.splice.right" -> new Rule("x=__c", call -> VectorIntrinsics.splice(call, -1));
+            case "vector.interleave2", "vector.interleave3", "vector.interleave4" ->
+                new Rule("x=*", VectorIntrinsics::interleave);
+            case "vector.deinterleave2", "vector.deinterleave3", "vector.deinterleave4" ->
+                new Rule("*=x", VectorIntrinsics::deinterleave);
+            case "stepvector" ->
+                new Rule("I=", call -> call.define(VectorIntrinsics.steps(call.builder(), call.type())));
+            case "get.active.lane.mask" -> new Rule("x=II", VectorIntrinsics::activeLanes);
+            case "experimental.cttz.elts" -> new Rule("x=Ic", VectorIntrinsics::countTrailingZeroLanes);
             case "vector.reduce.add" -> reduction("e=I", G_ADD);
             case "vector.reduce.mul" -> reduction("e=I", G_MUL);
             case "vector.reduce.and" -> reduction("e=I", G_AND);
@@ -297,25 +320,8 @@ public final class Intrinsics {
         });
     }
 
-    /** Combines the start value, if there is one, and the lanes from left to right, as floats require. Integers go half by half. */
     private static Rule reduction(String shape, Opcode opcode) {
-        return new Rule(shape, call -> {
-            List<VReg> terms = new ArrayList<>();
-            for (VReg argument : call.arguments()) {
-                VReg rest = argument;
-                while (call.type().isScalar() && rest.type().length() % 2 == 0) {
-                    VReg[] halves =
-                            call.builder().unmerge(LLT.vector(rest.type().length() / 2, call.type()), rest);
-                    rest = call.builder().binary(opcode, halves[0], halves[1]);
-                }
-                Collections.addAll(terms, call.builder().unmerge(call.type(), rest));
-            }
-            VReg result = terms.get(0);
-            for (VReg term : terms.subList(1, terms.size())) {
-                result = call.builder().binary(opcode, result, term);
-            }
-            call.define(result);
-        });
+        return new Rule(shape, call -> VectorIntrinsics.reduce(call, opcode));
     }
 
     /** Fused where the target has an instruction for that. */

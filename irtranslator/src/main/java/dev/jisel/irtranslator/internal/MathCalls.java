@@ -1,12 +1,15 @@
 package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_FMUL;
 
+import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +21,62 @@ final class MathCalls {
 
     /** Calls the C function for each lane. An integer argument is an {@code int}, an integer result a {@code long long}. */
     static void lanewise(IntrinsicCall call, String name) {
-        String suffix = switch (working(call).format()) {
+        call.define(callEachLane(call, call.type(), name + suffix(call)));
+    }
+
+    static void sineAndCosine(IntrinsicCall call) {
+        LLT type = call.values().typeOf(call.instruction().operand(1));
+        call.define(callEachLane(call, type, "sin" + suffix(call)), callEachLane(call, type, "cos" + suffix(call)));
+    }
+
+    /** Calls {@code frexp} or {@code modf}, which give their second result through a pointer. */
+    static void withSecondResult(IntrinsicCall call, String name) {
+        CodeBuilder builder = call.builder();
+        List<LLT> types = call.values().leafTypes(call.instruction());
+        call.require(types.size() == 2 && types.get(0).length() == types.get(1).length());
+        LLT second = types.get(1).element().isScalar()
+                ? call.lowering().intType()
+                : working(call);
+        int alignment = Math.min(
+                Integer.highestOneBit(2 * second.bytes() - 1), call.lowering().stackAlignment());
+        StackObject slot =
+                builder.function().frame().addLocal(DataLayout.alignTo(second.bytes(), alignment), alignment);
+        VReg[] firsts = builder.unmerge(types.get(0).element(), call.argument(0));
+        VReg[] seconds = new VReg[firsts.length];
+        for (int i = 0; i < firsts.length; i++) {
+            VReg result = call.lowering()
+                    .lowerLibcall(
+                            builder,
+                            name + suffix(call),
+                            working(call),
+                            true,
+                            convert(builder, working(call), firsts[i]),
+                            builder.frameIndex(slot));
+            firsts[i] = convert(builder, types.get(0).element(), Objects.requireNonNull(result));
+            seconds[i] = convert(
+                    builder,
+                    types.get(1).element(),
+                    builder.loadValue(second, builder.frameIndex(slot), alignment, false));
+        }
+        call.define(builder.merge(types.get(0), firsts), builder.merge(types.get(1), seconds));
+    }
+
+    /** A product with one changes nothing but a signalling NaN. */
+    static void canonicalize(IntrinsicCall call) {
+        CodeBuilder builder = call.builder();
+        VReg one = convert(builder, call.type().element(), builder.constant(LLT.F32, Float.floatToIntBits(1)));
+        call.define(builder.binary(G_FMUL, call.argument(0), builder.splat(call.type(), one)));
+    }
+
+    /** An integer as an integer of another width, or a float as a float. */
+    private static VReg convert(CodeBuilder builder, LLT type, VReg value) {
+        return type.isScalar() || type == value.type()
+                ? builder.resize(G_SEXT, type, value)
+                : builder.build(type.bits() < value.type().bits() ? G_FPTRUNC : G_FPEXT, type, value);
+    }
+
+    private static String suffix(IntrinsicCall call) {
+        return switch (working(call).format()) {
             case DOUBLE -> "";
             case X86_FP80, FP128 ->
                 working(call) == call.lowering().longDouble()
@@ -26,7 +84,6 @@ final class MathCalls {
                         : "f" + working(call).bits();
             default -> "f";
         };
-        callEachLane(call, name + suffix);
     }
 
     static void integerPower(IntrinsicCall call) {
@@ -42,7 +99,7 @@ final class MathCalls {
             case FP128 -> "tf";
             default -> "sf";
         };
-        callEachLane(call, "__powi" + mode + "2");
+        call.define(callEachLane(call, call.type(), "__powi" + mode + "2"));
     }
 
     /** The float type of the C function: the 16-bit formats go through {@code float}. */
@@ -51,16 +108,16 @@ final class MathCalls {
         return type.bits() < 32 ? LLT.F32 : type;
     }
 
-    private static void callEachLane(IntrinsicCall call, String function) {
+    private static VReg callEachLane(IntrinsicCall call, LLT type, String function) {
         CodeBuilder builder = call.builder();
         LLT working = working(call);
-        LLT element = call.type().element();
+        LLT element = type.element();
         LLT integer = call.lowering().intType();
         List<VReg[]> columns = new ArrayList<>();
         for (VReg argument : call.arguments()) {
             columns.add(builder.unmerge(argument.type().element(), argument));
         }
-        VReg[] lanes = new VReg[call.type().length()];
+        VReg[] lanes = new VReg[type.length()];
         for (int lane = 0; lane < lanes.length; lane++) {
             VReg[] arguments = new VReg[columns.size()];
             for (int i = 0; i < arguments.length; i++) {
@@ -68,16 +125,12 @@ final class MathCalls {
                 if (value.type().isScalar() && value.type().bits() > integer.bits()) {
                     throw new InputError("an exponent wider than " + integer.bits() + " bits is not supported");
                 }
-                arguments[i] = value.type().isScalar()
-                        ? builder.resize(G_SEXT, integer, value)
-                        : value.type() == working ? value : builder.build(G_FPEXT, working, value);
+                arguments[i] = convert(builder, value.type().isScalar() ? integer : working, value);
             }
             VReg result = Objects.requireNonNull(call.lowering()
                     .lowerLibcall(builder, function, element.isScalar() ? LLT.S64 : working, true, arguments));
-            lanes[lane] = element.isScalar()
-                    ? builder.resize(G_SEXT, element, result)
-                    : element == working ? result : builder.build(G_FPTRUNC, element, result);
+            lanes[lane] = convert(builder, element, result);
         }
-        call.define(builder.merge(call.type(), lanes));
+        return builder.merge(type, lanes);
     }
 }

@@ -1,10 +1,12 @@
 package dev.jisel.riscv;
 
 import dev.jisel.calllowering.CallLowering;
+import dev.jisel.ir.InputError;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
@@ -42,8 +44,47 @@ record RISCVTargetLowering(
     }
 
     @Override
-    public AssemblyDialect assemblyDialect() {
+    public AssemblyDialect assemblyDialect(boolean intel) {
+        if (intel) {
+            throw new InputError("inline assembly with 'inteldialect' is not supported on this target");
+        }
         return this;
+    }
+
+    @Override
+    public @Nullable Intrinsic intrinsic(String name) {
+        LLT pointer = subtarget.pointer();
+        return switch (name) {
+            case "llvm.riscv.pause" ->
+                new Intrinsic(null, List.of(), (builder, given) -> {
+                    builder.emit(rows.get("pause"));
+                    return null;
+                });
+            case "llvm.clear_cache", "llvm.clear_cache.p0" ->
+                new Intrinsic(
+                        null,
+                        List.of(pointer, pointer),
+                        (builder, given) -> calls.lowerLibcall(
+                                builder,
+                                "__riscv_flush_icache",
+                                null,
+                                false,
+                                given[0],
+                                given[1],
+                                builder.constant(subtarget.word(), 0)));
+            case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
+                new Intrinsic(
+                        pointer,
+                        List.of(),
+                        (builder, given) -> builder.compute(
+                                rows.get("addi"), pointer, RISCVRegisters.TP, MachineOperand.Imm.of(0)));
+            default -> null;
+        };
+    }
+
+    @Override
+    public boolean isUnused(String name) {
+        return name.matches("v\\d+|vtype|vl|vxsat|vxrm|fflags|frm");
     }
 
     @Override

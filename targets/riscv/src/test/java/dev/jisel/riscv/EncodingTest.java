@@ -33,7 +33,7 @@ class EncodingTest {
     @ParameterizedTest
     @CsvSource({"32, false", "32, true", "64, false", "64, true"})
     void bytesEqualTheAssemblers(int xlen, boolean compressed) {
-        RISCVSubtarget subtarget = new RISCVSubtarget(xlen, true, 64, compressed, 64, false);
+        RISCVSubtarget subtarget = new RISCVSubtarget(xlen, true, true, 64, compressed, 64, false);
         RISCVRegisters registers = new RISCVRegisters(subtarget);
         RISCVEncoder encoder = new RISCVEncoder(subtarget);
         MachineBasicBlock target = new MachineFunction(Symbol.external("f"), 0, subtarget.pointer()).addBlock();
@@ -60,7 +60,7 @@ class EncodingTest {
             workspace.run(
                     "llvm-mc-22",
                     "-triple=riscv" + xlen,
-                    "-mattr=+m,+f,+d" + (compressed ? ",+c" : ""),
+                    "-mattr=+m,+a,+f,+d" + (compressed ? ",+c" : ""),
                     "-filetype=obj",
                     workspace.write("all.s", String.join("\n", lines) + "\n"),
                     "-o",
@@ -88,7 +88,12 @@ class EncodingTest {
                         : target;
             } else if (i > 0 && wanted == row.operand(0).registerClass() && random.nextInt(3) == 0) {
                 operands[i] = operands[0];
-            } else if (i > 0 && wanted.name().equals("gpr") && random.nextInt(5) == 0) {
+            } else if (i > 0
+                    && wanted.name().equals("gpr")
+                    && row.format != Format.EXCHANGE_LOOP
+                    && random.nextInt(5) == 0) {
+                // An assembler would shorten the exchange loop's comparison with zero.
+
                 operands[i] =
                         row.operand(i).kind() == OperandInfo.Kind.ADDRESS ? RISCVRegisters.SP : RISCVRegisters.ZERO;
             } else {

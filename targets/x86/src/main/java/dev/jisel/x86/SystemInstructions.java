@@ -52,6 +52,13 @@ final class SystemInstructions {
     static final X86Row LFENCE = row("LFENCE", "lfence", code(0x0F, 0xAEE8), Set.of(SIDE_EFFECTS));
     static final X86Row SFENCE = row("SFENCE", "sfence", code(0x0F, 0xAEF8), Set.of(SIDE_EFFECTS));
     static final X86Row PAUSE = row("PAUSE", "pause", code(0xF3, 0x90), Set.of(SIDE_EFFECTS));
+    static final X86Row RDTSC = row(
+            "RDTSC",
+            "rdtsc",
+            code(0, 0x0F31),
+            Set.of(SIDE_EFFECTS),
+            implicitOut(X86Registers.RAX),
+            implicitOut(X86Registers.RDX));
     static final X86Row CLFLUSH = row("CLFLUSH", "clflush", code(0, 0x0FAE).digit(7), Set.of(SIDE_EFFECTS), MEMORY);
     static final X86Row LDMXCSR = row("LDMXCSR", "ldmxcsr", code(0, 0x0FAE).digit(2), Set.of(SIDE_EFFECTS), MEMORY);
     static final X86Row STMXCSR = row("STMXCSR", "stmxcsr", code(0, 0x0FAE).digit(3), Set.of(SIDE_EFFECTS), MEMORY);

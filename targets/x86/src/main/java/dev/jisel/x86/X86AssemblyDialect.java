@@ -8,8 +8,8 @@ import dev.jisel.mir.PhysReg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The constraints and operand modifiers of GNU inline assembly, in AT&amp;T syntax. */
-final class X86AssemblyDialect implements AssemblyDialect {
+/** The constraints and operand modifiers of GNU inline assembly, in AT&amp;T syntax or in Intel's. */
+record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
     private static final List<PhysReg> GENERAL =
             List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, RBX);
     /** The registers with a second byte, whose names start with these letters. */
@@ -55,12 +55,12 @@ final class X86AssemblyDialect implements AssemblyDialect {
     @Override
     public @Nullable String spell(PhysReg register, LLT type, String modifier) {
         if (XMM.contains(register)) {
-            return modifier.isEmpty() || modifier.equals("x") ? "%" + register.name() : null;
+            return modifier.isEmpty() || modifier.equals("x") ? prefixed(register.name()) : null;
         }
         return switch (modifier) {
-            case "" -> "%" + X86Printer.name(register, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1));
-            case "b", "w", "k", "q" -> "%" + X86Printer.name(register, 8 << "bwkq".indexOf(modifier));
-            case "h" -> LEGACY.contains(register) ? "%" + register.name().charAt(1) + "h" : null;
+            case "" -> prefixed(X86Printer.name(register, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1)));
+            case "b", "w", "k", "q" -> prefixed(X86Printer.name(register, 8 << "bwkq".indexOf(modifier)));
+            case "h" -> LEGACY.contains(register) ? prefixed(register.name().charAt(1) + "h") : null;
             case "a" -> memory(register, "");
             default -> null;
         };
@@ -68,11 +68,35 @@ final class X86AssemblyDialect implements AssemblyDialect {
 
     @Override
     public @Nullable String memory(PhysReg address, String modifier) {
-        return modifier.matches("[bwkqPH]?") ? (modifier.equals("H") ? "8" : "") + "(%" + address.name() + ")" : null;
+        String offset = modifier.equals("H") ? "8" : "";
+        return !modifier.matches("[bwkqPH]?")
+                ? null
+                : offset + (intel ? "[" + address.name() + "]" : "(%" + address.name() + ")");
     }
 
     @Override
     public @Nullable String immediate(String text, String modifier) {
-        return modifier.equals("P") ? text : modifier.matches("[bwkq]?") ? "$" + text : null;
+        return modifier.equals("P") ? text : modifier.matches("[bwkq]?") ? (intel ? "" : "$") + text : null;
+    }
+
+    @Override
+    public boolean isUnused(String name) {
+        return name.matches("st(\\([0-7]\\))?|(mm|tmm|k)[0-7]|[xyz]mm(1[6-9]|2\\d|3[01])|fpcr");
+    }
+
+    @Override
+    public @Nullable String readFlag(String condition, PhysReg register) {
+        return condition.matches("n?([abgl]e?|[cezops])")
+                ? "set" + condition + "\t" + prefixed(X86Printer.name(register, 8))
+                : null;
+    }
+
+    @Override
+    public String enclose(String text) {
+        return intel ? ".intel_syntax noprefix\n\t" + text + "\n\t.att_syntax" : text;
+    }
+
+    private String prefixed(String register) {
+        return intel ? register : "%" + register;
     }
 }

@@ -11,6 +11,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Thread-local storage and the stack guard, which Linux keeps behind {@code fs}. */
@@ -40,9 +41,25 @@ final class X86TargetLowering implements TargetLowering {
 
     @Override
     public @Nullable Intrinsic intrinsic(String name) {
-        return name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.")
-                ? X86Intrinsics.find(name.split("\\.", 4)[3])
-                : null;
+        return switch (name) {
+            case "llvm.readcyclecounter", "llvm.x86.rdtsc" ->
+                new Intrinsic(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
+            case "llvm.clear_cache", "llvm.clear_cache.p0" ->
+                new Intrinsic(null, List.of(X86Patterns.P0, X86Patterns.P0), (builder, given) -> null);
+            case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
+                new Intrinsic(X86Patterns.P0, List.of(), (builder, given) -> loadFromThread(builder, 0));
+            default ->
+                name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.")
+                        ? X86Intrinsics.find(name.split("\\.", 4)[3])
+                        : null;
+        };
+    }
+
+    private static VReg readCycles(CodeBuilder builder) {
+        VReg low = builder.function().newVReg(LLT.S64);
+        VReg high = builder.function().newVReg(LLT.S64);
+        builder.emit(SystemInstructions.RDTSC, low, high);
+        return builder.or(builder.shl(high, 32), low);
     }
 
     @Override
@@ -61,7 +78,7 @@ final class X86TargetLowering implements TargetLowering {
     }
 
     @Override
-    public AssemblyDialect assemblyDialect() {
-        return new X86AssemblyDialect();
+    public AssemblyDialect assemblyDialect(boolean intel) {
+        return new X86AssemblyDialect(intel);
     }
 }

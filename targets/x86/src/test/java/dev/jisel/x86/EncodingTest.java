@@ -49,7 +49,8 @@ class EncodingTest {
     @Test
     void everyRow() {
         for (X86Row row : X86Row.all()) {
-            if (row == X86Instructions.JMP || row == X86Instructions.JCC) {
+            // Branches have their own test, and the call for a thread-local address is run in programs.
+            if (row == X86Instructions.JMP || row == X86Instructions.JCC || row == SystemInstructions.TLS_ADDRESS) {
                 continue;
             }
             // Each choice for each operand, with the other operands at random.

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 
 /**
  * Random functions {@code void (ptr memory, ptr results)} that keep many variables live through branches, loops and
@@ -19,6 +20,8 @@ public final class RandomFunctions {
     private static final int MOST_VARIABLES = 48;
     private static final int[] WIDTHS = {1, 5, 8, 8, 13, 16, 16, 24, 32, 32, 32, 33, 48, 64, 64, 64, 65, 128, 128, 200};
 
+    private static final int[] LENGTHS = {1, 2, 2, 3, 4, 4, 4, 5, 6, 7, 8, 8, 12, 16, 17, 32};
+
     private final Random random;
     private final String name;
     private final Listing out = new Listing();
@@ -28,9 +31,16 @@ public final class RandomFunctions {
     /** The variables' values at the end of a block. */
     private record Edge(String block, List<String> values) {}
 
-    private RandomFunctions(Random random, String name, List<Integer> floatWidths) {
+    private RandomFunctions(Random random, String name, List<ValueType> palette, int mostVariables) {
         this.random = random;
         this.name = name;
+        for (int i = random.nextInt(random.nextBoolean() ? 10 : mostVariables); i >= 0; i--) {
+            types.add(palette.get(random.nextInt(palette.size())));
+        }
+        this.code = new RandomOperations(random, out, types);
+    }
+
+    private static List<ValueType> mostlyScalars(Random random, List<Integer> floatWidths) {
         List<ValueType> palette = new ArrayList<>(List.of(I64));
         for (int i = random.nextInt(5); i >= 0; i--) {
             palette.add(
@@ -43,15 +53,41 @@ public final class RandomFunctions {
                         default -> integer(WIDTHS[random.nextInt(WIDTHS.length)]);
                     });
         }
-        for (int i = random.nextInt(random.nextBoolean() ? 10 : MOST_VARIABLES); i >= 0; i--) {
-            types.add(palette.get(random.nextInt(palette.size())));
+        return palette;
+    }
+
+    /** Vectors of at most 64 bytes, many of one length and many of 16 bytes. */
+    private static List<ValueType> vectors(Random random) {
+        List<ValueType> palette = new ArrayList<>();
+        int lanes = LENGTHS[random.nextInt(LENGTHS.length)];
+        for (int i = random.nextInt(3); i >= 0; i--) {
+            ValueType element = switch (random.nextInt(12)) {
+                case 0, 1, 2 -> real(32 << random.nextInt(2));
+                case 3 -> I1;
+                case 4 -> random.nextInt(3) == 0 ? real(16) : integer(WIDTHS[random.nextInt(WIDTHS.length - 1)]);
+                default -> integer(8 << random.nextInt(4));
+            };
+            int bits = Math.max(8, Integer.highestOneBit(2 * element.bits() - 1));
+            palette.add(element.times(random.nextInt(3) == 0 ? 128 / bits : Math.min(lanes, 512 / bits)));
         }
-        this.code = new RandomOperations(random, out, types);
+        return palette;
     }
 
     /** A module of {@code count} functions, which use the float types of the given widths. */
     public static String module(long seed, int count, List<Integer> floatWidths) {
         Random random = new Random(seed);
+        return module(
+                count,
+                name -> new RandomFunctions(random, name, mostlyScalars(random, floatWidths), MOST_VARIABLES).body(3));
+    }
+
+    /** A module of {@code count} functions whose variables are vectors. */
+    public static String vectorModule(long seed, int count) {
+        Random random = new Random(seed);
+        return module(count, name -> new RandomFunctions(random, name, vectors(random), 2).body(1));
+    }
+
+    private static String module(int count, Function<String, Listing> bodies) {
         StringBuilder text = new StringBuilder("""
                 @global = external global [512 x i8]
                 declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)
@@ -59,15 +95,14 @@ public final class RandomFunctions {
                 """);
         StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
         for (int i = 0; i < count; i++) {
-            text.append("define void @f" + i + "(ptr %memory, ptr %results)"
-                    + new RandomFunctions(random, "@f" + i, floatWidths).body());
+            text.append("define void @f" + i + "(ptr %memory, ptr %results)" + bodies.apply("@f" + i));
             table.append("ptr @f" + i + ", ");
         }
         return text + table.toString() + "ptr null]\n";
     }
 
-    private Listing body() {
-        statements(3, 3 + random.nextInt(8));
+    private Listing body(int depth) {
+        statements(depth, 3 + random.nextInt(8));
         for (int i = 0; i < types.size(); i++) {
             code.store(types.get(i), code.values.get(i), code.at("%results", "i8", String.valueOf(64 * i)));
         }

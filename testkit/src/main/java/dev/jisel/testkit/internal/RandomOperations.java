@@ -20,12 +20,14 @@ final class RandomOperations {
 
     private final Random random;
     private final Listing out;
+    private final RandomShuffles shuffles;
     /** The places to load from and store to. */
     private final List<String> bases = new ArrayList<>(List.of("%memory", "%memory", "@global"));
 
     RandomOperations(Random random, Listing out, List<ValueType> types) {
         this.random = random;
         this.out = out;
+        this.shuffles = new RandomShuffles(random, out);
         this.types = types;
         for (int i = random.nextInt(3); i > 0; i--) {
             String size = random.nextInt(3) > 0
@@ -57,26 +59,109 @@ final class RandomOperations {
         if (random.nextInt(7) == 0) {
             return select(condition(), I1, type, operand(type), random.nextBoolean() ? a : operand(type));
         }
-        if (type.lanes() > 0 && random.nextInt(3) == 0) {
-            List<String> mask = random.ints(type.lanes(), 0, 2 * type.lanes())
-                    .mapToObj(lane -> "i32 " + lane)
-                    .toList();
-            return switch (random.nextInt(3)) {
-                case 0 ->
-                    out.value("shufflevector " + type + " " + a + ", " + type + " " + operand(type) + ", "
-                            + integer(32).times(type.lanes()) + " <" + String.join(", ", mask) + ">");
-                case 1 ->
-                    out.value("insertelement " + type + " " + a + ", " + type.element() + " " + operand(type.element())
-                            + ", i64 " + binary("urem", I64, variable(I64), String.valueOf(type.lanes())));
-                default -> select(compare(type), I1.times(type.lanes()), type, a, operand(type));
-            };
+        if (type.lanes() > 0 && random.nextBoolean()) {
+            return vectorExpression(type, a);
         }
         return type.floating() ? floatExpression(type, a) : integerExpression(type, a);
     }
 
+    private String vectorExpression(ValueType type, String a) {
+        return switch (random.nextInt(9)) {
+            case 0, 1 -> shuffles.shuffle(type, a, operand(type), type.lanes());
+            case 2 ->
+                out.value("insertelement " + type + " " + a + ", " + type.element() + " " + operand(type.element())
+                        + ", i64 " + lane(type));
+            case 3, 4 -> select(mask(type.lanes()), I1.times(type.lanes()), type, a, operand(type));
+            case 5 ->
+                binary(
+                        type.floating() ? "fadd" : "xor",
+                        type,
+                        a,
+                        convert(mask(type.lanes()), I1.times(type.lanes()), type));
+            case 6 -> reinterpreted(type);
+            default -> {
+                ValueType other = anyElement().times(type.lanes());
+                yield type.lanes() * other.bits() > 512
+                        ? a
+                        : convert(expression(other, convert(a, type, other)), other, type);
+            }
+        };
+    }
+
+    private ValueType anyElement() {
+        return random.nextBoolean()
+                ? types.get(random.nextInt(types.size())).element()
+                : integer(8 << random.nextInt(4));
+    }
+
+    private String lane(ValueType type) {
+        return random.nextBoolean()
+                ? String.valueOf(random.nextInt(type.lanes()))
+                : binary("urem", I64, variable(I64), String.valueOf(type.lanes()));
+    }
+
+    /** A vector of booleans. */
+    private String mask(int lanes) {
+        ValueType type = I1.times(lanes);
+        ValueType compared = anyElement().times(lanes);
+        return switch (random.nextInt(8)) {
+            case 0 ->
+                binary(any("and", "or", "xor"), type, mask(lanes), random.nextBoolean() ? mask(lanes) : constant(type));
+            case 1 -> shuffles.shuffle(type, mask(lanes), random.nextBoolean() ? mask(lanes) : constant(type), lanes);
+            case 2 ->
+                random.nextBoolean() ? variable(type) : select(mask(lanes), type, type, mask(lanes), operand(type));
+            default -> compare(lanes * compared.bits() > 512 ? integer(8).times(lanes) : compared);
+        };
+    }
+
+    /** The bits of a value with lanes of another width, or with none. */
+    private String reinterpreted(ValueType type) {
+        int bits = type.bits() * Math.max(1, type.lanes());
+        ValueType element = random.nextInt(4) == 0 ? I1 : anyElement();
+        boolean fits = bits % element.bits() == 0 && bits / element.bits() <= 64 && element.bits() != 80;
+        ValueType from = fits ? element.times(bits / element.bits()) : integer(bits);
+        String value = fits && from.bits() == 1 ? mask(from.lanes()) : variable(from);
+        return cast("bitcast", from.floating() ? withoutNan(from, value) : value, from, type);
+    }
+
+    private String toScalar(String value, ValueType from, ValueType to) {
+        ValueType element = from.element();
+        return switch (random.nextInt(4)) {
+            case 0 ->
+                convert(
+                        cast("bitcast", mask(from.lanes()), I1.times(from.lanes()), integer(from.lanes())),
+                        integer(from.lanes()),
+                        to);
+            case 1 ->
+                convert(
+                        out.value("call " + element + " @llvm.vector.reduce."
+                                + (from.floating()
+                                        ? any("fadd", "fmul")
+                                        : any("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"))
+                                + "." + from.suffix() + "("
+                                + (from.floating() ? element + " " + constant(element) + ", " : "") + from + " " + value
+                                + ")"),
+                        element,
+                        to);
+            default ->
+                convert(
+                        out.value("extractelement " + from + " " + value + ", i32 " + random.nextInt(from.lanes())),
+                        element,
+                        to);
+        };
+    }
+
+    private String broadcast(ValueType type, String element) {
+        return type.lanes() == 0
+                ? element
+                : out.value("shufflevector " + type + " "
+                        + out.value("insertelement " + type + " poison, " + type.element() + " " + element + ", i32 0")
+                        + ", " + type + " poison, " + integer(32).times(type.lanes()) + " zeroinitializer");
+    }
+
     private String integerExpression(ValueType type, String a) {
         String b = operand(type);
-        return switch (random.nextInt(type.bits() == 1 ? 5 : 14)) {
+        return switch (random.nextInt(type.bits() == 1 ? 5 : 16)) {
             case 0, 1, 2 -> binary(any("add", "sub", "mul", "and", "or", "xor", "add", "xor"), type, a, b);
             case 3 -> binary(any("add", "sub", "xor"), type, b, a);
             case 4 -> binary(any("add", "xor", "sub"), type, a, convert(condition(), I1, type));
@@ -121,7 +206,36 @@ final class RandomOperations {
                                 : out.value("call " + type + " @llvm." + any("ctlz.", "cttz.", "abs.") + type.suffix()
                                         + "(" + type + " " + a + ", i1 0)"));
             case 12 -> overflow(type, a, b);
+            case 13 ->
+                binary(
+                        any("shl", "lshr", "ashr"),
+                        type,
+                        a,
+                        broadcast(
+                                type,
+                                binary("urem", type.element(), variable(type.element()), String.valueOf(type.bits()))));
+            case 14 -> binary("mul", type, halved(type, a), halved(type, b));
             default -> binary("add", type, binary("shl", type, a, splat(type, random.nextInt(4))), b);
+        };
+    }
+
+    /** Often a value whose high half is known. */
+    private String halved(ValueType type, String value) {
+        int half = type.bits() / 2;
+        return switch (random.nextInt(4)) {
+            case 0 -> binary("lshr", type, value, splat(type, half));
+            case 1 ->
+                binary(
+                        "and",
+                        type,
+                        value,
+                        splat(type, BigInteger.ONE.shiftLeft(half).subtract(BigInteger.ONE)));
+            case 2 ->
+                convert(
+                        convert(value, type, integer(half).times(type.lanes())),
+                        integer(half).times(type.lanes()),
+                        type);
+            default -> value;
         };
     }
 
@@ -222,11 +336,17 @@ final class RandomOperations {
         if (from.equals(to)) {
             return value;
         }
+        if (from.lanes() > 0 && to.lanes() == 0) {
+            return toScalar(value, from, to);
+        }
         if (from.lanes() != to.lanes() && from.lanes() > 0) {
             return convert(
-                    out.value("extractelement " + from + " " + value + ", i32 " + random.nextInt(from.lanes())),
-                    from.element(),
+                    shuffles.shuffle(from, value, random.nextBoolean() ? value : constant(from), to.lanes()),
+                    from.times(to.lanes()),
                     to);
+        }
+        if (from.lanes() != to.lanes() && random.nextBoolean()) {
+            return broadcast(to, convert(value, from, to.element()));
         }
         if (from.lanes() != to.lanes()) {
             return out.value("insertelement " + to + " " + constant(to) + ", " + to.element() + " "
@@ -243,6 +363,17 @@ final class RandomOperations {
         if ((to.floating() ? from : to).bits() > 128) {
             ValueType middle = I64.times(to.lanes());
             return convert(convert(value, from, middle), middle, to);
+        }
+        if (from.floating() && to.bits() >= 16 && random.nextBoolean()) {
+            String small = binary(
+                    "fcmp olt",
+                    from,
+                    intrinsic("fabs", from, value),
+                    convert(
+                            splat(integer(16).times(from.lanes()), 30000),
+                            integer(16).times(from.lanes()),
+                            from));
+            return cast("fptosi", select(small, I1.times(from.lanes()), from, value, "zeroinitializer"), from, to);
         }
         return to.floating()
                 ? cast(any("sitofp", "uitofp"), value, from, to)
@@ -289,14 +420,21 @@ final class RandomOperations {
     private String constant(ValueType type) {
         if (type.floating()) {
             ValueType source = DOUBLE.times(type.lanes());
-            String number = any("0.0", "-0.0", "1.0", "-2.5", "0.125", "1000.0", "0x43E0000000000000");
+            String number = any(
+                    "0.0",
+                    "-0.0",
+                    "1.0",
+                    "-2.5",
+                    "0.125",
+                    "1000.0",
+                    type.bits() == 16 ? "65504.0" : "0x43E0000000000000");
             String literal = type.lanes() == 0
                     ? number
                     : "splat (" + (type.bits() > 64 ? DOUBLE : type.element()) + " " + number + ")";
             return type.bits() > 64 ? convert(literal, source, type) : literal;
         }
-        if (type.lanes() == 0) {
-            return number(type.bits()).toString();
+        if (type.lanes() == 0 || random.nextInt(3) == 0) {
+            return splat(type, number(type.bits()));
         }
         return "<"
                 + String.join(

@@ -1,0 +1,102 @@
+package dev.jisel.irtranslator.internal;
+
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.VectorType;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.MemoryAccess;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.VReg;
+import java.util.Arrays;
+
+/**
+ * The loads and stores of vectors under a mask. They need no branch: a lane that is switched off reads or writes a
+ * scratch slot instead.
+ */
+final class MaskedAccess {
+    /** Where the lanes lie in memory. */
+    enum Layout {
+        CONSECUTIVE,
+        /** Each has its own address. */
+        SCATTERED,
+        /** Those that are switched on follow each other. */
+        PACKED
+    }
+
+    private final CodeBuilder b;
+    private final LLT element;
+    private final int alignment;
+    private final VReg[] switches;
+    private final VReg[] addresses;
+
+    /** Older IR has the alignment as an argument between the address and the mask, and newer IR as an attribute. */
+    private MaskedAccess(IntrinsicCall call, Layout layout, LLT type, int addressAt, int maskAt) {
+        this.b = call.builder();
+        this.element = type.element();
+        LLT pointer = b.function().pointerType();
+        boolean older = maskAt == addressAt + 2 && call.instruction().operand(maskAt) instanceof Constant.Int;
+        call.require(older || maskAt == addressAt + 1);
+        VReg base = call.argument(addressAt);
+        VReg mask = call.argument(maskAt);
+        call.require(mask.type() == type.withElement(LLT.S1)
+                && base.type() == (layout == Layout.SCATTERED ? type.withElement(pointer) : pointer));
+        if (element.bits() < 8 || Integer.bitCount(element.bits()) != 1) {
+            throw new InputError("a masked access to lanes of type " + element + " is not supported");
+        }
+        this.alignment = MemoryAccess.alignmentAt(
+                older
+                        ? Math.max(1, Long.lowestOneBit(call.constant(addressAt + 1)))
+                        : call.pointer(addressAt).alignment(),
+                element.bytes());
+        this.switches = b.unmerge(LLT.S1, mask);
+        this.addresses = layout == Layout.SCATTERED ? b.unmerge(pointer, base) : new VReg[switches.length];
+        StackObject scratch = b.function()
+                .frame()
+                .addLocal(element.bytes(), Math.min(alignment, call.lowering().stackAlignment()));
+        VReg next = base;
+        for (int i = 0; i < addresses.length; i++) {
+            VReg wanted = switch (layout) {
+                case CONSECUTIVE -> b.offset(base, (long) i * element.bytes());
+                case SCATTERED -> addresses[i];
+                case PACKED -> next;
+            };
+            addresses[i] = b.select(switches[i], wanted, b.frameIndex(scratch));
+            if (layout == Layout.PACKED) {
+                next = b.select(switches[i], b.offset(next, element.bytes()), next);
+            }
+        }
+    }
+
+    /** The arguments are the address, the mask and the values for the lanes that are switched off. */
+    static void load(IntrinsicCall call, Layout layout) {
+        int last = call.argumentCount() - 1;
+        call.require(last >= 2
+                && call.instruction().type() instanceof VectorType
+                && call.instruction()
+                        .operand(last + 1)
+                        .type()
+                        .equals(call.instruction().type()));
+        MaskedAccess access = new MaskedAccess(call, layout, call.type(), 0, last - 1);
+        CodeBuilder b = call.builder();
+        VReg[] lanes = b.unmerge(access.element, call.argument(last));
+        Arrays.setAll(
+                lanes,
+                i -> b.select(
+                        access.switches[i],
+                        b.loadValue(access.element, access.addresses[i], access.alignment, false),
+                        lanes[i]));
+        call.define(b.merge(call.type(), lanes));
+    }
+
+    /** The arguments are the values, the address and the mask. */
+    static void store(IntrinsicCall call, Layout layout) {
+        call.require(call.argumentCount() >= 3);
+        VReg value = call.argument(0);
+        MaskedAccess access = new MaskedAccess(call, layout, value.type(), 1, call.argumentCount() - 1);
+        VReg[] lanes = call.builder().unmerge(access.element, value);
+        for (int i = 0; i < lanes.length; i++) {
+            call.builder().storeValue(lanes[i], access.addresses[i], access.alignment, false);
+        }
+    }
+}
