@@ -34,9 +34,7 @@ final class MathCalls {
         CodeBuilder builder = call.builder();
         List<LLT> types = call.values().leafTypes(call.instruction());
         call.require(types.size() == 2 && types.get(0).length() == types.get(1).length());
-        LLT second = types.get(1).element().isScalar()
-                ? call.lowering().intType()
-                : working(call);
+        LLT second = types.get(1).element().isScalar() ? call.lowering().intType() : working(call);
         int alignment = Math.min(
                 Integer.highestOneBit(2 * second.bytes() - 1), call.lowering().stackAlignment());
         StackObject slot =
