@@ -63,6 +63,7 @@ public final class PrologEpilog {
         return function.frame().has(Flag.DYNAMIC) && isRealigned(function, machine);
     }
 
+    /** A site may be patched into a call, and inline assembly may hold one. */
     private static boolean makesCalls(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {

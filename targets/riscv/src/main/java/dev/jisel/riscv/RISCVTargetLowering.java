@@ -112,7 +112,9 @@ record RISCVTargetLowering(
         if (RISCVRegisters.isFloat(register)) {
             return subtarget.floats().contains(type) ? type : null;
         }
-        return !type.isVector() && type.bits() <= subtarget.xlen() ? subtarget.word() : null;
+        return register != RISCVRegisters.SCRATCH && !type.isVector() && type.bits() <= subtarget.xlen()
+                ? subtarget.word()
+                : null;
     }
 
     @Override

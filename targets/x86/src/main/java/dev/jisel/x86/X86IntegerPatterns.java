@@ -43,7 +43,7 @@ final class X86IntegerPatterns {
             table.select(op(G_AND, type, any(A), constant(0xFFFF))).as(MOVZX16, A);
             table.select(op(G_AND, type, any(A), constant(0xFFFF_FFFFL))).as(MOV_RR.at(32), A);
             table.select(op(G_AND, type, any(A), constant(0, 0xFFFF_FFFFL, K)))
-                    .by(s -> s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of((int) s.imm(K))));
+                    .by(s -> s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of(s.imm(K) << 32 >> 32)));
             table.select(op(G_ADD, type, any(A), op(G_SHL, any(B), constant(1, 3, K))))
                     .by(s -> s.emit(LEA.at(full), s.result(), s.get(A), Imm.of(1L << s.imm(K)), s.get(B), Imm.of(0)));
 
