@@ -69,6 +69,7 @@ public final class PrologEpilog {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 if (instr.is(InstrDesc.Trait.CALL)
                         || instr.is(InstrDesc.Trait.SITE)
+                        || instr.opcode() == Opcode.INLINEASM
                         || instr.opcode() == Opcode.ADJCALLSTACKUP) {
                     return true;
                 }
