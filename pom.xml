@@ -25,6 +25,7 @@
     <module>targets/riscv</module>
     <module>targets/avr</module>
     <module>cli</module>
+    <module>benchmark</module>
   </modules>
 
   <properties>
