@@ -1,123 +1,176 @@
 package dev.jisel.benchmark;
 
+import static dev.jisel.benchmark.Commands.with;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
-import static dev.jisel.benchmark.Commands.with;
 /** Prints jisel's compile time, the speed and size of its code, and how its time grows, each beside llc's. */
 public final class Benchmark {
-private static final Path ROOT = Path.of(System.getProperty("jisel.root", ".")).toAbsolutePath().normalize();
-private static final List<String> PARTS = List.of("compile", "code", "scaling");
-private static final List<String> LLC = List.of("llc-22", "-O2", "-relocation-model=pic", "-filetype=obj");
-private static final String LAUNCHER = System.getenv().getOrDefault("JISEL", ROOT.resolve("jisel").toString());
-private static final List<String> GISEL = List.of(LAUNCHER, "compile", "-filetype=obj");
-private static final List<String> DAG = with(GISEL, "-global-isel=0");
-private static final int LARGEST = 50_000;
-/** About this much IR warms a process up. */
-private static final long WARMING_BYTES = 20_000_000;
+    private static final Path ROOT =
+            Path.of(System.getProperty("jisel.root", ".")).toAbsolutePath().normalize();
+    private static final List<String> PARTS = List.of("compile", "code", "scaling");
+    private static final List<String> LLC = List.of("llc-22", "-O2", "-relocation-model=pic", "-filetype=obj");
+    private static final String LAUNCHER =
+            System.getenv().getOrDefault("JISEL", ROOT.resolve("jisel").toString());
+    private static final List<String> GISEL = List.of(LAUNCHER, "compile", "-filetype=obj");
+    private static final List<String> DAG = with(GISEL, "-global-isel=0");
+    private static final int LARGEST = 50_000;
+    /** About this much IR warms a process up. */
+    private static final long WARMING_BYTES = 20_000_000;
 
-private final Commands commands;
-private Benchmark(Commands commands) { this.commands = commands; }
+    private final Commands commands;
 
-public static void main(String[] arguments) throws InterruptedException {
- List<String> parts = Stream.of(arguments).filter(PARTS::contains).toList();
- List<Path> files = Stream.of(arguments).filter(word -> !PARTS.contains(word)).map(word -> Path.of(word).toAbsolutePath()).toList();
- if (!files.stream().allMatch(Files::isRegularFile)) { System.err.println("usage: benchmark/run [compile] [code] [scaling] [FILE.ll...]"); System.exit(2); }
- try (Commands commands = new Commands()) {
-  // The launcher may have to build the project first, which has no time limit.
-  new ProcessBuilder(LAUNCHER, "--version").inheritIO().start().waitFor();
-  Benchmark benchmark = new Benchmark(commands);
-  List<Path> modules = files.isEmpty() ? benchmark.ownPrograms() : files;
-  for (String part : parts.isEmpty() ? PARTS : parts) {
-   switch (part) { case "compile" -> benchmark.compileTime(modules); case "code" -> benchmark.code(modules); default -> benchmark.scaling(); }
-  }
- } catch (IOException e) { System.err.println("benchmark: error: " + e.getMessage()); System.exit(1); }
-}
+    private Benchmark(Commands commands) {
+        this.commands = commands;
+    }
 
-private List<Path> ownPrograms() throws IOException, InterruptedException {
- List<Path> modules = new ArrayList<>();
- try (Stream<Path> sources = Files.list(ROOT.resolve("benchmark/programs"))) {
-  for (Path source : sources.sorted().toList()) {
-   Path module = commands.path(source.getFileName().toString().replace(".c", ".ll"));
-   commands.output(with(List.of("clang-22", "-O2", "-S", "-emit-llvm"), source, "-o", module));
-   modules.add(module);
-  }
- }
- return modules;
-}
+    public static void main(String[] arguments) throws InterruptedException {
+        List<String> parts = Stream.of(arguments).filter(PARTS::contains).toList();
+        List<Path> files = Stream.of(arguments)
+                .filter(word -> !PARTS.contains(word))
+                .map(word -> Path.of(word).toAbsolutePath())
+                .toList();
+        if (!files.stream().allMatch(Files::isRegularFile)) {
+            System.err.println("usage: benchmark/run [compile] [code] [scaling] [FILE.ll...]");
+            System.exit(2);
+        }
+        try (Commands commands = new Commands()) {
+            // The launcher may have to build the project first, which has no time limit.
+            new ProcessBuilder(LAUNCHER, "--version").inheritIO().start().waitFor();
+            Benchmark benchmark = new Benchmark(commands);
+            List<Path> modules = files.isEmpty() ? benchmark.ownPrograms() : files;
+            for (String part : parts.isEmpty() ? PARTS : parts) {
+                switch (part) {
+                    case "compile" -> benchmark.compileTime(modules);
+                    case "code" -> benchmark.code(modules);
+                    default -> benchmark.scaling();
+                }
+            }
+        } catch (IOException e) {
+            System.err.println("benchmark: error: " + e.getMessage());
+            System.exit(1);
+        }
+    }
 
-private void compileTime(List<Path> modules) throws IOException, InterruptedException {
- row("\ncompile time", "llc, s", "gisel cold", "gisel warm", "dag cold", "dag warm");
- for (Path module : modules) {
-  double llc = once(LLC, module);
-  row(module.getFileName(), llc, once(GISEL, module) / llc, warm(GISEL, module) / llc, once(DAG, module) / llc, warm(DAG, module) / llc);
- }
-}
+    private List<Path> ownPrograms() throws IOException, InterruptedException {
+        List<Path> modules = new ArrayList<>();
+        try (Stream<Path> sources = Files.list(ROOT.resolve("benchmark/programs"))) {
+            for (Path source : sources.sorted().toList()) {
+                Path module = commands.path(source.getFileName().toString().replace(".c", ".ll"));
+                commands.output(with(List.of("clang-22", "-O2", "-S", "-emit-llvm"), source, "-o", module));
+                modules.add(module);
+            }
+        }
+        return modules;
+    }
 
-private double once(List<String> compiler, Path module) throws IOException, InterruptedException { return commands.seconds(with(compiler, module, "-o", "out.o")); }
+    private void compileTime(List<Path> modules) throws IOException, InterruptedException {
+        row("\ncompile time", "llc, s", "gisel cold", "gisel warm", "dag cold", "dag warm");
+        for (Path module : modules) {
+            double llc = once(LLC, module);
+            row(
+                    module.getFileName(),
+                    llc,
+                    once(GISEL, module) / llc,
+                    warm(GISEL, module) / llc,
+                    once(DAG, module) / llc,
+                    warm(DAG, module) / llc);
+        }
+    }
 
-/** What one more copy of a module costs a process that has compiled many. */
-private double warm(List<String> compiler, Path module) throws IOException, InterruptedException {
- int copies = (int) Math.max(2, Math.min(200, WARMING_BYTES / Files.size(module)));
- List<String> command = new ArrayList<>(with(compiler, "-j1", "--out-dir", "out"));
- for (int i = 0; i < 2 * copies; i++) {
-  Path copy = commands.path("copy" + i + ".ll");
-  Files.deleteIfExists(copy);
-  command.add(Files.createSymbolicLink(copy, module).toString());
- }
- return (commands.seconds(command) - commands.seconds(command.subList(0, command.size() - copies))) / copies;
-}
+    private double once(List<String> compiler, Path module) throws IOException, InterruptedException {
+        return commands.seconds(with(compiler, module, "-o", "out.o"));
+    }
 
-/** The code of one compiler. The time is not a number for a module without {@code main}. */
-private record Code(double bytes, double seconds, String output) {}
+    /** What one more copy of a module costs a process that has compiled many. */
+    private double warm(List<String> compiler, Path module) throws IOException, InterruptedException {
+        int copies = (int) Math.max(2, Math.min(200, WARMING_BYTES / Files.size(module)));
+        List<String> command = new ArrayList<>(with(compiler, "-j1", "--out-dir", "out"));
+        for (int i = 0; i < 2 * copies; i++) {
+            Path copy = commands.path("copy" + i + ".ll");
+            Files.deleteIfExists(copy);
+            command.add(Files.createSymbolicLink(copy, module).toString());
+        }
+        return (commands.seconds(command) - commands.seconds(command.subList(0, command.size() - copies))) / copies;
+    }
 
-private void code(List<Path> modules) throws IOException, InterruptedException {
- row("\ngenerated code", "llc, s", "gisel time", "gisel size", "dag time", "dag size");
- for (Path module : modules) {
-  Code llc = build(LLC, module); Code gisel = build(GISEL, module); Code dag = build(DAG, module);
-  if (!gisel.output.equals(llc.output) || !dag.output.equals(llc.output)) { throw new IOException(module + " prints something else than with llc"); }
-  row(module.getFileName(), llc.seconds, gisel.seconds / llc.seconds, gisel.bytes / llc.bytes, dag.seconds / llc.seconds, dag.bytes / llc.bytes);
- }
-}
+    /** The code of one compiler. The time is not a number for a module without {@code main}. */
+    private record Code(double bytes, double seconds, String output) {}
 
-private Code build(List<String> compiler, Path module) throws IOException, InterruptedException {
- commands.output(with(compiler, module, "-o", "out.o"));
- long bytes = commands.output(List.of("size", "-A", "out.o")).lines().filter(line -> line.startsWith(".text")).mapToLong(line -> Long.parseLong(line.split(" +", -1)[1])).sum();
- if (!commands.output(List.of("nm", "out.o")).contains(" T main\n")) { return new Code((double) bytes, Double.NaN, ""); }
- commands.output(List.of("g++", "out.o", "-o", "program"));
- List<String> program = List.of(commands.path("program").toString());
- return new Code((double) bytes, commands.seconds(program), commands.output(program));
-}
+    private void code(List<Path> modules) throws IOException, InterruptedException {
+        row("\ngenerated code", "llc, s", "gisel time", "gisel size", "dag time", "dag size");
+        for (Path module : modules) {
+            Code llc = build(LLC, module);
+            Code gisel = build(GISEL, module);
+            Code dag = build(DAG, module);
+            if (!gisel.output.equals(llc.output) || !dag.output.equals(llc.output)) {
+                throw new IOException(module + " prints something else than with llc");
+            }
+            row(
+                    module.getFileName(),
+                    llc.seconds,
+                    gisel.seconds / llc.seconds,
+                    gisel.bytes / llc.bytes,
+                    dag.seconds / llc.seconds,
+                    dag.bytes / llc.bytes);
+        }
+    }
 
-private void scaling() throws IOException, InterruptedException {
- row("\nscaling to " + LARGEST, "llc, s", "llc growth", "gisel, s", "gisel growth", "dag, s", "dag growth");
- Path empty = Files.writeString(commands.path("empty.ll"), Shape.CALLS.module(1, 1));
- for (Shape shape : Shape.values()) {
-  Path large = Files.writeString(commands.path("large.ll"), shape.module(1, LARGEST));
-  Path tenths = Files.writeString(commands.path("tenths.ll"), shape.module(10, LARGEST / 10));
-  List<Object> cells = new ArrayList<>(List.of(shape));
-  for (List<String> compiler : List.of(LLC, with(GISEL, "-j1"), with(DAG, "-j1"))) {
-   double start = once(compiler, empty);
-   double seconds = once(compiler, large);
-   Collections.addAll(cells, seconds, Double.isInfinite(seconds) ? Double.NaN : 10 * (seconds - start) / (once(compiler, tenths) - start));
-  }
-  row(cells.toArray());
- }
-}
+    private Code build(List<String> compiler, Path module) throws IOException, InterruptedException {
+        commands.output(with(compiler, module, "-o", "out.o"));
+        long bytes = commands.output(List.of("size", "-A", "out.o"))
+                .lines()
+                .filter(line -> line.startsWith(".text"))
+                .mapToLong(line -> Long.parseLong(line.split(" +", -1)[1]))
+                .sum();
+        if (!commands.output(List.of("nm", "out.o")).contains(" T main\n")) {
+            return new Code((double) bytes, Double.NaN, "");
+        }
+        commands.output(List.of("g++", "out.o", "-o", "program"));
+        List<String> program = List.of(commands.path("program").toString());
+        return new Code((double) bytes, commands.seconds(program), commands.output(program));
+    }
 
-private static void row(Object... cells) {
- String title = cells[0].toString();
- StringBuilder line = new StringBuilder(title + " ".repeat(Math.max(0, 20 - title.strip().length())));
- for (int i = 1; i < cells.length; i++) {
-  Object text = !(cells[i] instanceof Double number) ? cells[i] : number.isNaN() ? "-" : number.isInfinite() ? "timed out" : String.format(Locale.ROOT, "%.2f", number);
-  line.append(String.format("%13s", text));
- }
- System.out.println(line);
-}
+    private void scaling() throws IOException, InterruptedException {
+        row("\nscaling to " + LARGEST, "llc, s", "llc growth", "gisel, s", "gisel growth", "dag, s", "dag growth");
+        Path empty = Files.writeString(commands.path("empty.ll"), Shape.CALLS.module(1, 1));
+        for (Shape shape : Shape.values()) {
+            Path large = Files.writeString(commands.path("large.ll"), shape.module(1, LARGEST));
+            Path tenths = Files.writeString(commands.path("tenths.ll"), shape.module(10, LARGEST / 10));
+            List<Object> cells = new ArrayList<>(List.of(shape));
+            for (List<String> compiler : List.of(LLC, with(GISEL, "-j1"), with(DAG, "-j1"))) {
+                double start = once(compiler, empty);
+                double seconds = once(compiler, large);
+                Collections.addAll(
+                        cells,
+                        seconds,
+                        Double.isInfinite(seconds)
+                                ? Double.NaN
+                                : 10 * (seconds - start) / (once(compiler, tenths) - start));
+            }
+            row(cells.toArray());
+        }
+    }
+
+    private static void row(Object... cells) {
+        String title = cells[0].toString();
+        StringBuilder line = new StringBuilder(
+                title + " ".repeat(Math.max(0, 20 - title.strip().length())));
+        for (int i = 1; i < cells.length; i++) {
+            Object text = !(cells[i] instanceof Double number)
+                    ? cells[i]
+                    : number.isNaN()
+                            ? "-"
+                            : number.isInfinite() ? "timed out" : String.format(Locale.ROOT, "%.2f", number);
+            line.append(String.format("%13s", text));
+        }
+        System.out.println(line);
+    }
 }
