@@ -41,6 +41,10 @@ int main(int argc, char **argv) {
   int noted __attribute__((annotate("noted"))) = __builtin_annotation(argc, "also");
   printf("%d %d\n", noted, __builtin_thread_pointer() != 0);
 #ifdef __x86_64__
+  unsigned long long sum;
+  unsigned difference;
+  if (!__builtin_ia32_addcarryx_u64(argc + 1, -argc, 3, &sum) || sum != 3) return 1;
+  if (!__builtin_ia32_subborrow_u32(argc, argc, 1, &difference) || difference != -1) return 1;
   unsigned long before = __builtin_readcyclecounter();
   return __builtin_readcyclecounter() - before - 1 > 1UL << 40;
 #else

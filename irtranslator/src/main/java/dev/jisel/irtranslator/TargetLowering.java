@@ -8,6 +8,8 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of IR whose meaning depends on a target's runtime. What a target leaves out is refused by name. */
@@ -15,13 +17,19 @@ public interface TargetLowering {
     /** Where a frame pointer finds the caller's frame pointer and the return address. */
     record FrameRecord(PhysReg framePointer, int callerOffset, int returnAddressOffset) {}
 
-    /** An intrinsic of the target. A null result is none. */
-    record Intrinsic(@Nullable LLT result, List<LLT> parameters, Translation translation) {}
+    /** An intrinsic of the target, with a result for each member if it returns a struct. Its translation is given arguments of the right types. */
+    record Intrinsic(List<LLT> results, List<LLT> parameters, BiFunction<CodeBuilder, VReg[], List<VReg>> translation) {
+        public static Intrinsic value(
+                LLT result, List<LLT> parameters, BiFunction<CodeBuilder, VReg[], VReg> translation) {
+            return new Intrinsic(List.of(result), parameters, translation.andThen(List::of));
+        }
 
-    /** Builds a call of an intrinsic whose types have been checked. */
-    interface Translation {
-        @Nullable
-        VReg build(CodeBuilder builder, VReg[] arguments);
+        public static Intrinsic effect(List<LLT> parameters, BiConsumer<CodeBuilder, VReg[]> translation) {
+            return new Intrinsic(List.of(), parameters, (builder, arguments) -> {
+                translation.accept(builder, arguments);
+                return List.of();
+            });
+        }
     }
 
     /** The target's intrinsic with this full name, if it has one. */

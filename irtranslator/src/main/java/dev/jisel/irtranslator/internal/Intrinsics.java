@@ -6,7 +6,6 @@ import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
-import dev.jisel.ir.SpecialType;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.irtranslator.internal.MaskedAccess.Layout;
 import dev.jisel.mir.CodeBuilder;
@@ -18,7 +17,6 @@ import dev.jisel.mir.VReg;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -47,16 +45,13 @@ public final class Intrinsics {
 
     private static void ofTarget(TargetLowering.Intrinsic intrinsic, IntrinsicCall call) {
         VReg[] arguments = call.arguments();
-        LLT result = call.instruction().type() == SpecialType.VOID ? null : call.type();
-        if (result != intrinsic.result()
+        List<LLT> results = call.values().leafTypes(call.instruction());
+        if (!results.equals(intrinsic.results())
                 || !Arrays.stream(arguments).map(VReg::type).toList().equals(intrinsic.parameters())) {
-            throw new InputError("this intrinsic takes " + intrinsic.parameters() + " and gives "
-                    + Objects.requireNonNullElse(intrinsic.result(), "nothing"));
+            throw new InputError(
+                    "this intrinsic takes " + intrinsic.parameters() + " and gives " + intrinsic.results());
         }
-        VReg value = intrinsic.translation().build(call.builder(), arguments);
-        if (value != null) {
-            call.define(value);
-        }
+        call.values().define(call.instruction(), intrinsic.translation().apply(call.builder(), arguments));
     }
 
     /** The name without {@code llvm.} and without the suffixes that name types. */

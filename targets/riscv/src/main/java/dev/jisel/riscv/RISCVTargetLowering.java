@@ -55,14 +55,9 @@ record RISCVTargetLowering(
     public @Nullable Intrinsic intrinsic(String name) {
         LLT pointer = subtarget.pointer();
         return switch (name) {
-            case "llvm.riscv.pause" ->
-                new Intrinsic(null, List.of(), (builder, given) -> {
-                    builder.emit(rows.get("pause"));
-                    return null;
-                });
+            case "llvm.riscv.pause" -> Intrinsic.effect(List.of(), (builder, given) -> builder.emit(rows.get("pause")));
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
-                new Intrinsic(
-                        null,
+                Intrinsic.effect(
                         List.of(pointer, pointer),
                         (builder, given) -> calls.lowerLibcall(
                                 builder,
@@ -73,7 +68,7 @@ record RISCVTargetLowering(
                                 given[1],
                                 builder.constant(subtarget.word(), 0)));
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
-                new Intrinsic(
+                Intrinsic.value(
                         pointer,
                         List.of(),
                         (builder, given) -> builder.compute(

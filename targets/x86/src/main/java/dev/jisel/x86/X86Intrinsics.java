@@ -56,7 +56,7 @@ final class X86Intrinsics {
             case "cvtsd2ss" -> intoFirstLane(SseInstructions.CVTS2S.at(64), V4F32, V2F64);
             case "rcpss", "rsqrtss" -> intoFirstLane(PackedInstructions.get(mnemonic.replace("ss", "ps")), V4F32);
             case "cmpps", "cmppd", "cmpss", "cmpsd" ->
-                new Intrinsic(
+                Intrinsic.value(
                         floats,
                         List.of(floats, floats, S8),
                         (b, given) -> b.compute(
@@ -69,10 +69,9 @@ final class X86Intrinsics {
             case "ldmxcsr" -> onMemory(SystemInstructions.LDMXCSR);
             case "stmxcsr" -> onMemory(SystemInstructions.STMXCSR);
             case "maskmovdqu" ->
-                new Intrinsic(null, List.of(V16S8, V16S8, X86Patterns.P0), (b, given) -> {
-                    b.emit(SystemInstructions.MASKMOVDQU, given);
-                    return null;
-                });
+                Intrinsic.effect(
+                        List.of(V16S8, V16S8, X86Patterns.P0),
+                        (b, given) -> b.emit(SystemInstructions.MASKMOVDQU, given));
             default -> null;
         };
     }
@@ -82,26 +81,21 @@ final class X86Intrinsics {
     }
 
     private static Intrinsic direct(X86Row row, LLT result, LLT... parameters) {
-        return new Intrinsic(result, List.of(parameters), (b, given) -> b.compute(row, result, given));
+        return Intrinsic.value(result, List.of(parameters), (b, given) -> b.compute(row, result, given));
     }
 
     private static Intrinsic effect(X86Row row) {
-        return new Intrinsic(null, List.of(), (b, given) -> {
-            b.emit(row);
-            return null;
-        });
+        return Intrinsic.effect(List.of(), (b, given) -> b.emit(row));
     }
 
     private static Intrinsic onMemory(X86Row row) {
-        return new Intrinsic(null, List.of(X86Patterns.P0), (b, given) -> {
-            b.emit(row, X86Addresses.at(given[0], Imm.of(0)));
-            return null;
-        });
+        return Intrinsic.effect(
+                List.of(X86Patterns.P0), (b, given) -> b.emit(row, X86Addresses.at(given[0], Imm.of(0))));
     }
 
     /** The first argument, with the first lane computed from the last argument. */
     private static Intrinsic intoFirstLane(X86Row row, LLT... parameters) {
-        return new Intrinsic(V4F32, List.of(parameters), (b, given) -> {
+        return Intrinsic.value(V4F32, List.of(parameters), (b, given) -> {
             VReg[] lanes = b.unmerge(F32, given[0]);
             lanes[0] = b.unmerge(F32, b.compute(row, V4F32, given[given.length - 1]))[0];
             return b.merge(V4F32, lanes);
@@ -120,7 +114,7 @@ final class X86Intrinsics {
         LLT type = mnemonic.endsWith("w") ? V8S16 : mnemonic.endsWith("d") ? V4S32 : V2S64;
         return !byScalar
                 ? direct(mnemonic, type, type, type)
-                : new Intrinsic(
+                : Intrinsic.value(
                         type,
                         List.of(type, S32),
                         (b, given) -> b.compute(
@@ -133,7 +127,7 @@ final class X86Intrinsics {
     private static Intrinsic compareFirst(String relation, LLT type) {
         Condition condition =
                 relation.equals("neq") ? Condition.F_UNE : Condition.valueOf("F_O" + relation.toUpperCase(Locale.ROOT));
-        return new Intrinsic(
+        return Intrinsic.value(
                 S32,
                 List.of(type, type),
                 (b, given) -> b.resize(

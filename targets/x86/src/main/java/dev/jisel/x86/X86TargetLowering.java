@@ -2,6 +2,7 @@ package dev.jisel.x86;
 
 import static dev.jisel.x86.X86Registers.*;
 
+import dev.jisel.ir.Condition;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
@@ -43,16 +44,27 @@ final class X86TargetLowering implements TargetLowering {
     public @Nullable Intrinsic intrinsic(String name) {
         return switch (name) {
             case "llvm.readcyclecounter", "llvm.x86.rdtsc" ->
-                new Intrinsic(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
+                Intrinsic.value(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
+            case "llvm.x86.addcarry.32", "llvm.x86.addcarry.64" -> withCarry(Opcode.G_UADDE, name);
+            case "llvm.x86.subborrow.32", "llvm.x86.subborrow.64" -> withCarry(Opcode.G_USUBE, name);
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
-                new Intrinsic(null, List.of(X86Patterns.P0, X86Patterns.P0), (builder, given) -> null);
+                Intrinsic.effect(List.of(X86Patterns.P0, X86Patterns.P0), (builder, given) -> {});
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
-                new Intrinsic(X86Patterns.P0, List.of(), (builder, given) -> loadFromThread(builder, 0));
+                Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> loadFromThread(builder, 0));
             default ->
                 name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.")
                         ? X86Intrinsics.find(name.split("\\.", 4)[3])
                         : null;
         };
+    }
+
+    private static Intrinsic withCarry(Opcode opcode, String name) {
+        LLT word = name.endsWith("64") ? LLT.S64 : LLT.S32;
+        return new Intrinsic(List.of(LLT.S8, word), List.of(LLT.S8, word, word), (builder, given) -> {
+            VReg[] both = builder.build(
+                    opcode, List.of(word, LLT.S1), given[1], given[2], builder.compare(Condition.NE, given[0], 0));
+            return List.of(builder.resize(Opcode.G_ZEXT, LLT.S8, both[1]), both[0]);
+        });
     }
 
     private static VReg readCycles(CodeBuilder builder) {

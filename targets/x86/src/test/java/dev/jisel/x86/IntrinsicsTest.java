@@ -86,7 +86,7 @@ class IntrinsicsTest {
                         .replace("TYPE", spell(type)));
                 arguments.add(spell(type) + " " + (type == LLT.S8 ? String.valueOf(predicate) : value));
             }
-            String result = spell(intrinsic.result());
+            String result = spell(intrinsic.results().get(0));
             ir.append("%r" + round + " = call " + result + " @llvm.x86." + name + "(" + String.join(", ", arguments)
                     + ")\n");
             ir.append("store " + result + " %r" + round + ", ptr " + (round == 0 ? "%results" : "@global")
