@@ -58,9 +58,12 @@ final class AllocationChecker {
     }
 
     /** The values that each place is known to hold. The sets are never changed, so states can share them. */
-    private static final class State {
+    private final class State {
         final Map<MachineOperand, Set<MachineOperand>> places;
         final boolean strict;
+
+        /** For each value, at least the places that hold it, so that a step need not look at all. Made on demand. */
+        private @Nullable Map<MachineOperand, Set<MachineOperand>> holders;
 
         State(Map<MachineOperand, Set<MachineOperand>> places, boolean strict) {
             this.places = new HashMap<>(places);
@@ -73,14 +76,35 @@ final class AllocationChecker {
         }
 
         void clobber(long units) {
-            places.keySet().removeIf(place -> place instanceof PhysReg register && (register.units() & units) != 0);
+            for (PhysReg register : registers.registers()) {
+                if ((register.units() & units) != 0) {
+                    places.remove(register);
+                }
+            }
         }
 
         void write(MachineOperand place, Set<MachineOperand> values) {
             if (place instanceof PhysReg register) {
                 clobber(register.units());
             }
+            put(place, values);
+        }
+
+        private void put(MachineOperand place, Set<MachineOperand> values) {
             places.put(place, values);
+            if (holders != null) {
+                values.forEach(value -> holders(value).add(place));
+            }
+        }
+
+        private Set<MachineOperand> holders(MachineOperand value) {
+            Map<MachineOperand, Set<MachineOperand>> known = holders;
+            if (known == null) {
+                known = new HashMap<>();
+                holders = known;
+                new HashMap<>(places).forEach(this::put);
+            }
+            return known.computeIfAbsent(value, key -> new HashSet<>());
         }
 
         /** Gives each key the value of its input, all at once; a key without a live input is then nowhere. */
@@ -88,14 +112,14 @@ final class AllocationChecker {
             Map<MachineOperand, List<MachineOperand>> heirs = new HashMap<>();
             inputs.forEach((name, input) ->
                     heirs.computeIfAbsent(input, key -> new ArrayList<>()).add(name));
-            places.replaceAll((place, values) -> {
-                boolean affected = false;
-                for (MachineOperand value : values) {
-                    affected |= inputs.containsKey(value) || heirs.containsKey(value);
-                }
-                if (!affected) {
-                    return values;
-                }
+            Set<MachineOperand> affected = new HashSet<>();
+            inputs.forEach((name, input) -> {
+                affected.addAll(holders(name));
+                affected.addAll(holders(input));
+            });
+            affected.retainAll(places.keySet());
+            for (MachineOperand place : affected) {
+                Set<MachineOperand> values = at(place);
                 Set<MachineOperand> renamed = new HashSet<>();
                 for (MachineOperand value : values) {
                     if (!inputs.containsKey(value)) {
@@ -103,8 +127,8 @@ final class AllocationChecker {
                     }
                     renamed.addAll(heirs.getOrDefault(value, List.of()));
                 }
-                return renamed;
-            });
+                put(place, renamed);
+            }
         }
 
         /** Keeps only what another state knows too, and tells whether that changed anything. */
