@@ -33,6 +33,7 @@ final class VectorRegisters {
             case G_SELECT -> Masks.select(b, instr);
             case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC ->
                 instr.reg(1).type().element() == LLT.S1 ? Masks.extend(b, instr) : resize(b, instr);
+            case G_SITOFP, G_UITOFP, G_FPTOSI, G_FPTOUI -> convert(b, instr);
             default -> type.element() == LLT.S1 ? Masks.combine(b, instr) : laneWise(b, instr);
         };
         return result == null ? null : Rewriter.one(result);
@@ -77,6 +78,22 @@ final class VectorRegisters {
             results[part] = b.build(opcode, register, operands);
         }
         return join(b, type, results);
+    }
+
+    /** A narrow integer is converted as a signed one of 32 bits, which holds any of its values. */
+    private static @Nullable VReg convert(Rewriter b, Operation instr) {
+        Opcode opcode = instr.opcode();
+        LLT type = instr.reg(0).type();
+        VReg value = instr.reg(1);
+        LLT wide = type.withElement(LLT.S32);
+        boolean toFloat = type.element().isFloat();
+        LLT integer = (toFloat ? value.type() : type).element();
+        if (integer.bits() >= Integer.SIZE || b.info().vectorOf(integer) == null) {
+            return laneWise(b, instr);
+        }
+        return toFloat
+                ? b.build(G_SITOFP, type, b.resize(opcode == G_SITOFP ? G_SEXT : G_ZEXT, wide, value))
+                : b.resize(G_TRUNC, type, b.build(G_FPTOSI, wide, value));
     }
 
     private static boolean hasRecipe(Opcode opcode) {

@@ -27,7 +27,7 @@ import java.util.Objects;
  */
 final class X86FlagPatterns {
     private static final Imm OVERFLOW = Imm.of(0);
-    private static final Imm BELOW = Imm.of(2);
+    static final Imm BELOW = Imm.of(2);
     private static final Imm EQUAL = Imm.of(4);
     static final Imm NOT_EQUAL = Imm.of(5);
     private static final Imm SIGN = Imm.of(8);

@@ -15,6 +15,7 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.VReg;
 import java.util.List;
 
 /**
@@ -73,7 +74,7 @@ final class X86IntegerPatterns {
         if (type != S1) {
             table.select(op(opcode, type, any(A), load(type, address)))
                     .as(forms.rm().at(type.bits()), A, M);
-            // The store's own address is matched again by the load, which has checked that the two are one register.
+            // The store's own address is matched again by the load, which has checked that the two are equal.
             Shape stored = new SameAddress(address);
             table.select(store(type, op(opcode, type, load(type, stored), IMM32), any(C)))
                     .as(forms.mi().at(type.bits()), M, K);
@@ -87,11 +88,28 @@ final class X86IntegerPatterns {
     private record SameAddress(Shape address) implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
-            boolean same = operand == selection.root().operand(1)
+            boolean same = areEqual(operand, selection.root().operand(1), 2)
                     && !selection.root().access().isVolatile();
             return same
                     ? address.matches(operand, selection)
                     : selection.decline(operand, "is not the address of", "the store");
+        }
+
+        /** Addresses of symbols and stack objects are built anew for each use. */
+        private static boolean areEqual(MachineOperand one, MachineOperand other, int depth) {
+            Operation first = one instanceof VReg value ? value.definition() : null;
+            Operation second = other instanceof VReg value ? value.definition() : null;
+            if (one == other || first == null || second == null || first.opcode() != second.opcode()) {
+                return one == other;
+            }
+            return switch (first.opcode()) {
+                case G_GLOBAL_VALUE, G_FRAME_INDEX, G_CONSTANT -> first.hasSameUses(second);
+                case G_PTR_ADD ->
+                    depth > 0
+                            && areEqual(first.operand(1), second.operand(1), depth - 1)
+                            && areEqual(first.operand(2), second.operand(2), depth - 1);
+                default -> false;
+            };
         }
 
         @Override

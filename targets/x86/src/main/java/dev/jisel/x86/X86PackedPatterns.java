@@ -8,9 +8,7 @@ import static dev.jisel.x86.PackedInstructions.*;
 import dev.jisel.ir.Condition;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
-import dev.jisel.legalizer.CustomAction;
 import dev.jisel.legalizer.LegalizerInfo;
-import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -72,11 +70,9 @@ final class X86PackedPatterns {
     static void addRules(LegalizerInfo rules) {
         DIRECT.forEach(direct -> rules.forOps(direct.opcode).legalFor(direct.types));
         rules.forOps(G_AND, G_OR, G_XOR, G_MUL).legalFor(INTEGERS);
-        rules.forOps(G_SHL, G_LSHR, G_ASHR).customFor(X86PackedPatterns::shift, V16S8, V8S16, V4S32, V2S64);
+        X86PackedLowering.addRules(rules);
         rules.forOps(G_UMULH).legalFor(V4S32);
-        rules.forOps(G_SMULH)
-                .customFor(
-                        (product, b) -> CustomAction.replaceWith(signedHigh(b, product.reg(1), product.reg(2))), V4S32);
+
         rules.forOps(G_FSQRT, G_FNEG, G_FABS).legalFor(FLOATS);
         rules.forOps(G_SITOFP).legalFor(List.of(V4F32), List.of(V4S32));
         rules.forOps(G_FPTOSI).legalFor(List.of(V4S32), List.of(V4F32));
@@ -148,7 +144,7 @@ final class X86PackedPatterns {
     }
 
     /** The one value in all defined lanes of a vector, if it is known to have one. */
-    private static @Nullable VReg splatOf(MachineOperand operand) {
+    static @Nullable VReg splatOf(MachineOperand operand) {
         Operation vector = operand instanceof VReg register ? register.definedBy(G_BUILD_VECTOR) : null;
         for (int i = 2; vector != null && i < vector.operandCount(); i++) {
             Operation first = vector.reg(1).definedBy(G_CONSTANT);
@@ -168,43 +164,11 @@ final class X86PackedPatterns {
         return constant != null && test.test(constant.imm(1));
     }
 
-    /** SSE2 shifts all lanes by one amount, and has no shifts of bytes and no arithmetic shift of 64 bits. */
-    private static CustomAction.Outcome shift(Operation shift, CodeBuilder b) {
-        Opcode opcode = shift.opcode();
-        VReg value = shift.reg(1);
-        LLT type = value.type();
-        LLT lane = type.element();
-        VReg amount = splatOf(shift.reg(2));
-        if (amount == null) {
-            return CustomAction.decline();
-        }
-        if (opcode == G_ASHR && (lane == S8 || lane == S64)) {
-            VReg sign = b.splat(type, b.binary(G_LSHR, b.constant(lane, 1L << (lane.bits() - 1)), amount));
-            return CustomAction.replaceWith(b.sub(b.xor(b.binary(G_LSHR, value, shift.reg(2)), sign), sign));
-        }
-        if (lane == S8) {
-            VReg pairs = b.binary(opcode, b.reinterpret(V8S16, value), b.splat(V8S16, b.resize(G_ZEXT, S16, amount)));
-            return CustomAction.replaceWith(b.and(
-                    b.reinterpret(type, pairs), b.splat(type, b.binary(opcode, b.constant(S8, -1), amount))));
-        }
-        String mnemonic = (opcode == G_SHL ? "psll" : opcode == G_LSHR ? "psrl" : "psra") + suffix(lane);
-        Operation constant = amount.definedBy(G_CONSTANT);
-        return CustomAction.replaceWith(
-                constant != null
-                        ? b.compute(byImmediate(mnemonic), type, value, Imm.of(constant.imm(1) & 63))
-                        : b.compute(get(mnemonic), type, value, b.reinterpret(F64, b.resize(G_ZEXT, S64, amount))));
-    }
-
     private static void multiplyBytes(Selection s) {
         VReg even = packed(
                 s, "pand", packed(s, "pmullw", s.get(A), s.get(B)), X86VectorPatterns.constant(s, 16, i -> 0xFF));
         VReg odd = packed(s, "pmullw", shifted(s, "psrlw", s.reg(A), 8), shifted(s, "psrlw", s.reg(B), 8));
         s.emit(get("por"), s.result(), even, shifted(s, "psllw", odd, 8));
-    }
-
-    private static VReg signedHigh(CodeBuilder b, VReg left, VReg right) {
-        return b.sub(
-                b.sub(b.binary(G_UMULH, left, right), b.and(b.ashr(left, 31), right)), b.and(b.ashr(right, 31), left));
     }
 
     /** The choice, as {@code pshufd} takes it, is of the low or the high halves of the products. */

@@ -32,17 +32,25 @@ final class X86Peephole {
 
     static void run(MachineBasicBlock block) {
         Needed needed = Needed.NOTHING;
+        MachineInstr onlyReader = null;
         for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
             if (!(instr.desc() instanceof X86Row row)) {
                 continue;
             }
-            if (needed == Needed.ZERO_OR_SIGN && isRepeatedTest(instr, row)) {
+            if ((needed == Needed.ZERO_OR_SIGN && isRepeatedTest(instr, row))
+                    || (onlyReader != null && skipsBoolean(instr, onlyReader))) {
+                needed = onlyReader != null && !readsZeroOrSign(onlyReader, (X86Row) onlyReader.desc())
+                        ? Needed.ALL
+                        : needed;
                 instr.erase();
                 continue;
             }
             instr = replace(instr, needed == Needed.NOTHING ? withOtherFlags(instr, row) : null);
             instr = replace(instr, needed != Needed.ALL ? asStep(instr) : null);
             needed = instr.is(Trait.WRITES_FLAGS) ? Needed.NOTHING : needed;
+            onlyReader = instr.is(Trait.READS_FLAGS) && needed == Needed.NOTHING
+                    ? instr
+                    : instr.is(Trait.READS_FLAGS) || needed == Needed.NOTHING ? null : onlyReader;
             if (instr.is(Trait.READS_FLAGS)) {
                 needed = needed != Needed.ALL && readsZeroOrSign(instr, row) ? Needed.ZERO_OR_SIGN : Needed.ALL;
             }
@@ -70,19 +78,48 @@ final class X86Peephole {
         if (row != TEST_RR.at(bits) || test.operand(0) != test.operand(1)) {
             return false;
         }
-        MachineInstr instr = test.previous();
+        MachineInstr source = lastChange(test, test.operand(0));
+        // A shift by zero leaves the flags alone.
+        return source != null
+                && setsZeroAndSign(source.desc(), bits)
+                && source.operand(0) == test.operand(0)
+                && !(source.operand(2) instanceof Imm amount && amount.value() == 0);
+    }
+
+    /**
+     * Whether an instruction turns a boolean back into the flags that it was just made from, and can go. The one reader
+     * of its flags is changed to read those.
+     */
+    private static boolean skipsBoolean(MachineInstr instr, MachineInstr reader) {
+        X86Row row = (X86Row) reader.desc();
+        int last = reader.operandCount() - 1;
+        boolean hasCondition = row.fields[row.fields.length - 1] == X86Row.CC;
+        // Only a pattern that needs a carry shifts for its flags, and it drops the result.
+        boolean isTest = hasCondition
+                ? instr.desc() == TEST_RI.at(8) && reader.imm(last) / 2 == 2
+                : instr.desc() == SHR.ri().at(32);
+        MachineInstr source =
+                isTest && instr.imm(instr.operandCount() - 1) == 1 ? lastChange(instr, instr.operand(0)) : null;
+        if (source == null || source.desc() != SETCC || source.operand(0) != instr.operand(0)) {
+            return false;
+        }
+        if (hasCondition) {
+            reader.setOperand(last, Imm.of(source.imm(1) ^ (~reader.imm(last) & 1)));
+        }
+        return hasCondition || source.imm(1) == X86FlagPatterns.BELOW.value();
+    }
+
+    /** The nearest instruction above that writes a register or the flags. */
+    private static @Nullable MachineInstr lastChange(MachineInstr below, MachineOperand register) {
+        MachineInstr instr = below.previous();
         for (int i = 0;
                 i < FARTHEST_TEST && instr != null && instr.opcode() == Opcode.TARGET;
                 i++, instr = instr.previous()) {
-            boolean writes = instr.defCount() > 0 && instr.operand(0) == test.operand(0);
-            if (writes || instr.is(Trait.WRITES_FLAGS) || instr.is(Trait.READS_FLAGS)) {
-                // A shift by zero leaves the flags alone.
-                return writes
-                        && setsZeroAndSign(instr.desc(), bits)
-                        && !(instr.operand(2) instanceof Imm amount && amount.value() == 0);
+            if (instr.is(Trait.WRITES_FLAGS) || (instr.defCount() > 0 && instr.operand(0) == register)) {
+                return instr;
             }
         }
-        return false;
+        return null;
     }
 
     private static boolean setsZeroAndSign(InstrDesc row, int bits) {
