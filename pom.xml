@@ -122,6 +122,13 @@
   </build>
 
   <profiles>
+    <!-- The example is a project of its own. With this profile, it is built against this build's jars. -->
+    <profile>
+      <id>examples</id>
+      <modules>
+        <module>examples/far-pointers</module>
+      </modules>
+    </profile>
     <!-- The formatter check, Error Prone and NullAway. The launcher builds with -Dquick, which leaves them out. -->
     <profile>
       <id>lint</id>

@@ -28,5 +28,10 @@
       <artifactId>jqwik-api</artifactId>
       <version>1.9.3</version>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -95,7 +95,7 @@ public final class CCState {
         reshaped = breakdown;
     }
 
-    /** Passes the address of a copy of the current value. The one location that is assigned is for that address. */
+    /** Passes the address of a copy of the current value. The locations that are assigned are for that address, in equal parts. */
     public void passByReference() {
         byReference = true;
     }

@@ -372,7 +372,7 @@ public abstract class CallLowering implements LibcallLowering {
                 continue;
             }
             VReg[] parts = assignment.byReference()
-                    ? new VReg[] {values.get(i)}
+                    ? addressParts(builder, assignment, values.get(i))
                     : assignment
                             .breakdown()
                             .split(
@@ -393,6 +393,17 @@ public abstract class CallLowering implements LibcallLowering {
             }
         }
         return inRegisters;
+    }
+
+    private static VReg[] addressParts(CodeBuilder builder, Assignment assignment, VReg address) {
+        LLT part = assignment.addressPart(address.type());
+        return part == address.type() ? new VReg[] {address} : builder.toParts(part, address);
+    }
+
+    private static VReg address(CodeBuilder builder, VReg[] parts) {
+        return parts.length == 1
+                ? parts[0]
+                : builder.fromParts(builder.function().pointerType(), parts);
     }
 
     private void copyByValue(CodeBuilder builder, VReg to, VReg from, ArgFlags.ByValue byval) {
@@ -431,7 +442,7 @@ public abstract class CallLowering implements LibcallLowering {
     /** The type of what lies in each of an assignment's locations. */
     private static LLT carried(CodeBuilder builder, Assignment assignment) {
         return assignment.byReference()
-                ? builder.function().pointerType()
+                ? assignment.addressPart(builder.function().pointerType())
                 : assignment.breakdown().part();
     }
 
@@ -446,7 +457,7 @@ public abstract class CallLowering implements LibcallLowering {
                 if (register != null) {
                     parts[i][j] = copyFromRegister(
                             builder,
-                            assignment.byReference() ? builder.function().pointerType() : receivedAs(assignment),
+                            assignment.byReference() ? carried(builder, assignment) : receivedAs(assignment),
                             register);
                 }
             }
@@ -455,7 +466,7 @@ public abstract class CallLowering implements LibcallLowering {
         for (int i = 0; i < parts.length; i++) {
             values.add(assemble(builder, plan.assignments().get(i), parts[i]));
             if (plan.assignments().get(i).byReference()) {
-                references.put(i, parts[i][0]);
+                references.put(i, address(builder, parts[i]));
             }
         }
         return values;
@@ -479,13 +490,14 @@ public abstract class CallLowering implements LibcallLowering {
             }
         }
         if (byval != null) {
-            return parts[0];
+            return address(builder, parts);
         }
         Breakdown breakdown = assignment.breakdown();
         VReg[] pieces = assignment.byReference() ? new VReg[breakdown.partCount()] : parts;
         int size = breakdown.part().bytes();
         for (int i = 0; assignment.byReference() && i < pieces.length; i++) {
-            pieces[i] = builder.loadValue(breakdown.part(), builder.offset(parts[0], (long) i * size), size, false);
+            pieces[i] = builder.loadValue(
+                    breakdown.part(), builder.offset(address(builder, parts), (long) i * size), size, false);
         }
         return breakdown.join(builder, assignment.value().type(), pieces);
     }

@@ -1,5 +1,6 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +11,13 @@ import java.util.List;
  * @param stackBytes how much of the argument area is taken, without padding at its end
  */
 public record CallPlan(List<Assignment> assignments, long stackBytes, int stackAlignment) {
-    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. A value that goes {@code byReference} has one location, for the address of a copy in the caller's frame. */
-    public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations, boolean byReference) {}
+    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. A value that goes {@code byReference} has the locations of the address of a copy in the caller's frame. */
+    public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations, boolean byReference) {
+        /** What each location of a value that goes by reference holds: the pointer, or one of its equal parts. */
+        public LLT addressPart(LLT pointer) {
+            return locations.size() == 1 ? pointer : LLT.scalar(pointer.bits() / locations.size());
+        }
+    }
 
     /** Whether a jump could pass these values: none lies on the stack or in the caller's frame. */
     public boolean fitsRegisters() {

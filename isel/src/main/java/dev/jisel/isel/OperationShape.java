@@ -5,6 +5,7 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,14 @@ public final class OperationShape implements Shape {
     @Nullable
     LLT type() {
         return type;
+    }
+
+    int accessBytes() {
+        return accessBytes;
+    }
+
+    List<Shape> uses() {
+        return List.of(uses);
     }
 
     @Override

@@ -16,10 +16,15 @@ public final class PatternTable {
 
     /** A shape, and what to emit for it. */
     public static final class Pattern {
-        private final OperationShape root;
-        private @Nullable InstrDesc instruction;
-        private Capture[] uses = {};
-        private @Nullable Consumer<Selection> emitter;
+        final OperationShape root;
+
+        @Nullable
+        InstrDesc instruction;
+
+        Capture[] uses = {};
+
+        @Nullable
+        Consumer<Selection> emitter;
 
         private Pattern(OperationShape root) {
             this.root = root;
@@ -63,6 +68,36 @@ public final class PatternTable {
         Pattern pattern = new Pattern(root);
         byOpcode.get(root.desc().opcode().ordinal()).add(pattern);
         return pattern;
+    }
+
+    /** A message for each pattern that can never win, since an earlier one matches all that it does. */
+    public List<String> shadowed() {
+        List<String> faults = new ArrayList<>();
+        for (List<Pattern> candidates : byOpcode) {
+            for (int i = 0; i < candidates.size(); i++) {
+                OperationShape later = candidates.get(i).root;
+                candidates.subList(0, i).stream()
+                        .filter(earlier -> PatternAudit.covers(earlier.root, later))
+                        .findFirst()
+                        .ifPresent(earlier -> faults.add(later + " is shadowed by " + earlier.root
+                                + "; put it in front of that one, or remove it"));
+            }
+        }
+        return faults;
+    }
+
+    /** A message for each pattern whose captures do not fit the row that it emits {@code as}. */
+    public List<String> misfits() {
+        List<String> faults = new ArrayList<>();
+        for (List<Pattern> candidates : byOpcode) {
+            for (Pattern pattern : candidates) {
+                String fault = PatternAudit.misfit(pattern);
+                if (fault != null) {
+                    faults.add(pattern.root + ": " + fault);
+                }
+            }
+        }
+        return faults;
     }
 
     /** Emits the first pattern that matches; false if none does. */

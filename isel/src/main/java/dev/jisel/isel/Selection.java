@@ -109,7 +109,11 @@ public abstract class Selection {
             match(patterns, root);
             return true;
         } else if (root.opcode() == Opcode.TARGET) {
-            emit(root.desc(), root.defCount(), root.operands());
+            try {
+                emit(root.desc(), root.defCount(), root.operands());
+            } catch (InputError error) {
+                throw error.orAt(root.position());
+            }
             return true;
         }
         return false;
@@ -151,6 +155,7 @@ public abstract class Selection {
     /** Emits an instruction with {@code defs} results, adding the copies that its constraints call for. */
     public final void emit(InstrDesc instruction, int defs, MachineOperand... operands) {
         instruction.check(defs, operands);
+        instruction.checkResults(defs, operands, root());
         MachineOperand[] results = operands;
         for (int i = operands.length - 1; i >= 0; i--) {
             Register required = required(operands[i], instruction.operand(i, defs));
@@ -252,8 +257,7 @@ public abstract class Selection {
         MachineOperand[] operands = new MachineOperand[count];
         int next = 0;
         if (defs > operation.defCount()) {
-            throw new InputError(instruction + " declares operand " + operation.defCount() + " as a result, but "
-                    + operation.desc() + " has " + operation.defCount() + " results; declare it as a use");
+            throw new InputError(surplusResult(instruction, operation.desc(), operation.defCount()));
         }
         for (; next < defs; next++) {
             operands[next] = operation.operand(next);
@@ -264,6 +268,11 @@ public abstract class Selection {
             }
         }
         emit(instruction, defs, operands);
+    }
+
+    static String surplusResult(InstrDesc row, InstrDesc operation, int results) {
+        return row + " declares operand " + results + " as a result, but " + operation + " has " + results
+                + " results; declare it as a use";
     }
 
     /** The defining operation if it has this opcode, else null. */

@@ -79,7 +79,12 @@ public final class Shapes {
         return new Same(capture);
     }
 
-    private record Any(Capture capture, @Nullable LLT type) implements Shape {
+    record Any(Capture capture, @Nullable LLT type) implements Shape {
+        @Override
+        public boolean matchesAll() {
+            return type == null;
+        }
+
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             if (type != null && !(operand instanceof VReg register && register.type() == type)) {
@@ -94,7 +99,7 @@ public final class Shapes {
         }
     }
 
-    private record InRange(long least, long most, @Nullable Capture capture) implements Shape {
+    record InRange(long least, long most, @Nullable Capture capture) implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             MachineOperand.Imm value = selection.constant(operand);
@@ -110,7 +115,7 @@ public final class Shapes {
         }
     }
 
-    private record OneOf(List<Condition> conditions) implements Shape {
+    record OneOf(List<Condition> conditions) implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             return conditions.contains(((MachineOperand.Cond) operand).condition())
@@ -123,7 +128,7 @@ public final class Shapes {
         }
     }
 
-    private record Same(Capture capture) implements Shape {
+    record Same(Capture capture) implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             return operand == selection.get(capture) || selection.decline(operand, "is not the same as", capture);

@@ -249,7 +249,7 @@ public class LegalizerInfo {
         return registerTypes.contains(type);
     }
 
-    final List<LLT> registerTypes() {
+    public final List<LLT> registerTypes() {
         return registerTypes;
     }
 

@@ -44,6 +44,7 @@ final class Rewriter extends CodeBuilder {
     @Override
     public Operation insert(InstrDesc desc, int defCount, @Nullable MemoryAccess memory, MachineOperand... operands) {
         desc.check(defCount, operands);
+        desc.checkResults(defCount, operands, null);
         return output.insert(desc, defCount, memory, operands);
     }
 

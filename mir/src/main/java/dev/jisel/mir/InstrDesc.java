@@ -129,6 +129,9 @@ public class InstrDesc {
         }
         int uses = given.length - defs;
         int declared = operands.length - defCount;
+        if (defs < defCount && given.length == operands.length && !is(Trait.VARIADIC_DEFS)) {
+            throw readsResult(defs);
+        }
         if (uses < declared
                 || (uses > declared && !is(Trait.VARIADIC_USES))
                 || (defs != defCount && !is(Trait.VARIADIC_DEFS))) {
@@ -142,6 +145,24 @@ public class InstrDesc {
                         "operand " + i + " of " + name + " is declared as " + kind + ", but is given " + given[i]);
             }
         }
+    }
+
+    /**
+     * Checks that no result of a new instruction of a target is a value that exists already, unless it is a result of the operation that the instruction replaces.
+     *
+     * @throws InputError if one is, since the instruction would overwrite the value and never read it
+     */
+    public final void checkResults(int defs, MachineOperand[] given, @Nullable Operation replaced) {
+        for (int i = 0; i < defs && opcode == null; i++) {
+            if (given[i] instanceof VReg value && value.definition() != null && value.definition() != replaced) {
+                throw readsResult(i);
+            }
+        }
+    }
+
+    private InputError readsResult(int operand) {
+        return new InputError(name + " declares operand " + operand
+                + " as a result, but is given a value to read there; declare it as a use");
     }
 
     public final boolean is(Trait trait) {

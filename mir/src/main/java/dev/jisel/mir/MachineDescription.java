@@ -1,6 +1,7 @@
 package dev.jisel.mir;
 
 import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
 import java.util.List;
 
 /** What the verifier and the text format need to know of a target. */
@@ -11,4 +12,12 @@ public interface MachineDescription {
 
     /** The row of every instruction of the target. */
     List<? extends InstrDesc> instructions();
+
+    /** The row that MIR calls by this name, which must be one of the target's. */
+    default InstrDesc instruction(String name) {
+        return instructions().stream()
+                .filter(row -> row.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new InputError("unknown instruction '" + name + "'"));
+    }
 }

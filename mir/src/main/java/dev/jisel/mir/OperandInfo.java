@@ -37,6 +37,16 @@ public record OperandInfo(
         STACK_OBJECT,
         JUMP_TABLE;
 
+        /** Whether every operand of another kind may stand here. */
+        public boolean includes(Kind other) {
+            return this == other
+                    || switch (this) {
+                        case ADDRESS, REGISTER_OR_STACK -> other == USE || other == STACK_OBJECT;
+                        case IMMEDIATE_OR_SYMBOL -> other == IMMEDIATE || other == SYMBOL;
+                        default -> false;
+                    };
+        }
+
         public boolean accepts(MachineOperand operand) {
             return switch (this) {
                 case DEF, USE -> operand instanceof Register;

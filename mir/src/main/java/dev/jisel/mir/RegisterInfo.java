@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import dev.jisel.ir.InputError;
 import java.util.List;
 
 /**
@@ -15,6 +16,14 @@ public record RegisterInfo(
         List<PhysReg> calleeSaved,
         PhysReg stackPointer,
         PhysReg framePointer) {
+    /** The register that MIR calls by this name, which must be one of the target's. */
+    public PhysReg named(String name) {
+        return registers.stream()
+                .filter(register -> register.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new InputError("unknown register '" + name + "'"));
+    }
+
     /** The units whose contents do not survive a call. */
     public long callClobberedUnits() {
         return PhysReg.unitsOf(registers) & ~PhysReg.unitsOf(calleeSaved) & ~stackPointer.units();

@@ -40,6 +40,7 @@ enum Flag {
     TIMEOUT("timeout", "SECONDS", "the limit for each run; default 60"),
     LLC("llc", "PROGRAM", "default: llc-22 or llc on the PATH"),
     COLOR("color", "", "colour the output; default: on a terminal"),
+    CHECK("check", "", "check the tables and the convention of each triple; default all"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");
@@ -55,7 +56,7 @@ enum Flag {
     }
 
     static Set<Flag> ofCompile() {
-        return EnumSet.complementOf(EnumSet.range(LEFT, COLOR));
+        return EnumSet.complementOf(EnumSet.range(LEFT, CHECK));
     }
 
     static Set<Flag> ofCompare() {
@@ -63,6 +64,10 @@ enum Flag {
         flags.addAll(EnumSet.range(LEVEL, DATA_SECTIONS));
         Collections.addAll(flags, VERIFY, STACK_TRACE, HELP);
         return flags;
+    }
+
+    static Set<Flag> ofTargets() {
+        return EnumSet.of(CHECK, CPU, FEATURES, ABI, RELOCATION, STACK_TRACE, HELP);
     }
 
     boolean isSwitch() {

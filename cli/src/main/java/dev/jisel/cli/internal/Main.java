@@ -1,13 +1,13 @@
 package dev.jisel.cli.internal;
 
-import dev.jisel.codegen.Jisel;
-import dev.jisel.codegen.spi.Target;
+import dev.jisel.ir.InputError;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -29,8 +29,10 @@ public final class Main {
                jisel abi explain [options] SIGNATURE
                jisel abi test [options]                (jisel abi --help lists them)
                jisel stackmaps FILE.o
-               jisel targets
+               jisel targets [--check [TRIPLE...]]
                jisel --version
+
+        Every command takes --plugin JAR, which adds the targets in a jar.
 
         Options of compile, with one dash or two:
         """;
@@ -44,7 +46,9 @@ public final class Main {
 
     static int run(List<String> arguments, Terminal terminal) {
         try {
-            return dispatch(arguments, terminal);
+            List<String> words = new ArrayList<>(arguments);
+            List<String> jars = Plugins.extract(words);
+            return jars.isEmpty() ? dispatch(words, terminal) : dispatchWith(jars, words, terminal);
         } catch (UsageError error) {
             terminal.error("jisel", error.getMessage() + "\nTry 'jisel --help'.");
             return USAGE;
@@ -53,6 +57,16 @@ public final class Main {
             return BAD_INPUT;
         } catch (RuntimeException | Error bug) {
             return reportBug("jisel", bug, arguments.contains("--stack-trace"), terminal);
+        }
+    }
+
+    private static int dispatchWith(List<String> jars, List<String> arguments, Terminal terminal)
+            throws UsageError, IOException {
+        try (Plugins unused = new Plugins(jars)) {
+            return dispatch(arguments, terminal);
+        } catch (InputError error) {
+            terminal.error("jisel", String.valueOf(error.getMessage()));
+            return BAD_INPUT;
         }
     }
 
@@ -84,10 +98,11 @@ public final class Main {
                 return StackMapsCommand.run(rest, terminal);
             }
             case "targets" -> {
-                if (!rest.isEmpty() && !rest.equals(List.of("--help"))) {
-                    throw new UsageError("targets takes no arguments");
+                Arguments given = new Arguments(rest, Flag.ofTargets());
+                if (!given.isSet(Flag.HELP)) {
+                    return TargetsCommand.run(given, terminal);
                 }
-                terminal.print(rest.isEmpty() ? targets() : help());
+                terminal.print(help());
             }
             case "help", "--help", "-help", "-h" -> terminal.print(help());
             case "--version", "-version" -> terminal.print(version());
@@ -113,6 +128,8 @@ public final class Main {
         describe(Flag.ofCompile(), text);
         text.append("\nOptions of compare, besides those from -O to -data-sections and -verify-machineinstrs:\n");
         describe(EnumSet.range(Flag.LEFT, Flag.COLOR), text);
+        text.append("\nOptions of targets, besides those from -mcpu to -relocation-model:\n");
+        describe(EnumSet.of(Flag.CHECK), text);
         return text + "\nStages: " + String.join(", ", Arguments.stageNames())
                 + "\nExit status: 0 success, 1 bad or unsupported input, 2 wrong usage, 70 a bug in jisel\n";
     }
@@ -127,13 +144,5 @@ public final class Main {
         try (InputStream in = Objects.requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
-    }
-
-    private static String targets() {
-        StringBuilder text = new StringBuilder();
-        for (Target target : Jisel.targets()) {
-            text.append(String.format("%s: %s\n", String.join(", ", target.architectures()), target.description()));
-        }
-        return text.toString();
     }
 }

@@ -204,6 +204,7 @@ final class Pipeline {
                 RegisterAllocator.run(function, machine, loops, options.verify());
             }
             case PROLOGEPILOG -> {
+                PrologEpilog.expandPseudos(function);
                 if (options.optimize()) {
                     function.blocks().forEach(machine.instrInfo()::peephole);
                     TailMerging.run(function, machine.instrInfo());

@@ -2,6 +2,7 @@ package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
+import dev.jisel.codegen.spi.PseudoInstruction;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
@@ -76,6 +77,17 @@ public final class PrologEpilog {
             }
         }
         return false;
+    }
+
+    static void expandPseudos(MachineFunction function) {
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                if (instr.desc() instanceof PseudoInstruction pseudo) {
+                    pseudo.expand(instr, new MachineIRBuilder(function).before(instr));
+                    instr.erase();
+                }
+            }
+        }
     }
 
     static void run(MachineFunction function, TargetMachine machine) {

@@ -1,6 +1,5 @@
 package dev.jisel.avr;
 
-import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
@@ -17,26 +16,30 @@ final class AVRCallingConvention implements CallingConvention {
     static final List<PhysReg> ARGUMENTS = AVRRegisters.range(25, 8);
     static final List<PhysReg> RESULTS = AVRRegisters.range(25, 18);
 
-    /** As with llc, an integer of more than one byte is made of whole 16-bit words. */
+    /** As with llc, an integer of more than one byte is made of whole 16-bit words, and as a lane of a power of two of them. */
     @Override
     public Breakdown breakDown(ArgValue value) {
         LLT lane = value.type().element();
-        LLT carrier =
-                lane.bits() <= 8 ? LLT.S8 : Breakdown.inIntegers(lane, LLT.S16).carrier();
+        boolean isLane = value.type().isVector() || value.flags().oneLane();
+        LLT carrier = lane.bits() <= 8
+                ? LLT.S8
+                : isLane
+                        ? LLT.scalar(2 * Integer.highestOneBit(lane.bits() - 1))
+                        : Breakdown.inIntegers(lane, LLT.S16).carrier();
         return Breakdown.laneByLane(value.type(), new Breakdown(carrier, LLT.S8));
     }
 
     @Override
     public void assignArgument(ArgValue value, Breakdown breakdown, CCState state) {
-        ArgFlags.ByValue byval = value.flags().byval();
+
         if (value.offset() == 0) {
             int free = state.freeAmong(ARGUMENTS);
-            boolean onStack = state.isVariadic() || byval != null || state.partsLeft() > free;
+            boolean onStack = state.isVariadic() || state.partsLeft() > free;
             skip(state, ARGUMENTS, onStack ? free : state.partsLeft() % 2);
         }
-        if (byval != null) {
-            state.assignStack(byval.size(), 1);
-            return;
+
+        if (value.flags().byval() != null) {
+            state.passByReference();
         }
         for (int i = 0; i < breakdown.partCount(); i++) {
             if (!assignUpwards(state, ARGUMENTS)) {

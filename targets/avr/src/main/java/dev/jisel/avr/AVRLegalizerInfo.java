@@ -65,9 +65,7 @@ final class AVRLegalizerInfo extends LegalizerInfo {
         forOps(G_GLOBAL_VALUE)
                 .customFor((global, b) -> replaceWith(address(AVRNodes.SYMBOL_ADDRESS, global, b)), RAM, FLASH);
         forOps(G_FRAME_INDEX).custom(AVRLegalizerInfo::frameIndex);
-        forOps(G_STACKSAVE)
-                .custom((save, b) -> replaceWith(b.offset(
-                        b.fromParts(RAM, b.compute(AVRInstructions.GET_SP, List.of(S8, S8), null)), 1)));
+        forOps(G_STACKSAVE).customFor(AVRLegalizerInfo::stackSave, RAM);
         forOps(G_STACKRESTORE)
                 .custom((restore, b) -> effect(AVRInstructions.SET_SP, b, bytes(b, b.offset(restore.reg(0), -1))));
         forOps(G_BRINDIRECT).custom((jump, b) -> effect(AVRInstructions.IJMP, b, bytes(b, jump.operand(0))));
@@ -182,6 +180,11 @@ final class AVRLegalizerInfo extends LegalizerInfo {
                 moved
                         ? b.offset(b.build(G_STACKSAVE, RAM), object.offset())
                         : address(AVRNodes.FRAME_ADDRESS, index, b));
+    }
+
+    /** The stack pointer is one below the lowest byte in use. */
+    private static Outcome stackSave(Operation save, CodeBuilder b) {
+        return replaceWith(b.offset(value(b, RAM, AVRInstructions.GET_SP, null), 1));
     }
 
     private static Outcome jumpThroughTable(Operation jump, CodeBuilder b) {

@@ -87,7 +87,7 @@ final class AVRPatterns {
             if (part == null || i >= Long.BYTES) {
                 return null;
             }
-            number |= (part.value() & 0xFF) << 8 * i;
+            number |= (part.value() & 0xFF) << (8 * i);
         }
         return Imm.of(number);
     }
@@ -101,7 +101,7 @@ final class AVRPatterns {
             chain(s, ADD, ADC);
         } else if (bytes != 2 || !AVRAddressPatterns.selectAddress(s)) {
             for (int i = 0; i < bytes; i++) {
-                s.emit(i == 0 ? SUBI : SBCI, sum.reg(i), sum.use(i), lowByte(-addend.value() >> 8 * i));
+                s.emit(i == 0 ? SUBI : SBCI, sum.reg(i), sum.use(i), lowByte(-addend.value() >> (8 * i)));
             }
         }
     }

@@ -94,7 +94,7 @@ public final class AVRTarget implements Target {
 
         @Override
         public Toolchain toolchain() {
-            return new AVRToolchain();
+            return new AVRToolchain(cAbi().layout());
         }
 
         @Override

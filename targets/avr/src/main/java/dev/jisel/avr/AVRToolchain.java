@@ -1,10 +1,14 @@
 package dev.jisel.avr;
 
+import dev.jisel.calllowering.abi.CLayout;
+import dev.jisel.calllowering.abi.CType;
 import dev.jisel.codegen.spi.Toolchain;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds programs with avr-gcc, which simavr runs. It shows what they write to the first serial port. */
-final class AVRToolchain implements Toolchain {
+record AVRToolchain(CLayout layout) implements Toolchain {
     private static final String PROCESSOR = "atmega1284p";
 
     /** The shim takes its return address off the stack, so that the callee finds the arguments where it expects them. */
@@ -106,6 +110,19 @@ final class AVRToolchain implements Toolchain {
     @Override
     public int batchSize() {
         return 12;
+    }
+
+    /** simavr does not end when a program crashes. */
+    @Override
+    public Duration patience() {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public @Nullable String knownDifference(String compiler, CType type) {
+        return compiler.equals("clang") && layout.leaves(type).size() > 1
+                ? "clang passes the members of a struct as arguments of their own, and avr-gcc does not"
+                : null;
     }
 
     /** Of the preserved registers, r8 to r17 may carry arguments, so the shim cannot put values of its own there. */

@@ -33,11 +33,12 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
         table.select(op(G_ICMP, condition(SGT), source(A), source(B))).as(slt, B, A);
         table.select(op(G_ICMP, condition(ULT), source(A), source(B))).as(sltu, A, B);
         table.select(op(G_ICMP, condition(UGT), source(A), source(B))).as(sltu, B, A);
+        table.select(op(G_ICMP, condition(SGE), any(A), SIMM12)).by(s -> not(s, rows.get("slti"), A, K));
         table.select(op(G_ICMP, condition(SGE), source(A), source(B))).by(s -> not(s, slt, A, B));
         table.select(op(G_ICMP, condition(SLE), source(A), source(B))).by(s -> not(s, slt, B, A));
         table.select(op(G_ICMP, condition(UGE), source(A), source(B))).by(s -> not(s, sltu, A, B));
         table.select(op(G_ICMP, condition(ULE), source(A), source(B))).by(s -> not(s, sltu, B, A));
-        table.select(op(G_ICMP, condition(SGE), any(A), SIMM12)).by(s -> not(s, rows.get("slti"), A, K));
+
         table.select(op(G_ICMP, condition(EQ), any(A), source(B)))
                 .by(s -> s.emit(rows.get("sltiu"), s.result(), difference(s), Imm.of(1)));
         table.select(op(G_ICMP, condition(NE), any(A), source(B)))

@@ -89,7 +89,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         public boolean matches(MachineOperand operand, Selection selection) {
             Imm value = selection.constant(operand);
             long mask = value == null ? 0 : value.value();
-            return mask > 2047 && ((mask + Long.lowestOneBit(mask)) & mask) == 0
+            return (mask > 2047 && ((mask + Long.lowestOneBit(mask)) & mask) == 0)
                     ? selection.capture(K, Imm.of(mask))
                     : selection.decline(operand, "is not a", this);
         }
@@ -101,6 +101,11 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     }
 
     private record Source(Capture capture) implements Shape {
+        @Override
+        public boolean matchesAll() {
+            return true;
+        }
+
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             return selection.capture(capture, orZero(selection, operand));

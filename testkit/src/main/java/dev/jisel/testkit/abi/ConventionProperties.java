@@ -31,6 +31,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -97,24 +98,38 @@ public final class ConventionProperties {
         }
     }
 
+    /** Checks this many of the random signatures that {@link Signatures#ir} makes. */
+    public void checkRandom(int count, long seed) {
+        Random random = new Random(seed);
+        for (int i = 0; i < count; i++) {
+            check(language.random(random));
+        }
+    }
+
     private void checkLocations(CallPlan plan) {
         long units = machine.registers().stackPointer().units();
         Set<PhysReg> registers = new HashSet<>();
         BitSet stack = new BitSet();
+        LLT pointer = LLT.of(PointerType.PTR, machine.dataLayout());
         int stackAlignment = machine.callLowering().stackAlignment();
         for (Assignment assignment : plan.assignments()) {
             ArgFlags.ByValue byval =
                     assignment.byReference() ? null : assignment.value().flags().byval();
-            int parts = byval != null || assignment.byReference()
+            int parts = byval != null
                     ? 1
-                    : assignment.breakdown().partCount();
+                    : assignment.byReference()
+                            ? machine.callLowering()
+                                    .convention()
+                                    .breakDown(new ArgValue(pointer, 0, ArgFlags.PLAIN))
+                                    .partCount()
+                            : assignment.breakdown().partCount();
             require(
                     assignment.locations().size() == parts,
                     assignment.value().type() + " has " + parts + " parts but the locations " + assignment.locations());
             int size = byval != null
                     ? (int) byval.size()
                     : assignment.byReference()
-                            ? machine.dataLayout().pointerBits(0) / 8
+                            ? assignment.addressPart(pointer).bytes()
                             : assignment.breakdown().part().bytes();
             int alignment = byval != null
                     ? Math.min(byval.alignment(), Math.max(stackAlignment, plan.stackAlignment()))

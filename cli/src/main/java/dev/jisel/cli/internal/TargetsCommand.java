@@ -1,0 +1,74 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.spi.Target;
+import dev.jisel.ir.InputError;
+import dev.jisel.testkit.TargetCheck;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** {@code jisel targets}: lists the targets, or checks them. */
+final class TargetsCommand {
+    private TargetsCommand() {}
+
+    static int run(Arguments given, Terminal terminal) throws UsageError, IOException {
+        List<Target> targets = Jisel.targets();
+        if (!given.isSet(Flag.CHECK)) {
+            if (!given.files().isEmpty()) {
+                throw new UsageError("targets takes triples only with --check");
+            }
+            for (Target target : targets) {
+                terminal.print(String.join(", ", target.architectures()) + ": " + target.description() + "\n");
+            }
+            return Main.SUCCESS;
+        }
+        CompileOptions options = Settings.of(given);
+        boolean clean = true;
+        try {
+            for (String triple : given.files().isEmpty() ? distinctArchitectures(targets) : given.files()) {
+                clean &= report(triple, new TargetCheck(options.withTriple(triple), targets), terminal);
+            }
+        } catch (InputError error) {
+            terminal.error("jisel", String.valueOf(error.getMessage()));
+            return Main.BAD_INPUT;
+        }
+        return clean ? Main.SUCCESS : Main.BAD_INPUT;
+    }
+
+    /** Of a target's names, those with one data layout are aliases. */
+    private static List<String> distinctArchitectures(List<Target> targets) {
+        List<String> names = new ArrayList<>();
+        for (Target target : targets) {
+            Set<String> layouts = new HashSet<>();
+            for (String name : target.architectures()) {
+                if (layouts.add(new Jisel(CompileOptions.DEFAULT.withTriple(name), targets)
+                        .machine()
+                        .dataLayout()
+                        .toString())) {
+                    names.add(name);
+                }
+            }
+        }
+        return names;
+    }
+
+    private static boolean report(String triple, TargetCheck check, Terminal terminal) throws IOException {
+        boolean clean = true;
+        for (TargetCheck.Subject subject : TargetCheck.Subject.values()) {
+            List<String> faults = check.faults(subject);
+            if (!faults.isEmpty()) {
+                clean = false;
+                terminal.print(triple + ": " + subject + ": " + faults.size() + "\n"
+                        + String.join("\n", faults).indent(2));
+            }
+        }
+        if (clean) {
+            terminal.print(triple + ": clean\n");
+        }
+        return clean;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.jisel.codegen.spi;
+
+import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.LLT;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.VReg;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target that is another with additions. All is the base's until a method is overridden. Rules and patterns are added
+ * to the base's tables, so the base must be a machine that {@link Target#createMachine} has made for this one alone.
+ */
+public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
+    private final TargetMachine base;
+
+    protected ExtendedMachine(TargetMachine base) {
+        this.base = base;
+    }
+
+    @Override
+    public DataLayout dataLayout() {
+        return base.dataLayout();
+    }
+
+    @Override
+    public RegisterInfo registers() {
+        return base.registers();
+    }
+
+    @Override
+    public List<? extends InstrDesc> instructions() {
+        return base.instructions();
+    }
+
+    @Override
+    public RegisterClass classOf(LLT type) {
+        return base.classOf(type);
+    }
+
+    @Override
+    public CallLowering callLowering() {
+        return base.callLowering();
+    }
+
+    @Override
+    public LegalizerInfo legalizerInfo() {
+        return base.legalizerInfo();
+    }
+
+    @Override
+    public PatternTable patterns() {
+        return base.patterns();
+    }
+
+    @Override
+    public InstrInfo instrInfo() {
+        return base.instrInfo();
+    }
+
+    @Override
+    public FrameLowering frameLowering() {
+        return base.frameLowering();
+    }
+
+    @Override
+    public Encoder encoder() {
+        return base.encoder();
+    }
+
+    @Override
+    public ModuleConventions moduleConventions() {
+        return base.moduleConventions();
+    }
+
+    @Override
+    public @Nullable CAbi cAbi() {
+        return base.cAbi();
+    }
+
+    @Override
+    public @Nullable Toolchain toolchain() {
+        return base.toolchain();
+    }
+
+    /** This machine itself, so that a subclass can override single hooks. */
+    @Override
+    public TargetLowering targetLowering() {
+        return this;
+    }
+
+    @Override
+    public VReg threadLocalAddress(CodeBuilder builder, Symbol variable, boolean dynamic) {
+        return base.targetLowering().threadLocalAddress(builder, variable, dynamic);
+    }
+
+    @Override
+    public VReg stackGuard(CodeBuilder builder) {
+        return base.targetLowering().stackGuard(builder);
+    }
+
+    @Override
+    public boolean hasAddressSpace(int addressSpace) {
+        return base.targetLowering().hasAddressSpace(addressSpace);
+    }
+
+    @Override
+    public VReg castAddress(CodeBuilder builder, LLT type, VReg address) {
+        return base.targetLowering().castAddress(builder, type, address);
+    }
+
+    @Override
+    public String codeModifier() {
+        return base.targetLowering().codeModifier();
+    }
+
+    @Override
+    public boolean realignsFrames() {
+        return base.targetLowering().realignsFrames();
+    }
+
+    @Override
+    public FrameRecord frameRecord() {
+        return base.targetLowering().frameRecord();
+    }
+
+    @Override
+    public boolean fencesBeforeLoads() {
+        return base.targetLowering().fencesBeforeLoads();
+    }
+
+    @Override
+    public AssemblyDialect assemblyDialect(boolean intel) {
+        return base.targetLowering().assemblyDialect(intel);
+    }
+
+    @Override
+    public @Nullable Intrinsic intrinsic(String name) {
+        return base.targetLowering().intrinsic(name);
+    }
+}
