@@ -2,6 +2,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 typedef int ints __attribute__((ext_vector_type(8)));
 typedef _Bool mask __attribute__((ext_vector_type(8)));
@@ -45,6 +48,12 @@ int main(int argc, char **argv) {
   unsigned difference;
   if (!__builtin_ia32_addcarryx_u64(argc + 1, -argc, 3, &sum) || sum != 3) return 1;
   if (!__builtin_ia32_subborrow_u32(argc, argc, 1, &difference) || difference != -1) return 1;
+  typedef char bytes __attribute__((vector_size(16)));
+  __builtin_ia32_maskmovdqu((bytes){1, 2, 3}, (bytes){0, -1}, pages);
+  __builtin_ia32_sfence(), __builtin_ia32_lfence(), __builtin_ia32_mfence(), __builtin_ia32_pause();
+  __builtin_ia32_clflush(pages);
+  _mm_setcsr(_mm_getcsr() | _MM_ROUND_UP);
+  if (*(int *)pages != 0x200 || _MM_GET_ROUNDING_MODE() != _MM_ROUND_UP) return 1;
   unsigned long before = __builtin_readcyclecounter();
   return __builtin_readcyclecounter() - before - 1 > 1UL << 40;
 #else

@@ -36,6 +36,8 @@ define i32 @main(i32 %one) {
   %idle = xor <4 x i1> %active, splat (i1 true)
   %count = call i32 @llvm.experimental.cttz.elts.i32.v4i1(<4 x i1> %idle, i1 false)
   %counted = insertelement <4 x i32> %loaded, i32 %count, i32 0
-  call void @show(<4 x i32> %counted)
+  %last = call i32 @llvm.experimental.vector.extract.last.active.v4i32(<4 x i32> %b, <4 x i1> %active, i32 0)
+  %all = insertelement <4 x i32> %counted, i32 %last, i32 1
+  call void @show(<4 x i32> %all)
   ret i32 0
 }
