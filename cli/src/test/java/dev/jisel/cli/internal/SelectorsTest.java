@@ -85,7 +85,7 @@ class SelectorsTest {
         ArgValue pointer = new ArgValue(functions.get(0).pointerType(), 0, ArgFlags.PLAIN);
         List<PhysReg> arguments = machine.callLowering()
                 .convention()
-                .planArguments(List.of(pointer, pointer))
+                .planArguments(List.of(pointer, pointer), false)
                 .registers();
         List<String> lines = new ArrayList<>();
         for (MachineFunction function : functions.subList(1, functions.size())) {

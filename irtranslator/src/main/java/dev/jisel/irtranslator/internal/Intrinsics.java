@@ -250,7 +250,7 @@ public final class Intrinsics {
             case "vector.deinterleave2", "vector.deinterleave3", "vector.deinterleave4" ->
                 new Rule("*=x", VectorIntrinsics::deinterleave);
             case "experimental.vector.extract.last.active" -> new Rule("x=xx_", VectorIntrinsics::lastActiveLane);
-case "stepvector" ->
+            case "stepvector" ->
                 new Rule("I=", call -> call.define(VectorIntrinsics.steps(call.builder(), call.type())));
             case "get.active.lane.mask" -> new Rule("x=II", VectorIntrinsics::activeLanes);
             case "experimental.cttz.elts" -> new Rule("x=Ic", VectorIntrinsics::countTrailingZeroLanes);

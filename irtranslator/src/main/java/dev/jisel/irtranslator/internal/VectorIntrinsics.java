@@ -100,15 +100,21 @@ final class VectorIntrinsics {
     }
 
     /** The last lane that a mask switches on, or else the third argument. */
-static void lastActiveLane(IntrinsicCall call) {
- VReg lanes = call.argument(0); VReg mask = call.argument(1); VReg result = call.argument(2);
- call.require(lanes.type().element() == call.type() && mask.type() == lanes.type().withElement(LLT.S1));
- VReg[] switches = call.builder().unmerge(LLT.S1, mask); VReg[] values = call.builder().unmerge(call.type(), lanes);
- for (int i = 0; i < values.length; i++) { result = call.builder().select(switches[i], values[i], result); }
- call.define(result);
-}
+    static void lastActiveLane(IntrinsicCall call) {
+        VReg lanes = call.argument(0);
+        VReg mask = call.argument(1);
+        VReg result = call.argument(2);
+        call.require(lanes.type().element() == call.type()
+                && mask.type() == lanes.type().withElement(LLT.S1));
+        VReg[] switches = call.builder().unmerge(LLT.S1, mask);
+        VReg[] values = call.builder().unmerge(call.type(), lanes);
+        for (int i = 0; i < values.length; i++) {
+            result = call.builder().select(switches[i], values[i], result);
+        }
+        call.define(result);
+    }
 
-static void countTrailingZeroLanes(IntrinsicCall call) {
+    static void countTrailingZeroLanes(IntrinsicCall call) {
         CodeBuilder b = call.builder();
         call.require(call.instruction().type() instanceof IntType);
         VReg mask = b.compare(Condition.NE, call.argument(0), 0);

@@ -200,7 +200,10 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
     }
 
     private boolean isCompressible(RISCVRow branch, int rs1, int rs2) {
-        return subtarget.compressed() && branch.bits >> 13 == 0 && rs2 == 0 && RISCVCompressor.isPopular(rs1);
+        return subtarget.compressed()
+                && branch.bits >> 13 == 0
+                && (rs1 == 0 || rs2 == 0)
+                && RISCVCompressor.isPopular(rs1 | rs2);
     }
 
     private static void branch(int bits, int rs1, int rs2, int size, int offset, CodeBuffer out) {
@@ -209,7 +212,7 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
                         ? bType(bits, rs1, rs2, offset)
                         : 0xC001
                                 | (bits & 0x1000) << 1
-                                | (rs1 - 8) << 7
+                                | ((rs1 | rs2) - 8) << 7
                                 | gather(offset, 12, 8, 4, 3)
                                 | gather(offset, 6, 7, 6, 2, 1, 5),
                 size);
