@@ -8,6 +8,14 @@ import dev.jisel.mir.MachineBasicBlock;
 public final class AssemblyText {
     private final StringBuilder text = new StringBuilder();
     private boolean forReading;
+    private boolean quotesDollars;
+
+    /** Text for the assembler of a target. */
+    public static AssemblyText of(Encoder encoder) {
+        AssemblyText text = new AssemblyText();
+        text.quotesDollars = encoder.dollarEndsStatement();
+        return text;
+    }
 
     /** Text for people and not for an assembler, in which any name can be written. */
     public static AssemblyText forReading() {
@@ -54,7 +62,7 @@ public final class AssemblyText {
             bare &= (c < 128 && Character.isLetter(c))
                     || c == '_'
                     || c == '.'
-                    || (i > 0 && (c == '$' || (c >= '0' && c <= '9')));
+                    || (i > 0 && ((c == '$' && !quotesDollars) || (c >= '0' && c <= '9')));
         }
         return bare ? add(name) : add("\"").add(name).add("\"");
     }

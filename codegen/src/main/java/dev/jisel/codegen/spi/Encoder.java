@@ -51,6 +51,11 @@ public interface Encoder {
         print(branch, out);
     }
 
+    /** Whether the assembler ends a statement at a {@code $}, so that a name with one needs quotes. */
+    default boolean dollarEndsStatement() {
+        return false;
+    }
+
     /** Whether the assembler lengthens a branch that does not reach. If not, {@link #printBranch} writes each. */
     default boolean assemblerSizesBranches() {
         return true;

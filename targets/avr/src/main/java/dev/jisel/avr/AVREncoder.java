@@ -56,6 +56,11 @@ final class AVREncoder implements Encoder {
     }
 
     @Override
+    public boolean dollarEndsStatement() {
+        return true;
+    }
+
+    @Override
     public boolean assemblerSizesBranches() {
         return false;
     }

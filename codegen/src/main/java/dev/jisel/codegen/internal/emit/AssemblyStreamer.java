@@ -24,11 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class AssemblyStreamer implements Streamer {
     private final Encoder encoder;
     private final ModuleConventions conventions;
-    private final AssemblyText out = new AssemblyText();
+    private final AssemblyText out;
     private @Nullable Section current;
 
     AssemblyStreamer(TargetMachine machine, String sourceFileName) {
         this.encoder = machine.encoder();
+        this.out = AssemblyText.of(encoder);
         this.conventions = machine.moduleConventions();
         out.add("\t.file\t").string(sourceFileName).add("\n");
     }
@@ -45,7 +46,7 @@ final class AssemblyStreamer implements Streamer {
         Map<MachineInstr, Integer> branchSizes =
                 encoder.assemblerSizesBranches() ? Map.of() : new FunctionAssembler(function, encoder).branchSizes();
         boolean unwinds = conventions.hasUnwindTables();
-        AssemblyText text = new AssemblyText().add(unwinds ? "\t.cfi_startproc\n" : "");
+        AssemblyText text = AssemblyText.of(encoder).add(unwinds ? "\t.cfi_startproc\n" : "");
         if (function.frame().has(FrameInfo.Flag.SITES)) {
             text.add(encoder.exactSizeDirectives());
         }
