@@ -6,7 +6,6 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.CodeBuilder;
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
@@ -34,6 +33,7 @@ public abstract class CallLowering implements LibcallLowering {
     private final CallingConvention convention;
     private final int stackAlignment;
     private final MemoryIntrinsics memory;
+    private final Marshaller marshaller = new Marshaller(this);
 
     /** The chunks are the types to copy memory with, widest first; {@code unaligned} says if any address will do. */
     protected CallLowering(CallingConvention convention, int stackAlignment, List<LLT> chunks, boolean unaligned) {
@@ -109,7 +109,7 @@ public abstract class CallLowering implements LibcallLowering {
         if (info.isVariadic()) {
             saveVariadicRegisters(builder, info);
         }
-        List<VReg> values = receive(builder, plan, info.references());
+        List<VReg> values = marshaller.receive(builder, plan, info.references());
         for (int i = 0; i < values.size(); i++) {
             if (arguments.get(i).flags().sret()) {
                 info.setSretPointer(values.get(i));
@@ -145,7 +145,7 @@ public abstract class CallLowering implements LibcallLowering {
     /** Receives the exception and its selector, which the unwinder leaves in the first two result registers. */
     public final List<VReg> lowerLandingPad(CodeBuilder builder) {
         LLT pointer = builder.function().pointerType();
-        return receive(
+        return marshaller.receive(
                 builder,
                 planResults(List.of(
                         new ArgValue(pointer, 0, ArgFlags.PLAIN), new ArgValue(pointer.asScalar(), 0, ArgFlags.PLAIN))),
@@ -172,7 +172,7 @@ public abstract class CallLowering implements LibcallLowering {
     protected final void returnInRegisters(CodeBuilder builder, List<ArgValue> results, List<VReg> values) {
         CallPlan plan = planResults(results);
         List<PhysReg> registers = plan.registers();
-        List<VReg> parts = prepare(builder, plan, values, null);
+        List<VReg> parts = marshaller.prepare(builder, plan, values, null);
         // Backwards, so that a stack of registers ends up with the first part on top.
         for (int i = parts.size() - 1; i >= 0; i--) {
             copyToRegister(builder, registers.get(i), parts.get(i));
@@ -296,7 +296,7 @@ public abstract class CallLowering implements LibcallLowering {
             builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));
             builder.emit(Opcode.ADJCALLSTACKDOWN, area);
         }
-        List<VReg> parts = prepare(builder, plan, call.values(), tail ? caller : null);
+        List<VReg> parts = marshaller.prepare(builder, plan, call.values(), tail ? caller : null);
         List<PhysReg> uses = plan.registers();
         for (int i = 0; i < parts.size(); i++) {
             copyToRegister(builder, uses.get(i), parts.get(i));
@@ -324,189 +324,6 @@ public abstract class CallLowering implements LibcallLowering {
             return null;
         }
         builder.emit(Opcode.ADJCALLSTACKUP, area);
-        return receive(builder, results, new HashMap<>());
-    }
-
-    /**
-     * Splits values and stores the parts that go to the stack. Returns the parts that go to registers; they are copied
-     * last, since anything before may turn into a call.
-     */
-    private List<VReg> prepare(
-            CodeBuilder builder, CallPlan plan, List<VReg> given, @Nullable FunctionLoweringInfo tailOf) {
-        List<VReg> inRegisters = new ArrayList<>();
-        StackObject.Kind area = tailOf == null ? StackObject.Kind.OUTGOING : StackObject.Kind.INCOMING;
-        // A tail call overwrites the caller's own arguments, so whatever is in memory is first set aside.
-        List<VReg> values = new ArrayList<>(given);
-        for (int i = 0; i < values.size(); i++) {
-            Assignment assignment = plan.assignments().get(i);
-            if (assignment.byReference()
-                    || (tailOf != null && assignment.value().flags().byval() != null)) {
-                values.set(i, copyToFrame(builder, assignment, values.get(i)));
-            }
-        }
-        for (int i = 0; i < values.size(); i++) {
-            Assignment assignment = plan.assignments().get(i);
-            ArgFlags.ByValue byval = assignment.value().flags().byval();
-            if (tailOf != null && assignment.byReference()) {
-                VReg own = tailOf.references().get(i);
-                if (own == null) {
-                    throw new InputError("a musttail call must take its arguments as its caller does");
-                }
-                int part = assignment.breakdown().part().bytes();
-                copyByValue(
-                        builder,
-                        own,
-                        values.get(i),
-                        byval != null
-                                ? byval
-                                : new ArgFlags.ByValue(
-                                        (long) part * assignment.breakdown().partCount(), part));
-                values.set(i, own);
-            }
-            if (byval != null && !assignment.byReference()) {
-                copyByValue(
-                        builder,
-                        slot(builder, area, assignment.locations().get(0), byval.size()),
-                        values.get(i),
-                        byval);
-                continue;
-            }
-            VReg[] parts = assignment.byReference()
-                    ? addressParts(builder, assignment, values.get(i))
-                    : assignment
-                            .breakdown()
-                            .split(
-                                    builder,
-                                    values.get(i),
-                                    assignment.value().flags().extension());
-            for (int j = 0; j < parts.length; j++) {
-                Location location = assignment.locations().get(j);
-                if (location.register() != null) {
-                    inRegisters.add(parts[j]);
-                } else {
-                    builder.storeValue(
-                            parts[j],
-                            slot(builder, area, location, parts[j].type().bytes()),
-                            alignment(location),
-                            false);
-                }
-            }
-        }
-        return inRegisters;
-    }
-
-    private static VReg[] addressParts(CodeBuilder builder, Assignment assignment, VReg address) {
-        LLT part = assignment.addressPart(address.type());
-        return part == address.type() ? new VReg[] {address} : builder.toParts(part, address);
-    }
-
-    private static VReg address(CodeBuilder builder, VReg[] parts) {
-        return parts.length == 1
-                ? parts[0]
-                : builder.fromParts(builder.function().pointerType(), parts);
-    }
-
-    private void copyByValue(CodeBuilder builder, VReg to, VReg from, ArgFlags.ByValue byval) {
-        VReg size = builder.constant(to.type().asScalar(), byval.size());
-        memory.copy(
-                builder,
-                new MemoryIntrinsics.Pointer(to, byval.alignment()),
-                new MemoryIntrinsics.Pointer(from, byval.alignment()),
-                size,
-                false,
-                false,
-                false);
-    }
-
-    /** Makes a copy for the callee to keep, and returns its address. Parts lie one after the other. */
-    private VReg copyToFrame(CodeBuilder builder, Assignment assignment, VReg value) {
-        FrameInfo frame = builder.function().frame();
-        ArgFlags.ByValue byval = assignment.value().flags().byval();
-        if (byval != null) {
-            StackObject copy = frame.addLocal(byval.size(), byval.alignment());
-            copyByValue(builder, builder.frameIndex(copy), value, byval);
-            return builder.frameIndex(copy);
-        }
-        VReg[] parts = assignment
-                .breakdown()
-                .split(builder, value, assignment.value().flags().extension());
-        int size = parts[0].type().bytes();
-        StackObject copy =
-                frame.addLocal(DataLayout.alignTo((long) size * parts.length, stackAlignment), stackAlignment);
-        for (int i = 0; i < parts.length; i++) {
-            builder.storeValue(parts[i], builder.offset(builder.frameIndex(copy), (long) i * size), size, false);
-        }
-        return builder.frameIndex(copy);
-    }
-
-    /** The type of what lies in each of an assignment's locations. */
-    private static LLT carried(CodeBuilder builder, Assignment assignment) {
-        return assignment.byReference()
-                ? assignment.addressPart(builder.function().pointerType())
-                : assignment.breakdown().part();
-    }
-
-    /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
-    private List<VReg> receive(CodeBuilder builder, CallPlan plan, Map<Integer, VReg> references) {
-        VReg[][] parts = new VReg[plan.assignments().size()][];
-        for (int i = 0; i < parts.length; i++) {
-            Assignment assignment = plan.assignments().get(i);
-            parts[i] = new VReg[assignment.locations().size()];
-            for (int j = 0; j < parts[i].length; j++) {
-                PhysReg register = assignment.locations().get(j).register();
-                if (register != null) {
-                    parts[i][j] = copyFromRegister(
-                            builder,
-                            assignment.byReference() ? carried(builder, assignment) : receivedAs(assignment),
-                            register);
-                }
-            }
-        }
-        List<VReg> values = new ArrayList<>(parts.length);
-        for (int i = 0; i < parts.length; i++) {
-            values.add(assemble(builder, plan.assignments().get(i), parts[i]));
-            if (plan.assignments().get(i).byReference()) {
-                references.put(i, address(builder, parts[i]));
-            }
-        }
-        return values;
-    }
-
-    private VReg assemble(CodeBuilder builder, Assignment assignment, VReg[] parts) {
-        ArgFlags.ByValue byval = assignment.value().flags().byval();
-        if (byval != null && !assignment.byReference()) {
-            return slot(
-                    builder, StackObject.Kind.INCOMING, assignment.locations().get(0), byval.size());
-        }
-        LLT part = carried(builder, assignment);
-        for (int i = 0; i < parts.length; i++) {
-            Location location = assignment.locations().get(i);
-            if (location.register() == null) {
-                parts[i] = builder.loadValue(
-                        part,
-                        slot(builder, StackObject.Kind.INCOMING, location, part.bytes()),
-                        alignment(location),
-                        false);
-            }
-        }
-        if (byval != null) {
-            return address(builder, parts);
-        }
-        Breakdown breakdown = assignment.breakdown();
-        VReg[] pieces = assignment.byReference() ? new VReg[breakdown.partCount()] : parts;
-        int size = breakdown.part().bytes();
-        for (int i = 0; assignment.byReference() && i < pieces.length; i++) {
-            pieces[i] = builder.loadValue(
-                    breakdown.part(), builder.offset(address(builder, parts), (long) i * size), size, false);
-        }
-        return breakdown.join(builder, assignment.value().type(), pieces);
-    }
-
-    private VReg slot(CodeBuilder builder, StackObject.Kind area, Location location, long size) {
-        return builder.frameIndex(builder.function().frame().add(area, size, alignment(location), location.offset()));
-    }
-
-    private int alignment(Location location) {
-        return MemoryAccess.alignmentAt(stackAlignment, location.offset());
+        return marshaller.receive(builder, results, new HashMap<>());
     }
 }

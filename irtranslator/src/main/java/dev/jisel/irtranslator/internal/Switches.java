@@ -2,11 +2,13 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Instruction;
 import dev.jisel.irtranslator.internal.SwitchPlan.Cluster;
 import dev.jisel.irtranslator.internal.SwitchPlan.Range;
 import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.VReg;
@@ -16,9 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lowers one switch to a binary search whose leaves are comparisons and jump tables. */
+/** Lowers one switch to a binary search whose leaves are comparisons, bit tests and jump tables. */
 final class Switches {
     private static final int LONGEST_CHAIN = 3;
+    private static final int MOST_BIT_TESTS = 2;
 
     private final ControlFlow control;
     private final Values values;
@@ -115,7 +118,44 @@ final class Switches {
         }
     }
 
+    /** Where few blocks are reached, a constant with a bit for each value is quicker than a table; false if it is not. */
+    private boolean testBits(Cluster cluster, VReg index) {
+        LLT word = builder.function().pointerType().asScalar();
+        if (word.bits() < Integer.SIZE || cluster.high() - cluster.low() >= word.bits()) {
+            return false;
+        }
+        Map<BasicBlock, List<Range>> byTarget = new LinkedHashMap<>();
+        for (Range range : cluster.ranges()) {
+            byTarget.computeIfAbsent(range.target(), key -> new ArrayList<>()).add(range);
+        }
+        if (byTarget.size() > MOST_BIT_TESTS) {
+            return false;
+        }
+        int left = byTarget.size();
+        for (List<Range> ranges : byTarget.values()) {
+            long bits = 0;
+            for (Range range : ranges) {
+                bits |= (-1L >>> (63 - (range.high() - range.low()))) << (range.low() - cluster.low());
+            }
+            VReg shifted = builder.binary(G_LSHR, builder.constant(word, bits), builder.resize(G_ZEXT, word, index));
+            MachineBasicBlock next = --left == 0 ? otherwise : control.newBlock();
+            branch(
+                    builder.compare(Condition.NE, builder.binary(G_AND, shifted, 1), 0),
+                    control.head(ranges.get(0).target()),
+                    weight(List.of(new Cluster(ranges))),
+                    next,
+                    otherwiseWeight);
+            if (left > 0) {
+                control.enter(next);
+            }
+        }
+        return true;
+    }
+
     private void jump(Cluster cluster, VReg index) {
+        if (testBits(cluster, index)) {
+            return;
+        }
         List<MachineBasicBlock> entries = new ArrayList<>();
         Map<MachineBasicBlock, Long> weights = new LinkedHashMap<>();
         for (Range range : cluster.ranges()) {

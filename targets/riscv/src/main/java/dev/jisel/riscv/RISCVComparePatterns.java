@@ -3,9 +3,9 @@ package dev.jisel.riscv;
 import static dev.jisel.ir.Condition.*;
 import static dev.jisel.isel.Shapes.*;
 import static dev.jisel.mir.Opcode.*;
-import static dev.jisel.riscv.RISCVPatterns.SIMM12;
-import static dev.jisel.riscv.RISCVPatterns.source;
 import static dev.jisel.riscv.RISCVRegisters.ZERO;
+import static dev.jisel.riscv.RISCVShapes.SIMM12;
+import static dev.jisel.riscv.RISCVShapes.source;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.isel.Capture;
@@ -45,7 +45,7 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
                 .by(s -> s.emit(sltu, s.result(), ZERO, difference(s)));
         table.select(op(
                         G_BRCOND,
-                        op(G_ICMP, condition(EQ, NE), op(G_AND, any(A), RISCVPatterns.FIELD), constant(0)),
+                        op(G_ICMP, condition(EQ, NE), op(G_AND, any(A), RISCVShapes.FIELD), constant(0)),
                         any(C)))
                 .by(this::branchOnField);
         BRANCHES.forEach((condition, name) -> branch(table, condition, name));
@@ -76,12 +76,12 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
         boolean repeats = comparison != null && s.isNear(comparison);
         Condition condition = comparison != null && repeats ? comparison.condition(1) : NE;
         MachineOperand left = comparison != null && repeats
-                ? RISCVPatterns.orZero(s, comparison.operand(2))
+                ? RISCVShapes.orZero(s, comparison.operand(2))
                 : s.root().operand(1);
-        MachineOperand right = comparison != null && repeats ? RISCVPatterns.orZero(s, comparison.operand(3)) : ZERO;
+        MachineOperand right = comparison != null && repeats ? RISCVShapes.orZero(s, comparison.operand(3)) : ZERO;
         // The result takes the place of a value that dies here, and zero is moved for free.
-        int kept = RISCVPatterns.orZero(s, s.root().operand(3)) != ZERO
-                        && (RISCVPatterns.orZero(s, s.root().operand(2)) == ZERO
+        int kept = RISCVShapes.orZero(s, s.root().operand(3)) != ZERO
+                        && (RISCVShapes.orZero(s, s.root().operand(2)) == ZERO
                                 || s.root().reg(2).useCount() > s.root().reg(3).useCount())
                 ? 3
                 : 2;
@@ -92,7 +92,7 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
                         + (s.result().type().isFloat() ? ".fmv" : ".mv")),
                 s.result(),
                 s.root().operand(kept),
-                RISCVPatterns.orZero(s, s.root().operand(5 - kept)),
+                RISCVShapes.orZero(s, s.root().operand(5 - kept)),
                 swap ? right : left,
                 swap ? left : right);
     }

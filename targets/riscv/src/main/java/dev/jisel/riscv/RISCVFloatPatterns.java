@@ -41,7 +41,7 @@ record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT 
         }
         if (type.bits() <= subtarget.xlen()) {
             char width = RISCVInstructions.width(type.bytes());
-            table.select(op(COPY, type, RISCVPatterns.source(A))).as(rows.get("fmv." + width + ".x"), A);
+            table.select(op(COPY, type, RISCVShapes.source(A))).as(rows.get("fmv." + width + ".x"), A);
             table.select(op(COPY, type.asScalar(), any(A))).as(rows.get("fmv.x." + width), A);
         }
         if (type == LLT.F64) {

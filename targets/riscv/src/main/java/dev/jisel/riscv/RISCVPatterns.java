@@ -5,10 +5,9 @@ import static dev.jisel.mir.LLT.S32;
 import static dev.jisel.mir.LLT.S64;
 import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.riscv.RISCVRegisters.SP;
-import static dev.jisel.riscv.RISCVRegisters.ZERO;
+import static dev.jisel.riscv.RISCVShapes.*;
 
 import dev.jisel.ir.AtomicOrdering;
-import dev.jisel.isel.Capture;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
@@ -25,15 +24,8 @@ import java.util.List;
 
 /** The patterns for integers, memory and control. */
 record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstructions rows) {
-    static final Shape SIMM12 = constant(-2048, 2047, K);
-    private static final Shape ADDRESS = new Address();
-    /** A positive constant that is one run of ones and too large for an immediate. */
-    static final Shape FIELD = new Field();
-
     /** A constant that takes more instructions is loaded instead. */
     private static final int LONGEST_CONSTANT = 4;
-
-    private static final Shape SMALL = new Small();
 
     static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
         RISCVPatterns patterns = new RISCVPatterns(new PatternTable(), subtarget, rows);
@@ -52,118 +44,6 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
             new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table);
         }
         return patterns.table;
-    }
-
-    /** A register, for which {@code zero} stands in if it is the constant 0. */
-    static Shape source(Capture capture) {
-        return new Source(capture);
-    }
-
-    static MachineOperand orZero(Selection selection, MachineOperand operand) {
-        Imm value = selection.constant(operand);
-        return value != null && value.value() == 0 ? ZERO : operand;
-    }
-
-    /** An operand of which only the low 32 bits are read, so that it needs no truncation. */
-    private record Low(Capture capture) implements Shape {
-        @Override
-        public boolean matches(MachineOperand operand, Selection selection) {
-            Operation truncation = selection.definition(operand, G_TRUNC);
-            return selection.capture(
-                    capture,
-                    truncation != null
-                                    && selection.isNear(truncation)
-                                    && truncation.reg(0).useCount() == 1
-                            ? truncation.operand(1)
-                            : orZero(selection, operand));
-        }
-
-        @Override
-        public String toString() {
-            return capture.toString();
-        }
-    }
-
-    private record Field() implements Shape {
-        @Override
-        public boolean matches(MachineOperand operand, Selection selection) {
-            Imm value = selection.constant(operand);
-            long mask = value == null ? 0 : value.value();
-            return (mask > 2047 && ((mask + Long.lowestOneBit(mask)) & mask) == 0)
-                    ? selection.capture(K, Imm.of(mask))
-                    : selection.decline(operand, "is not a", this);
-        }
-
-        @Override
-        public String toString() {
-            return "field";
-        }
-    }
-
-    private record Source(Capture capture) implements Shape {
-        @Override
-        public boolean matchesAll() {
-            return true;
-        }
-
-        @Override
-        public boolean matches(MachineOperand operand, Selection selection) {
-            return selection.capture(capture, orZero(selection, operand));
-        }
-
-        @Override
-        public String toString() {
-            return capture.toString();
-        }
-    }
-
-    /** Any pointer, as a register or a stack object and a 12-bit offset. */
-    private record Address() implements Shape {
-        @Override
-        public boolean matches(MachineOperand pointer, Selection selection) {
-            Operation sum = selection.definition(pointer, G_PTR_ADD);
-            Imm offset = sum == null ? null : selection.constant(sum.operand(2));
-            boolean folds = offset != null && offset.value() == RISCVConstants.low(offset.value());
-            MachineOperand base = sum != null && folds ? sum.operand(1) : pointer;
-            Operation object = selection.definition(base, G_FRAME_INDEX);
-            return selection.capture(M, object != null ? object.operand(1) : base)
-                    && selection.captureMore(M, offset != null && folds ? offset : Imm.of(0));
-        }
-
-        @Override
-        public String toString() {
-            return "address";
-        }
-    }
-
-    /** A value from 0 up to the largest {@code int}, which both extensions leave as it is. It is captured as {@code a}. */
-    private record Small() implements Shape {
-        @Override
-        public boolean matches(MachineOperand operand, Selection selection) {
-            Operation source = selection.definition((VReg) operand);
-            return (source != null && isSmall(source, selection))
-                    ? selection.capture(A, operand)
-                    : selection.decline(operand, "is not known to be", this);
-        }
-
-        private static boolean isSmall(Operation source, Selection selection) {
-            Imm last = selection.constant(source.operand(source.operandCount() - 1));
-            return switch (source.opcode()) {
-                case G_ICMP, G_FCMP -> true;
-                case G_ZEXTLOAD -> source.access().bytes() < 4;
-                case G_AND -> last != null && last.value() >= 0 && last.value() <= Integer.MAX_VALUE;
-                case G_LSHR ->
-                    last != null
-                            && last.value() > source.reg(0).type().bits() - 32
-                            && last.value() < source.reg(0).type().bits();
-                default -> false;
-            };
-        }
-
-        @Override
-        public String toString() {
-            return "small";
-        }
     }
 
     private void values() {
@@ -198,7 +78,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     private void arithmetic(LLT type, String w) {
         if (type == S64) {
             table.select(op(G_SHL, S64, op(G_ZEXT, SMALL), constant(0, 63, K))).as(rows.get("slli"), A, K);
-            table.select(op(G_SHL, S64, op(G_ZEXT, new Low(A)), constant(0, 31, K)))
+            table.select(op(G_SHL, S64, op(G_ZEXT, new RISCVShapes.Low(A)), constant(0, 31, K)))
                     .by(s -> keepLow(s, 32, s.imm(K)));
             table.select(op(G_SHL, S64, op(G_AND, any(A), constant(0xFFFF_FFFFL)), constant(0, 31, K)))
                     .by(s -> keepLow(s, 32, s.imm(K)));
@@ -247,14 +127,18 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     }
 
     private void binary(Opcode opcode, LLT type, Shape immediate, String name, String w) {
-        table.select(op(opcode, type, w.isEmpty() ? any(A) : new Low(A), immediate))
+        table.select(op(opcode, type, w.isEmpty() ? any(A) : new RISCVShapes.Low(A), immediate))
                 .as(rows.get(name + "i" + w), A, K);
         binary(opcode, type, name + w);
     }
 
     private void binary(Opcode opcode, LLT type, String name) {
         boolean low = name.endsWith("w") && type == S32;
-        table.select(op(opcode, type, low ? new Low(A) : source(A), low ? new Low(B) : source(B)))
+        table.select(op(
+                        opcode,
+                        type,
+                        low ? new RISCVShapes.Low(A) : source(A),
+                        low ? new RISCVShapes.Low(B) : source(B)))
                 .as(rows.get(name), A, B);
     }
 
@@ -268,14 +152,15 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         table.select(op(G_TRUNC, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_SEXT_INREG, S64, any(A))).by(s -> s.emit(rows.get("addiw"), s.result(), s.get(A), Imm.of(0)));
         table.select(op(G_ZEXT, load(S32, ADDRESS))).as(rows.get("lwu"), M);
-        table.select(op(G_ZEXT, new Low(A))).by(s -> keepLow(s, 32, 0));
+        table.select(op(G_ZEXT, new RISCVShapes.Low(A))).by(s -> keepLow(s, 32, 0));
     }
 
     private void memory() {
         for (LLT type : subtarget.integersAndPointer()) {
             for (int bytes = type.bytes(); bytes >= 1; bytes /= 2) {
                 table.select(access(G_LOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
-                table.select(access(G_STORE, type, bytes, new Low(A), ADDRESS)).as(rows.store(false, bytes), A, M);
+                table.select(access(G_STORE, type, bytes, new RISCVShapes.Low(A), ADDRESS))
+                        .as(rows.store(false, bytes), A, M);
                 table.select(access(G_SEXTLOAD, type, bytes, ADDRESS)).as(rows.load(false, bytes), M);
                 table.select(access(G_ZEXTLOAD, type, bytes, ADDRESS))
                         .as(rows.get("l" + RISCVInstructions.width(bytes) + (bytes < type.bytes() ? "u" : "")), M);
