@@ -66,15 +66,18 @@ static NOINLINE void frames(int size) {
 }
 
 static const __flash uint32_t primes[] = {2, 3, 65537, 2147483647};
-static NOINLINE void twice$over(uint64_t value) { note(value), note(value); }
-static void (*volatile actions[])(uint64_t) = {note, twice$over};
+#ifdef __clang__
+static void twice(uint64_t) __asm__("twice$over"); /* The assembler ends a statement at a bare dollar sign. */
+#endif
+static NOINLINE void twice(uint64_t value) { note(value), note(value); }
+static void (*volatile actions[])(uint64_t) = {note, twice};
 
 static NOINLINE void control(unsigned choice) {
   static void *const labels[] = {&&even, &&odd};
   switch (choice % 8) {
     case 0: note(primes[choice / 8 % 4]); break;
     case 1: actions[choice / 8 % 2](choice); break;
-    case 2: actions[0] = actions[0] == note ? twice$over : note; break;
+    case 2: actions[0] = actions[0] == note ? twice : note; break;
     case 3: frames(choice % 50 + 1); break;
     case 4: note((long)((float)choice * 1.5f / 4) + ((float)choice > 9000.f)); break;
     case 6: note(many(next(), 1, 2, 3, 4, choice)), note(forward(next(), choice)); break;

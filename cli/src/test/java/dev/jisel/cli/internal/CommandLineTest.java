@@ -34,7 +34,7 @@ class CommandLineTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         `` | 2 | no command given
         link | 2 | unknown command 'link'
-        targets x | 2 | takes no arguments
+        targets x | 2 | takes triples only with --check
         compile | 2 | no input file
         compile - -omit | 2 | unknown option '-omit'
         compile - -o | 2 | -o needs a value
