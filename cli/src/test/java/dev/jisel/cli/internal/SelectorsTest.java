@@ -58,6 +58,7 @@ class SelectorsTest {
     @Property(tries = 3, seed = "5", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void bothSelectorsComputeWhatTheInterpreterDoes(@ForAll long seed) throws Exception {
         String ir = RandomFunctions.module(seed, COUNT, List.of(32, 64))
+                .replace("llvm.memcpy.", "llvm.memcpy.inline.")
                 .replaceAll(
                         "declare i64 @opaque(.*)", "define i64 @opaque$1 {\n%sum = add i64 %0, %7\nret i64 %sum\n}");
         List<String> expected = interpret(ir);
@@ -165,7 +166,7 @@ class SelectorsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"i7, add, promote", "i128, add, expand", "<8 x i32>, add, split", "<3 x i7>, add, scalarize"})
+    @CsvSource({"i7, add, promote", "i128, add, expand", "<8 x i32>, add, split", "<3 x i24>, add, scalarize"})
     void theTypeLegalizerNamesItsSteps(String type, String operation, String step) {
         assertThat(trace(
                         "legalize-types",
