@@ -4,6 +4,11 @@
 __asm__(".data\n.globl answer\nanswer: .long 42\n.text");
 extern int answer;
 
+#ifdef __riscv
+// A leaf must save the return address that its assembly overwrites.
+__attribute__((noinline)) static void overwrite_link(void) { __asm__ volatile("jal 1f; 1:" : : : "ra"); }
+#endif
+
 int main(int argc, char **argv) {
   long sum = argc, kept = argc * 77L, product, high;
   int cell = 5;
@@ -24,6 +29,9 @@ int main(int argc, char **argv) {
   __asm__("fsqrt.d %0, %1" : "=f"(root) : "f"(root));
   register long number __asm__("a7") = 172, process __asm__("a0");
   __asm__ volatile("ecall" : "=r"(process) : "r"(number) : "memory");
+  overwrite_link();
+  double near_one = 1 + 0x1p-30 * argc;
+  if (near_one * near_one - (1 + 0x1p-29) != 0x1p-60) puts("fmuladd is not fused");
   cell += process > 0 ? 2 : 0;
 #endif
   printf("%ld %ld %lx %lx %d %g %d\n", sum, kept, product, high, cell, root, answer);
