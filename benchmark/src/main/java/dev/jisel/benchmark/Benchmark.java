@@ -91,7 +91,7 @@ public final class Benchmark {
 
     /** What one more copy of a module costs a process that has compiled many. */
     private double warm(List<String> compiler, Path module) throws IOException, InterruptedException {
-        int copies = (int) Math.max(2, Math.min(200, WARMING_BYTES / Files.size(module)));
+        int copies = (int) Math.max(6, Math.min(200, WARMING_BYTES / Files.size(module)));
         List<String> command = new ArrayList<>(with(compiler, "-j1", "--out-dir", "out"));
         for (int i = 0; i < 2 * copies; i++) {
             Path copy = commands.path("copy" + i + ".ll");
