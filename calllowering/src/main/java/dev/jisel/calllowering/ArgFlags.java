@@ -25,7 +25,7 @@ public record ArgFlags(
         return new ArgFlags(extension, null, false, false, false, false);
     }
 
-    public ArgFlags asMember(boolean ofOneLane) {
+    ArgFlags asMember(boolean ofOneLane) {
         return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane);
     }
 }

@@ -69,9 +69,6 @@ public abstract class CallLowering implements LibcallLowering {
     /** The size of a {@code va_list} in bytes. */
     public abstract int vaListSize();
 
-    /** The float type of C's {@code long double}. */
-    public abstract LLT longDouble();
-
     /** Refuses a signature that a function with these attributes would pass in a way that this target cannot. */
     public void checkSignature(Attributes function, List<ArgValue> values) {}
 

@@ -21,4 +21,7 @@ public interface LibcallLowering {
     default LLT intType() {
         return LLT.S32;
     }
+
+    /** The type of C's {@code long double}, whose libm functions end in {@code l}. */
+    LLT longDouble();
 }

@@ -1,4 +1,4 @@
-/** The SelectionDAG selector: the second way from IR to selected MIR. */
+/** What a listener sees of the SelectionDAG selector: its phases, and the DAG after each. */
 @NullMarked
 package dev.jisel.dag;
 

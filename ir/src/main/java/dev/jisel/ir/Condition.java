@@ -52,7 +52,7 @@ public enum Condition {
     }
 
     /** The float condition that holds for exactly these {@link #outcomes}. */
-    public static Condition ofOutcomes(int outcomes) {
+    private static Condition ofOutcomes(int outcomes) {
         return ALL[F_FALSE.ordinal() + outcomes];
     }
 

@@ -1,4 +1,4 @@
-/** The first stage of GlobalISel: LLVM IR becomes generic MIR, with calls lowered by the target's convention. */
+/** What a target adds to the translation of LLVM IR into generic operations. */
 @NullMarked
 package dev.jisel.irtranslator;
 

@@ -1,7 +1,6 @@
 package dev.jisel.legalizer;
 
 import static dev.jisel.ir.Condition.F_OEQ;
-import static dev.jisel.mir.LLT.F128;
 import static dev.jisel.mir.LLT.S1;
 import static dev.jisel.mir.Opcode.COPY;
 import static dev.jisel.mir.Opcode.G_CALL;
@@ -41,7 +40,6 @@ public class LegalizerInfo {
     private final Map<Opcode, List<RuleSet>> rules = new EnumMap<>(Opcode.class);
     private final @Nullable Decision[] decisions = new Decision[BUCKETS];
     private final LLT word;
-    private LLT longDouble = F128;
 
     /** Values of any other type are kept in pieces of these. With {@code s1} among them, booleans are not widened. */
     public LegalizerInfo(List<LLT> registerTypes) {
@@ -72,11 +70,6 @@ public class LegalizerInfo {
         }
         Arrays.fill(decisions, null);
         return added;
-    }
-
-    /** Names the format of C's {@code long double}, whose libm functions end in {@code l}. The default is f128. */
-    public final void setLongDouble(LLT type) {
-        longDouble = type;
     }
 
     public final boolean isLegal(Operation operation) {
@@ -307,10 +300,6 @@ public class LegalizerInfo {
             }
         }
         return null;
-    }
-
-    final LLT longDouble() {
-        return longDouble;
     }
 
     /** The widest integer that libgcc's helpers take. */

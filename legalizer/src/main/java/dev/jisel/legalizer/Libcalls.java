@@ -142,7 +142,7 @@ final class Libcalls {
         if (type == F64) {
             return direct(name);
         }
-        if (type == b.info().longDouble()) {
+        if (type == b.longDouble()) {
             return direct(name + "l");
         }
         if (type == F128) {
@@ -160,7 +160,7 @@ final class Libcalls {
     }
 
     private String mode(LLT type) {
-        if (type == BF16 || (type == F80 && b.info().longDouble() != F80)) {
+        if (type == BF16 || (type == F80 && b.longDouble() != F80)) {
             throw missing();
         }
         String size = switch (type.bits()) {

@@ -149,4 +149,8 @@ final class Rewriter extends CodeBuilder {
         }
         return instr.desc().name() + types;
     }
+
+    LLT longDouble() {
+        return libcalls.longDouble();
+    }
 }

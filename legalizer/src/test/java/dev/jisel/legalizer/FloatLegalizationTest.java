@@ -45,7 +45,7 @@ class FloatLegalizationTest {
 
     private static LLT format(Random random, Machine machine) {
         LLT type = Values.pick(random, Values.FLOATS);
-        return type == F80 && machine.info().longDouble() != F80 ? F64 : type;
+        return type == F80 && machine.longDouble() != F80 ? F64 : type;
     }
 
     @Property(seed = "1", tries = 1200)

@@ -44,6 +44,7 @@ import static dev.jisel.mir.Opcode.G_ZEXT;
 import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jisel.calllowering.LibcallLowering;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
@@ -67,7 +68,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A calling convention that puts everything in registers, and libgcc and libm as the interpreter would compute them. */
-final class Library {
+final class Library implements LibcallLowering {
     private static final List<PhysReg> REGISTERS = IntStream.range(0, 4096)
             .mapToObj(i -> new PhysReg("r" + i, i, i, 0))
             .toList();
@@ -167,7 +168,8 @@ final class Library {
         }
     }
 
-    VReg lowerLibcall(CodeBuilder b, String name, LLT result, boolean signed, VReg... arguments) {
+    @Override
+    public VReg lowerLibcall(CodeBuilder b, String name, LLT result, boolean signed, VReg... arguments) {
         Iterator<PhysReg> free = REGISTERS.iterator();
         List<Place> places = Stream.of(arguments)
                 .map(argument -> Place.of(machine.info(), argument.type(), free))
@@ -198,9 +200,7 @@ final class Library {
         LLT type = arguments[0].type();
         Matcher helper = LIBGCC.matcher(name);
         if (!helper.matches()) {
-            String suffix = type == F32
-                    ? "f"
-                    : type == F64 ? "" : type == machine.info().longDouble() ? "l" : "f128";
+            String suffix = type == F32 ? "f" : type == F64 ? "" : type == longDouble() ? "l" : "f128";
             assertThat(name).endsWith(suffix);
             return build(b, LIBM.get(name.substring(0, name.length() - suffix.length())), type, arguments);
         }
@@ -225,5 +225,10 @@ final class Library {
 
     private static VReg build(CodeBuilder b, Opcode opcode, LLT type, VReg[] arguments) {
         return b.build(opcode, type, Arrays.copyOf(arguments, arguments.length, MachineOperand[].class));
+    }
+
+    @Override
+    public LLT longDouble() {
+        return machine.longDouble();
     }
 }

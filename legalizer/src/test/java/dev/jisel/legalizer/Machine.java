@@ -91,7 +91,7 @@ record Machine(String name, LegalizerInfo info, LLT pointer) {
         List<LLT> types = new ArrayList<>(List.of(S1, pointer));
         Stream.of(integers, floats, wide).forEach(types::addAll);
         LegalizerInfo rules = new LegalizerInfo(types);
-        rules.setLongDouble(F80);
+
         rules.forOps(G_CONSTANT, G_AND, G_OR, G_XOR).legalFor(integers).legalFor(S1, pointer);
         rules.forOps(G_SELECT).legalFor(integers).legalFor(S1, pointer, F32, F64);
         rules.forOps(G_ADD, G_SUB, G_SHL, G_LSHR, G_ASHR, G_ROTL, G_UADDO, G_USUBO, G_SADDO)
@@ -158,6 +158,10 @@ record Machine(String name, LegalizerInfo info, LLT pointer) {
 
     private static MachineOperand[] bytes(CodeBuilder b, VReg value) {
         return b.unmerge(S8, value);
+    }
+
+    LLT longDouble() {
+        return info.isRegisterType(F80) ? F80 : F128;
     }
 
     @Override

@@ -89,7 +89,7 @@ final class Trial {
 
     void legalize() {
         b.emit(G_RETURN);
-        Legalizer.run(function, machine.info(), library::lowerLibcall);
+        Legalizer.run(function, machine.info(), library);
     }
 
     Set<String> libcalls() {

@@ -15,7 +15,7 @@ final class RISCVLegalizerInfo extends LegalizerInfo {
         List<LLT> integers = subtarget.integers();
         List<LLT> general = subtarget.integersAndPointer();
         List<LLT> floats = subtarget.floats();
-        setLongDouble(LLT.F128);
+
         forOps(G_CONSTANT).legalFor(general);
         forOps(G_ADD, G_SUB, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_BRCOND)
                 .legalFor(integers);

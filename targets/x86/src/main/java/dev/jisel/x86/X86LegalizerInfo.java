@@ -48,7 +48,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
 
     X86LegalizerInfo() {
         super(join(join(GENERAL, FLOATS), join(VECTORS, List.of(P0, vector(P0)))));
-        setLongDouble(F80);
+
         integerRules();
         memoryRules();
         floatRules();

@@ -2,8 +2,8 @@ package dev.jisel.x86;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jisel.testkit.CasePrograms;
 import dev.jisel.testkit.Workspace;
+import dev.jisel.testkit.internal.CasePrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ public enum Peer {
     LLC_GISEL;
 
     /** Whether it compiles C, and not IR. */
-    public boolean readsC() {
+    boolean readsC() {
         return this == GCC || this == CLANG;
     }
 

@@ -1,5 +1,6 @@
-package dev.jisel.testkit;
+package dev.jisel.testkit.internal;
 
+import dev.jisel.testkit.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,7 +36,8 @@ public final class CasePrograms {
         for (String name : NAMES) {
             Path folder = Files.createDirectories(parent.resolve(name));
             for (String file : List.of("case.ll", "driver.c")) {
-                try (InputStream in = CasePrograms.class.getResourceAsStream("cases/" + name + "/" + file)) {
+                try (InputStream in =
+                        CasePrograms.class.getResourceAsStream("/dev/jisel/testkit/cases/" + name + "/" + file)) {
                     if (in != null) {
                         Files.copy(in, folder.resolve(file));
                     }
@@ -48,7 +50,8 @@ public final class CasePrograms {
 
     /** Writes {@code check.h} into a workspace. */
     public static void writeHeader(Workspace work) {
-        try (InputStream in = Objects.requireNonNull(CasePrograms.class.getResourceAsStream("cases/check.h"))) {
+        try (InputStream in =
+                Objects.requireNonNull(CasePrograms.class.getResourceAsStream("/dev/jisel/testkit/cases/check.h"))) {
             work.write("check.h", in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

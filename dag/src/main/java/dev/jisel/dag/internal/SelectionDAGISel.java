@@ -1,17 +1,11 @@
-package dev.jisel.dag;
+package dev.jisel.dag.internal;
 
 import dev.jisel.calllowering.CallLowering;
-import dev.jisel.dag.internal.DagBuilder;
-import dev.jisel.dag.internal.DagCombiner;
-import dev.jisel.dag.internal.DagLegalizer;
-import dev.jisel.dag.internal.DagSelector;
-import dev.jisel.dag.internal.DagText;
-import dev.jisel.dag.internal.FunctionDAGs;
-import dev.jisel.dag.internal.InstrEmitter;
-import dev.jisel.dag.internal.Scheduler;
+import dev.jisel.dag.DagPhase;
+import dev.jisel.dag.DagView;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.Names;
-import dev.jisel.irtranslator.IRTranslator;
+import dev.jisel.irtranslator.internal.IRTranslator;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.MachineFunction;

@@ -1,13 +1,10 @@
-package dev.jisel.irtranslator;
+package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.PointerType;
-import dev.jisel.irtranslator.internal.Environment;
-import dev.jisel.irtranslator.internal.FunctionTranslator;
-import dev.jisel.irtranslator.internal.Intrinsics;
-import dev.jisel.irtranslator.internal.Values;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
