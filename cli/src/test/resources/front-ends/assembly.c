@@ -9,6 +9,14 @@ extern int answer;
 __attribute__((noinline)) static void overwrite_link(void) { __asm__ volatile("jal 1f; 1:" : : : "ra"); }
 #endif
 
+#ifdef __x86_64__
+int table[] = {1, 2, 3};
+__attribute__((noinline)) long misalignment(void) { return (long)__builtin_frame_address(0) & 15; }
+__attribute__((force_align_arg_pointer)) long realigning(void) { return misalignment(); }
+__asm__("misaligning: call realigning; ret");
+long misaligning(void);
+#endif
+
 int main(int argc, char **argv) {
   long sum = argc, kept = argc * 77L, product, high;
   int cell = 5;
@@ -22,6 +30,8 @@ int main(int argc, char **argv) {
   _Bool below, equal;
   __asm__("cmpq %3, %2" : "=@ccb"(below), "=@cce"(equal) : "r"(sum), "r"(kept << 20));
   cell += below && !equal ? 0 : 100;
+  __asm__("subl %c1(%%rip), %0" : "+r"(cell) : "i"(&table[2]));
+  cell += 3 + misaligning();
 #else
   __asm__("add %0, %0, %1; addi %0, %0, %2" : "+r"(sum) : "r"(kept), "I"(1000));
   __asm__("mul %0, %2, %3; mulhu %1, %2, %3" : "=&r"(product), "=r"(high) : "r"(kept << 50), "r"(kept << 20));

@@ -1,4 +1,6 @@
 // Builtins that clang turns into intrinsics: masked accesses, math with two results, and the rest.
+#include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -40,6 +42,16 @@ int main(int argc, char **argv) {
   __builtin_masked_compress_store(some, steps + 30, edge + 1);
   SHOW(__builtin_masked_load(some, edge, steps));
 
+  int modes[] = {FE_TOWARDZERO, FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
+  for (int i = 2; i < 6; i++)
+    if (fesetround(modes[i % 4]) || FLT_ROUNDS != i % 4) return 1;
+
+  // The barriers of benchmark libraries, whose constraints have alternatives.
+  struct { long members[5]; } large = {{1, argc}};
+  double real = argc;
+  __asm__ volatile("" : "+r,m"(real), "+m,r"(large) : "r,m"(argc) : "memory");
+  if (real + large.members[1] != 2) return 1;
+
   __builtin___clear_cache(pages, pages + 64);
   int noted __attribute__((annotate("noted"))) = __builtin_annotation(argc, "also");
   printf("%d %d\n", noted, __builtin_thread_pointer() != 0);
@@ -51,7 +63,7 @@ int main(int argc, char **argv) {
   typedef char bytes __attribute__((vector_size(16)));
   __builtin_ia32_maskmovdqu((bytes){1, 2, 3}, (bytes){0, -1}, pages);
   __builtin_ia32_sfence(), __builtin_ia32_lfence(), __builtin_ia32_mfence(), __builtin_ia32_pause();
-  __builtin_ia32_clflush(pages);
+  __builtin_ia32_clflush(pages), _mm_empty();
   _mm_setcsr(_mm_getcsr() | _MM_ROUND_UP);
   if (*(int *)pages != 0x200 || _MM_GET_ROUNDING_MODE() != _MM_ROUND_UP) return 1;
   unsigned long before = __builtin_readcyclecounter();

@@ -3,6 +3,7 @@ package dev.jisel.mir;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.GlobalAlias;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.Value;
 
 /**
  * A name that the linker resolves. Symbols compare by value.
@@ -35,11 +36,22 @@ public record Symbol(String name, Reach reach) {
         boolean local = header.dsoLocal()
                 || header.linkage().isLocal()
                 || header.visibility() != GlobalValue.Visibility.DEFAULT;
-        boolean resolvedAtLoad = global instanceof GlobalAlias alias && alias.isIfunc();
+
         Reach reach = header.linkage() == GlobalValue.Linkage.EXTERN_WEAK
                 ? Reach.WEAK
-                : local && !resolvedAtLoad ? Reach.LOCAL : Reach.PREEMPTIBLE;
+                : local && !isResolvedAtLoad(global) ? Reach.LOCAL : Reach.PREEMPTIBLE;
         return new Symbol(nameOf(global), reach);
+    }
+
+    private static boolean isResolvedAtLoad(GlobalValue global) {
+        Value target = global;
+        while (target instanceof GlobalAlias alias) {
+            if (alias.isIfunc()) {
+                return true;
+            }
+            target = alias.target();
+        }
+        return false;
     }
 
     /** The label of a block whose address is taken. */

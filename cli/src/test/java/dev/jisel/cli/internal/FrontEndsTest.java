@@ -85,6 +85,8 @@ class FrontEndsTest {
         "riscv64, filters.cpp, -O1, -std=c++14",
         "x86_64, builtins.c, -O2, -fno-math-errno",
         "riscv64, builtins.c, -O0, -fno-math-errno",
+        "x86_64, personalities.ll, ,",
+        "riscv64, personalities.ll, ,",
         "x86_64, lanes.ll, ,",
         "riscv64, lanes.ll, ,",
         "x86_64, forwarding.ll, ,",
@@ -133,6 +135,38 @@ class FrontEndsTest {
                     compile(work, arch, clang(work, arch, "smash.c", "-O1"), Selector.GLOBAL_ISEL, FileType.OBJECT);
             assertThatThrownBy(() -> run(work, arch, object)).hasMessageContaining("stack smashing detected");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x86_64, GLOBAL_ISEL, OBJECT", "x86_64, DAG, ASSEMBLY", "riscv64, DAG, OBJECT"})
+    void theLinkerSeesVisibilityAndRetention(String arch, Selector selector, FileType type) throws Exception {
+        try (Workspace work = new Workspace()) {
+            work.run(
+                    arch + "-linux-gnu-gcc",
+                    "-shared",
+                    "-fPIC",
+                    "-Wl,-z,text,--gc-sections",
+                    compile(work, arch, clang(work, arch, "linking.c", "-O1", "-fPIC"), selector, type),
+                    work.write("outside.c", "int outside = 21; int twice(int x) { return 2 * x; }"),
+                    "-o",
+                    "linking.so");
+            assertThat(run(work, arch, "./linking.so")).isEqualTo("42 2 10\n");
+            assertThat(new String(work.read("linking.so"), StandardCharsets.ISO_8859_1))
+                    .contains("kept by the linker");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Code Model, i32 4, large code model",
+        "stack-protector-guard-offset, i32 8, stack-protector-guard-offset",
+        "override-stack-alignment, i32 8, override-stack-alignment"
+    })
+    void aModuleFlagThatChangesTheCodeIsRefused(String flag, String value, String message) {
+        String ir = "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" + flag + "\", " + value + "}";
+        assertThatThrownBy(() -> new Jisel(OPTIONS.withTriple("x86_64-linux-gnu")).compile("a.ll", ir))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining(message);
     }
 
     @Test

@@ -20,6 +20,11 @@ public interface ModuleConventions {
         return true;
     }
 
+    /** Whether the assembler and the linker know {@code SHF_GNU_RETAIN}, which the members of {@code llvm.used} get. */
+    default boolean retainsSections() {
+        return true;
+    }
+
     /** Null if code has addresses as data does. Then a jump table holds 32-bit distances from its start. */
     default @Nullable CodeAddresses codeAddresses() {
         return null;

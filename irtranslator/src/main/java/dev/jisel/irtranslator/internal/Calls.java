@@ -44,8 +44,7 @@ final class Calls {
         "zero-call-used-regs",
         "no_caller_saved_registers",
         "no_callee_saved_registers",
-        "function-instrument",
-        "stackrealign"
+        "function-instrument"
     };
 
     private final FunctionBody body;
@@ -139,6 +138,10 @@ final class Calls {
         }
         FrameInfo frame = builder.function().frame();
         frame.requireCallAlignment(Math.max(lowering.stackAlignment(), (int) attributes.stackAlignment()));
+        if (realignsOnEntry()) {
+            // A frame is realigned when it needs more than the convention promises.
+            frame.requireCallAlignment(2 * lowering.stackAlignment());
+        }
         String framePointer = attributes.string("frame-pointer");
         if (framePointer != null && !framePointer.equals("none")) {
             frame.set(
@@ -149,6 +152,12 @@ final class Calls {
         if (attributes.has(Flag.NOREDZONE)) {
             frame.set(FrameInfo.Flag.NO_RED_ZONE);
         }
+    }
+
+    /** Whether callers may leave the stack misaligned. A tail call would hand that on. */
+    private boolean realignsOnEntry() {
+        return (attributes.string("stackrealign") != null || attributes.stackAlignment() != 0)
+                && values.environment().target().realignsFrames();
     }
 
     private static InputError unsupportedAttribute(String name) {
@@ -231,6 +240,7 @@ final class Calls {
                 || (call.tail() == Instruction.Tail.TAIL
                         && !frame.has(FrameInfo.Flag.RETURNS_TWICE)
                         && !stack.isProtected()
+                        && !realignsOnEntry()
                         && isInTailPosition(instruction, call, next));
         List<ArgValue> results = results(call.type(), call.attributes().result());
         VReg address = values.get(callee);

@@ -3,6 +3,8 @@ package dev.jisel.irtranslator.internal;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.PointerType;
+import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class EmptyAssembly {
 
     /** An output: a leaf of the result, or else the memory that an argument points to. */
-    private record Output(int leaf, @Nullable VReg address) {}
+    private record Output(int leaf, @Nullable Value address) {}
 
     private EmptyAssembly() {}
 
@@ -37,15 +39,19 @@ final class EmptyAssembly {
                 continue;
             }
             boolean direct = constraint.startsWith("=") && !constraint.contains("*");
-            if (constraint.contains("|") || (direct ? leaves == results.size() : operand > Calls.argumentCount(call))) {
+            if (direct ? leaves == results.size() : operand > Calls.argumentCount(call)) {
                 throw InlineAssembly.unsupported(constraint);
             }
             if (constraint.startsWith("=")) {
-                outputs.add(direct ? new Output(leaves++, null) : new Output(-1, values.operand(call, operand++)));
-            } else if (Character.isDigit(constraint.charAt(0))) {
-                int tied = constraint.matches("\\d{1,4}") ? Integer.parseInt(constraint) : outputs.size();
+                outputs.add(direct ? new Output(leaves++, null) : new Output(-1, call.operand(operand++)));
+            } else if (constraint.matches("[*%]*\\d.*")) {
+                String number = constraint.split("\\|", 2)[0].replaceAll("[*%]", "");
+                int tied = number.matches("\\d{1,4}") ? Integer.parseInt(number) : outputs.size();
+                Value input = call.operand(operand++);
                 if (tied >= outputs.size()
-                        || !pass(builder, values.operand(call, operand++), outputs.get(tied), results)) {
+                        || !(constraint.contains("*")
+                                ? input.equals(outputs.get(tied).address)
+                                : pass(values, input, outputs.get(tied), results))) {
                     throw InlineAssembly.unsupported(constraint);
                 }
             } else {
@@ -57,11 +63,16 @@ final class EmptyAssembly {
     }
 
     /** Gives an output the value of an input; false if their types do not allow it. */
-    private static boolean pass(CodeBuilder builder, VReg input, Output output, List<VReg> results) {
-        if (output.address != null) {
-            builder.storeValue(input, output.address, 1, false);
-            return output.address.type().isPointer();
+    private static boolean pass(Values values, Value given, Output output, List<VReg> results) {
+        if (output.address != null && output.address.type() instanceof PointerType) {
+            values.store(given, values.get(output.address), 1, false);
+            return true;
         }
+        if (output.address != null || given.type().isAggregate()) {
+            return false;
+        }
+        CodeBuilder builder = values.builder();
+        VReg input = values.get(given);
         LLT type = results.get(output.leaf).type();
         if (type != input.type()
                 && (type.isFloat() || input.type().isFloat())

@@ -80,7 +80,7 @@ final class Exceptions {
         List<VReg> received = values.environment().calls().lowerLandingPad(builder);
         control.pass(List.of(
                 received.get(0),
-                builder.resize(Opcode.G_TRUNC, values.leafTypes(landing).get(1), received.get(1))));
+                builder.resize(Opcode.G_ZEXT, values.leafTypes(landing).get(1), received.get(1))));
         builder.branch(control.head(pad));
 
         builder.enter(returned);

@@ -13,6 +13,7 @@ import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
@@ -174,6 +175,9 @@ final class InlineAssembly {
         if (operand.immediate != null) {
             return;
         }
+        if (given.type().isAggregate()) {
+            throw new InputError("an aggregate as an input of inline assembly is not supported");
+        }
         VReg value = values.get(given);
         operand.value = value;
         operand.type = value.type();
@@ -200,15 +204,36 @@ final class InlineAssembly {
         }
     }
 
-    private static @Nullable String immediate(Value value) {
+    private @Nullable String immediate(Value value) {
         if (value instanceof Constant.Int integer) {
             return Long.toString(integer.value());
         }
         if (value instanceof Constant.Zero) {
             return "0";
         }
+        if (value instanceof Constant.Expression) {
+            return address(values.get(value));
+        }
         String name = value instanceof GlobalValue global ? Symbol.of(global).name() : "";
+        return plain(name);
+    }
+
+    private static @Nullable String plain(String name) {
         return name.matches("[A-Za-z_.][\\w.$]*") ? name : null;
+    }
+
+    /** Spells a constant that is a symbol plus an offset. */
+    private static @Nullable String address(VReg constant) {
+        Operation sum = constant.definedBy(Opcode.G_PTR_ADD);
+        Operation base = (sum == null ? constant : sum.reg(1)).definedBy(Opcode.G_GLOBAL_VALUE);
+        Operation offset = sum == null ? null : sum.reg(2).definedBy(Opcode.G_CONSTANT);
+        if (base == null || (sum != null && offset == null)) {
+            return null;
+        }
+        SymbolRef symbol = (SymbolRef) base.operand(1);
+        String name = plain(symbol.symbol().name());
+        long distance = symbol.offset() + (offset == null ? 0 : offset.imm(1));
+        return name == null ? null : name + (distance < 0 ? "" : "+") + distance;
     }
 
     private void assign(Operand operand) {

@@ -18,6 +18,11 @@ final class AVRModuleConventions implements ModuleConventions {
     }
 
     @Override
+    public boolean retainsSections() {
+        return false;
+    }
+
+    @Override
     public CodeAddresses codeAddresses() {
         return new CodeAddresses(R_AVR_16_PM, WORD_ADDRESS, FLASH);
     }

@@ -91,7 +91,7 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
                 out.put(move);
             }
             case REGISTERS, ATOMIC -> {
-                int sources = number(instr, 1) << 15
+                int sources = (row.operandCount() > 1 ? number(instr, 1) << 15 : 0)
                         | (row.operandCount() > 2 ? number(instr, 2) << 20 : 0)
                         | (row.operandCount() > 3 ? number(instr, 3) << 27 : 0);
                 put(row.bits | number(instr, 0) << 7 | sources, out);

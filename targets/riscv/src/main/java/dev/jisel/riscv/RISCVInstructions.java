@@ -205,6 +205,7 @@ final class RISCVInstructions {
         add("fence.release", "fence\trw, w", Format.FIXED, 0x0310000F, effects);
         add("fence", "fence\trw, rw", Format.FIXED, 0x0330000F, effects);
         add("pause", ".insn\t0x0100000f", Format.FIXED, 0x0100000F, effects);
+        add("frrm", "frrm", Format.REGISTERS, 0x00202073, effects, rd);
         for (LLT type : subtarget.atomics() ? subtarget.integers() : List.<LLT>of()) {
             String w = "." + width(type.bytes());
             int ordered = bits(OP_ATOMIC, type == LLT.S32 ? 2 : 3, 3);

@@ -7,6 +7,7 @@ import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
@@ -55,6 +56,7 @@ record RISCVTargetLowering(
     public @Nullable Intrinsic intrinsic(String name) {
         LLT pointer = subtarget.pointer();
         return switch (name) {
+            case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
             case "llvm.riscv.pause" -> Intrinsic.effect(List.of(), (builder, given) -> builder.emit(rows.get("pause")));
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
                 Intrinsic.effect(
@@ -75,6 +77,18 @@ record RISCVTargetLowering(
                                 rows.get("addi"), pointer, RISCVRegisters.TP, MachineOperand.Imm.of(0)));
             default -> null;
         };
+    }
+
+    /** The rounding mode indexes a table of the four-bit values of {@code FLT_ROUNDS}. Soft floats round to nearest. */
+    private VReg readRounding(CodeBuilder builder) {
+        if (subtarget.flen() == 0) {
+            return builder.constant(LLT.S32, 1);
+        }
+        VReg mode = builder.resize(Opcode.G_TRUNC, LLT.S32, builder.compute(rows.get("frrm"), subtarget.word()));
+        return builder.binary(
+                Opcode.G_AND,
+                builder.binary(Opcode.G_LSHR, builder.constant(LLT.S32, 0x42301), builder.shl(mode, 2)),
+                7);
     }
 
     @Override

@@ -52,6 +52,7 @@ final class SystemInstructions {
     static final X86Row LFENCE = row("LFENCE", "lfence", code(0x0F, 0xAEE8), Set.of(SIDE_EFFECTS));
     static final X86Row SFENCE = row("SFENCE", "sfence", code(0x0F, 0xAEF8), Set.of(SIDE_EFFECTS));
     static final X86Row PAUSE = row("PAUSE", "pause", code(0xF3, 0x90), Set.of(SIDE_EFFECTS));
+    static final X86Row EMMS = row("EMMS", "emms", code(0, 0x0F77), Set.of(SIDE_EFFECTS));
     static final X86Row RDTSC = row(
             "RDTSC",
             "rdtsc",

@@ -45,6 +45,9 @@ final class X86TargetLowering implements TargetLowering {
         return switch (name) {
             case "llvm.readcyclecounter", "llvm.x86.rdtsc" ->
                 Intrinsic.value(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
+            case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
+            case "llvm.x86.mmx.emms" ->
+                Intrinsic.effect(List.of(), (builder, given) -> builder.emit(SystemInstructions.EMMS));
             case "llvm.x86.addcarry.32", "llvm.x86.addcarry.64" -> withCarry(Opcode.G_UADDE, name);
             case "llvm.x86.subborrow.32", "llvm.x86.subborrow.64" -> withCarry(Opcode.G_USUBE, name);
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
@@ -65,6 +68,16 @@ final class X86TargetLowering implements TargetLowering {
                     opcode, List.of(word, LLT.S1), given[1], given[2], builder.compare(Condition.NE, given[0], 0));
             return List.of(builder.resize(Opcode.G_ZEXT, LLT.S8, both[1]), both[0]);
         });
+    }
+
+    /** Bits 10 and 11 of the x87 control word index a table of the two-bit values of {@code FLT_ROUNDS}. */
+    private static VReg readRounding(CodeBuilder builder) {
+        VReg slot = builder.frameIndex(builder.function().frame().addLocal(2, 2));
+        builder.emit(X87Instructions.FNSTCW, X86Addresses.at(slot, MachineOperand.Imm.of(0)));
+        VReg control = builder.resize(Opcode.G_ZEXT, LLT.S32, builder.loadValue(LLT.S16, slot, 2, true));
+        VReg place = builder.binary(Opcode.G_AND, builder.lshr(control, 9), 6);
+        return builder.binary(
+                Opcode.G_AND, builder.binary(Opcode.G_LSHR, builder.constant(LLT.S32, 0b00_10_11_01), place), 3);
     }
 
     private static VReg readCycles(CodeBuilder builder) {

@@ -127,7 +127,8 @@ final class AssemblyStreamer implements Streamer {
         String flags = ((section.flags() & Section.ALLOC) != 0 ? "a" : "")
                 + ((section.flags() & Section.WRITE) != 0 ? "w" : "")
                 + ((section.flags() & Section.EXECUTE) != 0 ? "x" : "")
-                + ((section.flags() & Section.THREAD) != 0 ? "T" : "");
+                + ((section.flags() & Section.THREAD) != 0 ? "T" : "")
+                + ((section.flags() & Section.RETAIN) != 0 ? "R" : "");
         String type = switch (section.type()) {
             case Section.NOBITS -> "nobits";
             case Section.NOTE -> "note";

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A relocatable little-endian ELF file, of either class. */
 final class ElfFile {
+    private static final int OSABI_GNU = 3;
     private static final int SYMTAB = 2;
     private static final int STRTAB = 3;
     private static final int RELA = 4;
@@ -267,6 +268,8 @@ final class ElfFile {
         boolean manySections = headers.size() >= SHN_LORESERVE;
         CodeBuffer out = new CodeBuffer();
         out.put(new byte[] {0x7f, 'E', 'L', 'F', (byte) (word / 4), 1, 1});
+        // The flag that retains a section means that only under GNU's ABI.
+        out.put(headers.stream().anyMatch(header -> (header.flags & Section.RETAIN) != 0) ? OSABI_GNU : 0);
         out.align(16);
         out.put(1, 2); // ET_REL
         out.put(format.machine(), 2);

@@ -15,8 +15,10 @@ import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.Symbol;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Writes variables, aliases, declarations and the lists of constructors. */
 final class GlobalWriter {
@@ -26,25 +28,47 @@ final class GlobalWriter {
     private final DataLayout layout;
     private final CompileOptions options;
     private final Initializers initializers;
+    private final Set<String> restrictedInUse;
+
+    /** The stated sections with a variable that the program or the loader writes to. */
+    private final Set<String> writable = new HashSet<>();
 
     GlobalWriter(
-            Streamer out, Sections sections, ModuleConventions conventions, DataLayout layout, CompileOptions options) {
+            Streamer out,
+            Sections sections,
+            ModuleConventions conventions,
+            DataLayout layout,
+            CompileOptions options,
+            List<GlobalVariable> variables,
+            Set<String> restrictedInUse) {
         this.out = out;
         this.sections = sections;
         this.conventions = conventions;
         this.layout = layout;
         this.options = options;
         this.initializers = new Initializers(out, layout);
+        this.restrictedInUse = restrictedInUse;
+        for (GlobalVariable variable : variables) {
+            if (variable.header().section() != null && !variable.isDeclaration() && !isReadOnly(variable)) {
+                writable.add(variable.header().section());
+            }
+        }
+    }
+
+    private boolean isReadOnly(GlobalVariable variable) {
+        return variable.isConstant()
+                && !(options.positionIndependent()
+                        && Initializers.hasAddresses(Objects.requireNonNull(variable.initializer())));
     }
 
     /** Does nothing for a function with a body. */
     void write(GlobalValue global) {
         GlobalValue.Header header = global.header();
         if (global.isDeclaration()) {
-            // A strong declaration is left to its uses: a hidden symbol that nothing defines fails the link, used or
-            // not.
+            // A strong declaration is left to its uses: a hidden symbol that nothing defines fails the link.
             SymbolInfo.Kind kind = isThreadLocal(global) ? SymbolInfo.Kind.THREAD_LOCAL : SymbolInfo.Kind.NONE;
-            if (header.linkage() == Linkage.EXTERN_WEAK) {
+            if (header.linkage() == Linkage.EXTERN_WEAK
+                    || restrictedInUse.contains(Symbol.of(global).name())) {
                 out.declare(Symbol.of(global).name(), SymbolInfo.of(global, kind));
             } else if (isThreadLocal(global)) {
                 out.declare(
@@ -95,8 +119,7 @@ final class GlobalWriter {
             return;
         }
         boolean zero = Initializers.isZero(initializer);
-        boolean readOnly =
-                variable.isConstant() && !(options.positionIndependent() && Initializers.hasAddresses(initializer));
+        boolean readOnly = isReadOnly(variable) && !writable.contains(header.section());
         String ofSpace = conventions.sectionOf(((PointerType) variable.type()).addressSpace());
         String usual = ofSpace != null
                 ? ofSpace
@@ -153,8 +176,11 @@ final class GlobalWriter {
     private void writeAlias(GlobalAlias alias) {
 
         long offset = 0;
+        boolean ifunc = false;
         Value target = alias;
-        while (target instanceof GlobalAlias link && (link == alias || !link.isIfunc())) {
+        // An alias of an ifunc is an ifunc with the same resolver.
+        while (target instanceof GlobalAlias link && !(link.isIfunc() && (ifunc || offset != 0))) {
+            ifunc |= link.isIfunc();
             Relocatable step = Relocatable.of(link.target(), layout);
             if (step.minus() != null) {
                 break;
@@ -176,7 +202,7 @@ final class GlobalWriter {
         out.declare(
                 name,
                 code
-                        ? SymbolInfo.of(alias, alias.isIfunc() ? SymbolInfo.Kind.IFUNC : SymbolInfo.Kind.FUNCTION)
+                        ? SymbolInfo.of(alias, ifunc ? SymbolInfo.Kind.IFUNC : SymbolInfo.Kind.FUNCTION)
                         : describeData(alias));
         out.alias(name, Symbol.of(base).name(), offset, code ? 0 : layout.allocSize(alias.valueType()));
     }

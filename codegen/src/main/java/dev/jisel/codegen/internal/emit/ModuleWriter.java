@@ -12,13 +12,17 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Streams out a module: its functions with their tables, and then all else. */
 public final class ModuleWriter {
@@ -38,12 +42,21 @@ public final class ModuleWriter {
 
     private final Sections sections;
 
+    /** The routines among them. */
+    private final Set<String> personalities = new HashSet<>();
+
+    /** The symbols that are declared hidden or protected, and those of them that code uses. */
+    private final Set<String> restricted = new HashSet<>();
+
+    private final Set<String> restrictedInUse = ConcurrentHashMap.newKeySet();
+
     /** A function that is printed or encoded, and waits for its turn in the output. */
     public interface Prepared {
         void write();
     }
 
     public ModuleWriter(IRModule module, TargetMachine machine, DataLayout layout, CompileOptions options) {
+        ModuleFlags.check(module);
         this.module = module;
         this.machine = machine;
         this.conventions = machine.moduleConventions();
@@ -52,9 +65,14 @@ public final class ModuleWriter {
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
                 ? new AssemblyStreamer(machine, module.sourceFileName())
                 : new ObjectStreamer(machine, module.sourceFileName(), options.listener());
-        this.sections = new Sections(out, conventions);
+        this.sections = new Sections(out, conventions, module);
         this.initializers = new Initializers(out, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
+        for (GlobalValue global : globals()) {
+            if (global.isDeclaration() && global.header().visibility() != GlobalValue.Visibility.DEFAULT) {
+                restricted.add(Symbol.of(global).name());
+            }
+        }
         for (IRModule.Directive line : module.assembly()) {
             try {
                 out.assembly(line.text());
@@ -72,6 +90,9 @@ public final class ModuleWriter {
                         : null;
         if (personality != null && !conventions.hasUnwindTables()) {
             throw new InputError("exceptions are not supported on this target");
+        }
+        if (!restricted.isEmpty()) {
+            noteRestrictedSymbols(function);
         }
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(
@@ -100,6 +121,7 @@ public final class ModuleWriter {
             code.add();
             out.end(name);
             if (exceptions != null) {
+                personalities.add(personality);
                 pointedTo.add(personality);
                 pointedTo.addAll(exceptions.types());
                 sections.enter(source, null, ".gcc_except_table", 0, options.functionSections());
@@ -121,6 +143,26 @@ public final class ModuleWriter {
         };
     }
 
+    private void noteRestrictedSymbols(MachineFunction function) {
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                for (int i = 0; i < instr.operandCount(); i++) {
+                    if (instr.operand(i) instanceof SymbolRef use
+                            && restricted.contains(use.symbol().name())) {
+                        restrictedInUse.add(use.symbol().name());
+                    }
+                }
+            }
+        }
+    }
+
+    private List<GlobalValue> globals() {
+        List<GlobalValue> globals = new ArrayList<>(module.variables());
+        globals.addAll(module.functions());
+        globals.addAll(module.aliases());
+        return globals;
+    }
+
     private void writeJumpTable(String table, List<String> labels, boolean absolute) {
         int size = absolute ? layout.pointerBits(0) / 8 : JUMP_TABLE_ENTRY;
         out.align(size);
@@ -132,11 +174,9 @@ public final class ModuleWriter {
 
     /** Writes all that is no function, and returns the file. */
     public byte[] finish() {
-        List<GlobalValue> globals = new ArrayList<>(module.variables());
-        globals.addAll(module.functions());
-        globals.addAll(module.aliases());
-        GlobalWriter writer = new GlobalWriter(out, sections, conventions, layout, options);
-        for (GlobalValue global : globals) {
+        GlobalWriter writer =
+                new GlobalWriter(out, sections, conventions, layout, options, module.variables(), restrictedInUse);
+        for (GlobalValue global : globals()) {
             try {
                 writer.write(global);
             } catch (InputError error) {
@@ -145,7 +185,9 @@ public final class ModuleWriter {
         }
         int pointerSize = layout.pointerBits(0) / 8;
         for (String symbol : pointedTo) {
-            sections.enter(Section.named(".data.rel.ro", Section.ALLOC, null));
+            // GNU ld takes two personality pointers in one section for the same, and merges their unwind headers.
+            String section = personalities.contains(symbol) ? ".data.rel.ro.personality." + symbol : ".data.rel.ro";
+            sections.enter(Section.named(section, Section.ALLOC, null));
             out.align(pointerSize);
             out.label(ExceptionTable.pointerTo(symbol));
             out.value(new Relocatable(symbol, null, 0), pointerSize);

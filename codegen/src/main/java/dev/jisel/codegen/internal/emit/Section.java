@@ -16,6 +16,7 @@ record Section(String name, int type, int flags, @Nullable String group) {
     static final int EXECUTE = 4;
     static final int GROUP = 0x200;
     static final int THREAD = 0x400;
+    static final int RETAIN = 0x200000;
 
     /** A section whose type follows from its name, as assemblers and linkers expect. */
     static Section named(String name, int flags, @Nullable String group) {
@@ -38,6 +39,7 @@ record Section(String name, int type, int flags, @Nullable String group) {
 
     /** What tells this section from others. */
     String key() {
-        return group == null ? name : name + "\0" + group;
+        String key = group == null ? name : name + "\0" + group;
+        return (flags & RETAIN) == 0 ? key : "\0" + key;
     }
 }

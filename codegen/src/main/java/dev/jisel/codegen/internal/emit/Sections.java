@@ -1,12 +1,17 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.spi.ModuleConventions;
+import dev.jisel.ir.Constant;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.GlobalVariable;
+import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.mir.Symbol;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +23,17 @@ final class Sections {
     private final Map<String, Section> sections = new HashMap<>();
     private final Set<String> startupRoutines = new LinkedHashSet<>();
 
-    Sections(Streamer out, ModuleConventions conventions) {
+    /** The members of {@code llvm.used}, which the linker must keep although nothing refers to them. */
+    private final Set<Constant> retained = new HashSet<>();
+
+    Sections(Streamer out, ModuleConventions conventions, IRModule module) {
         this.out = out;
         this.conventions = conventions;
+        for (GlobalVariable list : conventions.retainsSections() ? module.variables() : List.<GlobalVariable>of()) {
+            if (list.name().equals("llvm.used") && list.initializer() instanceof Constant.Aggregate members) {
+                retained.addAll(members.elements());
+            }
+        }
     }
 
     static @Nullable String group(GlobalValue global) {
@@ -30,10 +43,13 @@ final class Sections {
 
     /** Enters the stated section, or else the usual one of a kind, which may be the symbol's own. */
     Section enter(GlobalValue global, @Nullable String stated, String usual, int flags, boolean own) {
+        int retain = retained.contains(global) ? Section.RETAIN : 0;
         String name = stated != null
                 ? stated
-                : own || group(global) != null ? usual + "." + Symbol.of(global).name() : usual;
-        return enter(Section.named(name, Section.ALLOC | flags, group(global)));
+                : own || retain != 0 || group(global) != null
+                        ? usual + "." + Symbol.of(global).name()
+                        : usual;
+        return enter(Section.named(name, Section.ALLOC | flags | retain, group(global)));
     }
 
     Section enter(Section wanted) {

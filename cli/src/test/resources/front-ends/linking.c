@@ -1,0 +1,21 @@
+// Symbols and sections in a shared object from which the linker drops unused sections.
+#include <stdio.h>
+
+// The file that defines these does not hide them.
+__attribute__((visibility("hidden"))) extern int outside, twice(int);
+
+// Only the second entry needs the loader, which makes the whole section writable.
+__attribute__((section("names"), used)) static const char *const first = 0, *const second = "second";
+extern const char *const __start_names[], *const __stop_names[];
+
+__attribute__((retain, used)) static const char stamp[] = "kept by the linker";
+
+static int five(void) { return 5; }
+static void *choose(void) { return five; }
+int chosen(void) __attribute__((ifunc("choose")));
+__attribute__((visibility("hidden"))) int renamed(void) __attribute__((alias("chosen")));
+
+int main(void) {
+  int (*volatile pointer)(void) = renamed;
+  printf("%d %d %d\n", twice(outside), (int)(__stop_names - __start_names), renamed() + pointer());
+}
