@@ -13,7 +13,8 @@ public final class Tools {
     public static boolean isInstalled(String program) {
         boolean found = false;
         for (String directory : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-            found |= Files.isExecutable(Path.of(directory, program));
+            Path file = Path.of(directory, program);
+            found |= Files.isRegularFile(file) && Files.isExecutable(file);
         }
         return found;
     }

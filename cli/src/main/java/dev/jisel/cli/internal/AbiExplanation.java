@@ -10,116 +10,42 @@ import dev.jisel.calllowering.Location;
 import dev.jisel.calllowering.abi.Param;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.calllowering.abi.SignaturePlan;
+import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
-import dev.jisel.ir.Diagnostic;
-import dev.jisel.ir.Function;
-import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Source;
-import dev.jisel.ir.Type;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** {@code jisel abi explain}: the plan of a signature, as text. */
 final class AbiExplanation {
-    private static final String DECLARE = "declare ";
-    private static final String NAME = " @f";
     private static final int LARGEST_AGGREGATE = 1 << 16;
 
     private final StringBuilder text = new StringBuilder();
 
     private AbiExplanation() {}
 
-    static int run(String given, TargetMachine machine, Terminal terminal) throws IOException {
-        String line = given.replaceAll("\\s", " ").stripTrailing();
+    static int run(Arguments given, Terminal terminal) throws UsageError, IOException {
+        if (given.files().size() != 1) {
+            throw new UsageError("abi explain takes one signature, in quotes, such as 'i32 (ptr, double)'");
+        }
+        TargetMachine machine = new Jisel(Settings.of(given)).machine();
+        String line = given.files().get(0).replaceAll("\\s", " ").stripTrailing();
         Signature<Param> signature;
         try {
-            signature = parse(line);
+            signature = SignatureParser.parse(line);
         } catch (InputError error) {
-            Source source = new Source("signature", line.getBytes(StandardCharsets.UTF_8));
-            terminal.err()
-                    .println(source.diagnose(
-                            Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));
+            terminal.error(new Source("signature", line.getBytes(StandardCharsets.UTF_8)), error);
             return Main.BAD_INPUT;
         }
         terminal.print(new AbiExplanation().explain(signature, machine));
         return Main.SUCCESS;
-    }
-
-    /** Reads the signature as a declaration, with the dots blanked out so that types may follow them. */
-    private static Signature<Param> parse(String line) {
-        int open = line.endsWith(")") ? opening(line) : -1;
-        if (open < 0 || line.substring(0, open).isBlank()) {
-            throw new InputError(
-                    line.length(), "expected a result and arguments in parentheses, such as 'i32 (ptr, double)'");
-        }
-        Matcher dots = Pattern.compile("(?<=[(,]) *\\.\\.\\. *,|, *\\.\\.\\. *(?=\\)$)|(?<=\\() *\\.\\.\\. *(?=\\)$)")
-                .matcher(line);
-        boolean variadic = dots.find(open);
-        Function function = declaration(
-                variadic
-                        ? line.substring(0, dots.start())
-                                + " ".repeat(dots.group().length())
-                                + line.substring(dots.end())
-                        : line,
-                open);
-        if (function.functionType().variadic()) {
-            throw new InputError(line.lastIndexOf("..."), "a signature has '...' only once");
-        }
-        List<Param> arguments = new ArrayList<>();
-        for (Type type : function.functionType().parameters()) {
-            arguments.add(new Param(type, function.attributes().parameter(arguments.size())));
-        }
-        int named = variadic
-                ? declaration(line.substring(0, dots.start()).replaceFirst(",$", "") + ")", open)
-                        .functionType()
-                        .parameters()
-                        .size()
-                : arguments.size();
-        return new Signature<>(
-                new Param(
-                        function.functionType().result(), function.attributes().result()),
-                arguments,
-                named,
-                variadic);
-    }
-
-    /** The parenthesis that the last one closes. */
-    private static int opening(String line) {
-        int depth = 0;
-        for (int i = line.length() - 1; i >= 0; i--) {
-            depth += line.charAt(i) == ')' ? 1 : line.charAt(i) == '(' ? -1 : 0;
-            if (depth == 0) {
-                return i;
-            }
-        }
-        return -1;
-    }
-
-    private static Function declaration(String line, int open) {
-        try {
-            String declaration = DECLARE + line.substring(0, open) + NAME + line.substring(open);
-            Function function = IRParser.parse(new Source("", declaration.getBytes(StandardCharsets.UTF_8)))
-                    .functions()
-                    .get(0);
-            if (!function.attributes().convention().equals("ccc")) {
-                throw new InputError(DECLARE.length(), "only the C convention can be explained");
-            }
-            return function;
-        } catch (InputError error) {
-            int position = Math.max(0, error.position() - DECLARE.length());
-            throw new InputError(
-                    position <= open ? position : Math.max(open, position - NAME.length()),
-                    String.valueOf(error.getMessage()));
-        }
     }
 
     private String explain(Signature<Param> signature, TargetMachine machine) {
@@ -146,7 +72,7 @@ final class AbiExplanation {
                                     ? "it fits a return register"
                                     : "its " + parts + " parts fit the return registers")
                     + "\n");
-            plan.results().assignments().forEach(this::describe);
+            plan.results().assignments().forEach(assignment -> describe(assignment, signature.result()));
         }
         Toolchain toolchain = machine.toolchain();
         String handedBack = toolchain == null ? null : toolchain.shim().resultPointer();
@@ -159,7 +85,9 @@ final class AbiExplanation {
             text.append("argument " + (i + 1) + (i < signature.named() ? "" : " (variadic)") + ": "
                     + signature.arguments().get(i) + "\n");
             text.append(plan.argument(i).isEmpty() ? "  empty, so not passed\n" : "");
-            plan.argument(i).forEach(this::describe);
+            for (Assignment assignment : plan.argument(i)) {
+                describe(assignment, signature.arguments().get(i));
+            }
         }
         return text + "stack: " + plan.arguments().stackBytes() + " bytes of arguments, aligned to "
                 + Math.max(
@@ -191,10 +119,10 @@ final class AbiExplanation {
         return assignment.locations().stream().map(Location::toString).collect(Collectors.joining(", "));
     }
 
-    private void describe(Assignment assignment) {
+    private void describe(Assignment assignment, Param whole) {
         ArgValue value = assignment.value();
         ArgFlags.ByValue byval = value.flags().byval();
-        String member = value.flags().member() ? value.type() + " at offset " + value.offset() + ", " : "";
+        String member = whole.type().isAggregate() ? value.type() + " at offset " + value.offset() + ", " : "";
         if (assignment.byReference()) {
             row(places(assignment), member + "the address of a copy in the caller's frame");
         } else if (byval != null) {

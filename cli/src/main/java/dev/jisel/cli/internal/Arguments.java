@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -99,20 +100,44 @@ final class Arguments {
         return indexOf(flag, value(flag, choices[0]), List.of(choices));
     }
 
-    @Nullable
-    Stage stage(Flag flag) throws UsageError {
-        return has(flag) ? stage(flag, value(flag, "")) : null;
+    /** The constant that the value spells. */
+    <E extends Enum<E>> E constant(Flag flag, E fallback) throws UsageError {
+        return has(flag)
+                ? constant(flag, value(flag, ""), fallback.getDeclaringClass().getEnumConstants())
+                : fallback;
     }
 
-    private static Stage stage(Flag flag, String name) throws UsageError {
-        return Stage.values()[indexOf(flag, name, stageNames())];
+    private static <E extends Enum<E>> E constant(Flag flag, String name, E[] constants) throws UsageError {
+        return constants[indexOf(flag, name, names(constants))];
+    }
+
+    /** A number from 1 to {@code most}. */
+    int count(Flag flag, int fallback, int most) throws UsageError {
+        String text = value(flag, Integer.toString(fallback));
+        if (!text.matches("[1-9][0-9]{0,8}") || Integer.parseInt(text) > most) {
+            throw new UsageError(flag + " takes a number from 1 to " + most + ", not '" + text + "'");
+        }
+        return Integer.parseInt(text);
+    }
+
+    /** The name of a file or a folder. */
+    String path(Flag flag, String fallback) throws UsageError {
+        if (values(flag).contains("")) {
+            throw new UsageError("the file name after " + flag + " is empty");
+        }
+        return value(flag, fallback);
+    }
+
+    @Nullable
+    Stage stage(Flag flag) throws UsageError {
+        return has(flag) ? constant(flag, value(flag, ""), Stage.values()) : null;
     }
 
     Set<Stage> stages(Flag flag) throws UsageError {
         Set<Stage> stages = EnumSet.noneOf(Stage.class);
         if (has(flag)) {
             for (String name : list(flag).split(",", -1)) {
-                stages.add(stage(flag, name));
+                stages.add(constant(flag, name, Stage.values()));
             }
         }
         return stages;
@@ -133,8 +158,8 @@ final class Arguments {
         return loggers;
     }
 
-    static List<String> stageNames() {
-        return EnumSet.allOf(Stage.class).stream().map(Stage::toString).toList();
+    static List<String> names(Enum<?>[] constants) {
+        return Stream.of(constants).map(Object::toString).toList();
     }
 
     private static int indexOf(Flag flag, String value, List<String> choices) throws UsageError {

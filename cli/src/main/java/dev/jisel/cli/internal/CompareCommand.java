@@ -18,17 +18,16 @@ import dev.jisel.cli.internal.compare.Trial;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.ir.Diagnostic;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Source;
+import dev.jisel.mir.text.MirParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -43,7 +42,7 @@ final class CompareCommand {
     private final Side right;
     private final Pattern choice;
     private final Duration timeout;
-    private final String file;
+    private final InputFile file;
     private final List<String> linked = new ArrayList<>();
     /** What is being done with a file, for the message if that fails. */
     private String task = "read the file";
@@ -52,29 +51,16 @@ final class CompareCommand {
         this.given = given;
         this.terminal = terminal;
         this.options = Settings.of(given);
-        this.left = side(Flag.LEFT, Side.GISEL);
-        this.right = side(Flag.RIGHT, Side.DAG);
+        this.left = given.constant(Flag.LEFT, Side.GISEL);
+        this.right = given.constant(Flag.RIGHT, Side.DAG);
         try {
             this.choice = Pattern.compile(given.value(Flag.FUNCTION, ""));
         } catch (PatternSyntaxException error) {
             throw new UsageError(Flag.FUNCTION + " takes a regular expression: " + error.getDescription());
         }
-        String seconds = given.value(Flag.TIMEOUT, "60");
-        if (!seconds.matches("[1-9][0-9]{0,5}")) {
-            throw new UsageError(Flag.TIMEOUT + " takes a number of seconds, not '" + seconds + "'");
-        }
-        this.timeout = Duration.ofSeconds(Long.parseLong(seconds));
-        this.file = sortFiles();
+        this.timeout = Duration.ofSeconds(given.count(Flag.TIMEOUT, 60, 999_999));
+        this.file = new InputFile(sortFiles());
         checkOutputs();
-    }
-
-    private Side side(Flag flag, Side usual) throws UsageError {
-        return given.has(flag)
-                ? Side.values()[
-                        given.choice(
-                                flag,
-                                Arrays.stream(Side.values()).map(Side::toString).toArray(String[]::new))]
-                : usual;
     }
 
     /** Returns the input. With {@code --link}, the other files are those to link. */
@@ -93,6 +79,9 @@ final class CompareCommand {
         if (given.has(Flag.LINK) && !given.isSet(Flag.RUN)) {
             throw new UsageError(Flag.LINK + " needs " + Flag.RUN);
         }
+        if (given.has(Flag.LLC) && !left.isLlc() && !right.isLlc()) {
+            throw new UsageError(Flag.LLC + " needs llc or llc-gisel as " + Flag.LEFT + " or " + Flag.RIGHT);
+        }
         return inputs.get(0);
     }
 
@@ -101,35 +90,37 @@ final class CompareCommand {
                 .filter(given::has)
                 .map(flag -> given.value(flag, ""))
                 .toList();
-        if (file.isEmpty() || outputs.contains("") || linked.contains("")) {
+        if (file.path().isEmpty() || outputs.contains("") || linked.contains("")) {
             throw new UsageError("a file name is empty");
         }
         if (outputs.size() == 2 && outputs.get(0).equals(outputs.get(1))) {
             throw new UsageError("the page and the JSON would both be written to " + outputs.get(0));
         }
         for (String output : outputs) {
-            if (CompileCommand.isSameFile(file, output)
-                    || linked.stream().anyMatch(name -> CompileCommand.isSameFile(name, output))) {
+            if (file.isOverwrittenBy(output)
+                    || linked.stream().anyMatch(name -> new InputFile(name).isOverwrittenBy(output))) {
                 throw new UsageError("the output " + output + " would overwrite an input");
             }
         }
     }
 
     int run() throws UsageError {
-        String name = file.equals("-") ? "<stdin>" : file;
+        String name = file.name();
         try {
-            Source source = new Source(name, CompileCommand.read(file, terminal));
+            Source source = new Source(name, file.read(terminal));
+            if (MirParser.isMir(source)) {
+                terminal.error(name, "compare takes LLVM IR, and this is MIR");
+                return Main.BAD_INPUT;
+            }
             try {
                 return compare(new Input(source, IRParser.parse(source), choice));
             } catch (InputError error) {
-                terminal.err()
-                        .println(source.diagnose(
-                                Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));
+                terminal.error(source, error);
             }
         } catch (CompareError error) {
             terminal.error(name, String.valueOf(error.getMessage()));
         } catch (IOException | InvalidPathException error) {
-            terminal.error(name, "cannot " + task + ": " + CompileCommand.reason(error));
+            terminal.cannot(name, task, error);
         } catch (OutOfMemoryError error) {
             terminal.error(name, "out of memory; allow more with JISEL_JAVA_OPTS=-Xmx16g");
         }

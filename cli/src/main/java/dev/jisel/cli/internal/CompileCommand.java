@@ -1,17 +1,15 @@
 package dev.jisel.cli.internal;
 
+import static dev.jisel.cli.internal.Terminal.STANDARD_STREAM;
+
 import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Stage;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -23,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code jisel compile}: finds each input's output, and compiles one file after the other. */
 final class CompileCommand {
-    private static final String STANDARD_STREAM = "-";
-    /** Far more than any front end writes, and less than an array can hold. */
-    private static final int MOST_INPUT_BYTES = 2_000_000_000;
-
     private final Arguments given;
     private final Terminal terminal;
     private final CompileOptions options;
@@ -63,7 +57,7 @@ final class CompileCommand {
         Jisel jisel = new Jisel(options);
         int status = Main.SUCCESS;
         for (int i = 0; i < inputs.size(); i++) {
-            status = Math.max(status, compile(jisel, inputs.get(i), outputs.get(i)));
+            status = Math.max(status, compile(jisel, new InputFile(inputs.get(i)), outputs.get(i)));
         }
         if (given.isSet(Flag.TIME_PASSES)) {
             report.printTimes();
@@ -72,13 +66,11 @@ final class CompileCommand {
     }
 
     private List<String> outputs(List<String> inputs) throws UsageError {
-        String folder = given.value(Flag.OUT_DIR, "");
+        String folder = given.path(Flag.OUT_DIR, "");
         if (inputs.isEmpty()) {
             throw new UsageError("no input file; give - for standard input");
         }
-        if (inputs.contains("")
-                || given.value(Flag.OUTPUT, "-").isEmpty()
-                || given.value(Flag.OUT_DIR, ".").isEmpty()) {
+        if (inputs.contains("")) {
             throw new UsageError("a file name is empty");
         }
         if (folder.isEmpty() && inputs.size() > 1) {
@@ -91,12 +83,12 @@ final class CompileCommand {
         Map<String, String> writers = new HashMap<>();
         for (String input : inputs) {
             String output =
-                    given.value(Flag.OUTPUT, input.equals(STANDARD_STREAM) ? input : defaultOutput(input, folder));
+                    given.path(Flag.OUTPUT, input.equals(STANDARD_STREAM) ? input : defaultOutput(input, folder));
             String other = writers.put(output, input);
             if (!discard && other != null) {
                 throw new UsageError(other + " and " + input + " would both be written to " + output);
             }
-            if (!discard && isSameFile(input, output)) {
+            if (!discard && new InputFile(input).isOverwrittenBy(output)) {
                 throw new UsageError("the output " + output + " would overwrite the input");
             }
             outputs.add(output);
@@ -114,26 +106,14 @@ final class CompileCommand {
         return folder + (folder.isEmpty() || folder.endsWith("/") ? "" : "/") + stem + extension;
     }
 
-    static boolean isSameFile(String input, String output) {
-        try {
-            return !input.equals(STANDARD_STREAM)
-                    && !output.equals(STANDARD_STREAM)
-                    && Files.isRegularFile(Path.of(output))
-                    && Files.isSameFile(Path.of(input), Path.of(output));
-        } catch (IOException | InvalidPathException unreadable) {
-            // Reading the input will say why.
-            return false;
-        }
-    }
-
-    private int compile(Jisel jisel, String input, String output) {
-        String name = input.equals(STANDARD_STREAM) ? "<stdin>" : input;
+    private int compile(Jisel jisel, InputFile input, String output) {
+        String name = input.name();
         String task = "read the file";
         try {
             if (dags != null) {
-                dags.start(input.equals(STANDARD_STREAM) ? "stdin" : input);
+                dags.start(input.isStandardInput() ? "stdin" : input.path());
             }
-            Compilation result = jisel.compile(name, read(input, terminal));
+            Compilation result = jisel.compile(name, input.read(terminal));
             if (dags != null) {
                 task = "write into " + given.value(Flag.VIEW_DAGS, "");
                 dags.finish();
@@ -147,23 +127,13 @@ final class CompileCommand {
         } catch (CompileException error) {
             terminal.err().println(error.getMessage());
         } catch (IOException | InvalidPathException error) {
-            terminal.error(name, "cannot " + task + ": " + reason(error));
+            terminal.cannot(name, task, error);
         } catch (OutOfMemoryError error) {
             terminal.error(name, "out of memory; allow more with JISEL_JAVA_OPTS=-Xmx16g, or use fewer threads");
         } catch (RuntimeException | Error bug) {
             return Main.reportBug(name, bug, stackTrace, terminal);
         }
         return Main.BAD_INPUT;
-    }
-
-    static byte[] read(String input, Terminal terminal) throws IOException {
-        if (input.equals(STANDARD_STREAM)) {
-            return terminal.in().readAllBytes();
-        }
-        if (Files.size(Path.of(input)) > MOST_INPUT_BYTES) {
-            throw new IOException("it is larger than 2 GB");
-        }
-        return Files.readAllBytes(Path.of(input));
     }
 
     private void write(String output, byte[] bytes) throws IOException {
@@ -176,18 +146,5 @@ final class CompileCommand {
             Files.createDirectories(folder);
         }
         OutputFile.write(Path.of(output), bytes);
-    }
-
-    static String reason(Exception error) {
-        if (error instanceof NoSuchFileException) {
-            return "No such file or directory";
-        }
-        if (error instanceof AccessDeniedException) {
-            return "Permission denied";
-        }
-        if (error instanceof FileAlreadyExistsException clash) {
-            return clash.getFile() + " is in the way";
-        }
-        return String.valueOf(error instanceof FileSystemException failure ? failure.getReason() : error.getMessage());
     }
 }

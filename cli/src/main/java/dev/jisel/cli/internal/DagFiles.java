@@ -33,10 +33,7 @@ final class DagFiles {
         if (!given.has(Flag.GLOBAL_ISEL) || given.isSet(Flag.GLOBAL_ISEL)) {
             throw new UsageError(Flag.VIEW_DAGS + " needs " + Flag.GLOBAL_ISEL + "=0");
         }
-        if (given.value(Flag.VIEW_DAGS, "").isEmpty()) {
-            throw new UsageError("a file name is empty");
-        }
-        return new DagFiles(Path.of(given.value(Flag.VIEW_DAGS, "")));
+        return new DagFiles(Path.of(given.path(Flag.VIEW_DAGS, "")));
     }
 
     /** The functions to come are those of this file. */

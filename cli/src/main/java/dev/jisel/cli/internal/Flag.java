@@ -1,19 +1,15 @@
 package dev.jisel.cli.internal;
 
-import java.util.Collections;
-import java.util.EnumSet;
-import java.util.Set;
-
-/** The options of {@code compile} and {@code compare}. One with no value is a switch, which may be given {@code =0} or {@code =1}. */
+/** The options of all commands. One with no value is a switch, which may be given {@code =0} or {@code =1}. */
 enum Flag {
     OUTPUT("o", "FILE", "the output, or - for standard output; default STEM.s or STEM.o"),
     OUT_DIR("out-dir", "DIR", "compile several files, each to DIR/STEM.s or DIR/STEM.o"),
     FILETYPE("filetype", "asm|obj|null", "default asm"),
     LEVEL("O", "0|1|2|3", "optimization level; default 2"),
-    TRIPLE("mtriple", "TRIPLE", "default: the module's, else the host's"),
+    TRIPLE("mtriple", "TRIPLE", "default: that of the module, if any, else the host's"),
     CPU("mcpu", "CPU", "the processor"),
     FEATURES("mattr", "+A,-B", "processor features"),
-    ABI("target-abi", "ABI", "default: the module's, else the target's"),
+    ABI("target-abi", "ABI", "default: that of the module, if any, else the target's"),
     RELOCATION("relocation-model", "pic|static", "default pic"),
     FRAME_POINTER("frame-pointer", "none|non-leaf|all", "which functions keep a frame pointer that they do not need"),
     FUNCTION_SECTIONS("function-sections", "", "a section for each function"),
@@ -34,12 +30,18 @@ enum Flag {
     RIGHT("right", "SIDE", "the same; default dag"),
     FUNCTION("function", "REGEX", "show only these functions, each with a diff"),
     HTML("html", "FILE", "write a page with every stage of both sides"),
-    JSON("json", "FILE", "write the figures as JSON"),
+    JSON("json", "FILE", "also write the report as JSON; - for standard output"),
     RUN("run", "", "link and run both builds, and bisect a mismatch"),
     LINK("link", "FILE...", "sources, objects and archives to link with both"),
     TIMEOUT("timeout", "SECONDS", "the limit for each run; default 60"),
     LLC("llc", "PROGRAM", "default: llc-22 or llc on the PATH"),
     COLOR("color", "", "colour the output; default: on a terminal"),
+    AGAINST("against", "PEER", "test jisel against a peer, in both directions"),
+    CALLER("caller", "PEER", "in place of -against, test one direction; default jisel"),
+    CALLEE("callee", "PEER", "the other side of -caller; default jisel"),
+    COUNT("count", "N", "how many signatures; default 1000"),
+    SEED("seed", "S", "default random"),
+    REPRODUCERS("out", "DIR", "where the reproducers go; default abi-mismatches"),
     CHECK("check", "", "check the tables and the convention of each triple; default all"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
@@ -53,21 +55,6 @@ enum Flag {
         this.spelling = spelling;
         this.value = value;
         this.help = help;
-    }
-
-    static Set<Flag> ofCompile() {
-        return EnumSet.complementOf(EnumSet.range(LEFT, CHECK));
-    }
-
-    static Set<Flag> ofCompare() {
-        Set<Flag> flags = EnumSet.range(LEFT, COLOR);
-        flags.addAll(EnumSet.range(LEVEL, DATA_SECTIONS));
-        Collections.addAll(flags, VERIFY, STACK_TRACE, HELP);
-        return flags;
-    }
-
-    static Set<Flag> ofTargets() {
-        return EnumSet.of(CHECK, CPU, FEATURES, ABI, RELOCATION, STACK_TRACE, HELP);
     }
 
     boolean isSwitch() {

@@ -30,14 +30,7 @@ final class Settings {
                                 : Selector.GLOBAL_ISEL)
                 .withVerify(given.isSet(Flag.VERIFY));
         return withStages(
-                given.has(Flag.THREADS) ? options.withThreads(threads(given.value(Flag.THREADS, ""))) : options, given);
-    }
-
-    private static int threads(String count) throws UsageError {
-        if (!count.matches("[1-9][0-9]{0,3}")) {
-            throw new UsageError("-j takes a number from 1 to 9999, not '" + count + "'");
-        }
-        return Integer.parseInt(count);
+                given.has(Flag.THREADS) ? options.withThreads(given.count(Flag.THREADS, 1, 9999)) : options, given);
     }
 
     private static CompileOptions withStages(CompileOptions options, Arguments given) throws UsageError {

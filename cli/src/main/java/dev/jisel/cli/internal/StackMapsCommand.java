@@ -5,9 +5,7 @@ import dev.jisel.codegen.StackMapReader.Entry;
 import dev.jisel.codegen.StackMapReader.MachineRegister;
 import dev.jisel.codegen.StackMapReader.Place;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -15,19 +13,19 @@ import java.util.stream.Collectors;
 final class StackMapsCommand {
     private StackMapsCommand() {}
 
-    static int run(List<String> arguments, Terminal terminal) throws UsageError, IOException {
-        if (arguments.size() != 1 || arguments.get(0).startsWith("-")) {
+    static int run(Arguments given, Terminal terminal) throws UsageError, IOException {
+        if (given.files().size() != 1) {
             throw new UsageError("stackmaps takes one object file");
         }
-        String file = arguments.get(0);
+        InputFile file = new InputFile(given.files().get(0));
         List<Entry> entries;
         try {
-            entries = StackMapReader.read(Files.readAllBytes(Path.of(file)));
+            entries = StackMapReader.read(file.read(terminal));
         } catch (IOException | InvalidPathException error) {
-            terminal.error(file, "cannot read the file");
+            terminal.cannot(file.name(), "read the file", error);
             return Main.BAD_INPUT;
         } catch (IllegalArgumentException error) {
-            terminal.error(file, String.valueOf(error.getMessage()));
+            terminal.error(file.name(), String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;
         }
         StringBuilder text = new StringBuilder(entries.isEmpty() ? "no stack maps\n" : "");

@@ -3,7 +3,6 @@ package dev.jisel.cli.internal;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.Target;
-import dev.jisel.ir.InputError;
 import dev.jisel.testkit.TargetCheck;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,8 +16,10 @@ final class TargetsCommand {
 
     static int run(Arguments given, Terminal terminal) throws UsageError, IOException {
         List<Target> targets = Jisel.targets();
+        List<String> triples = new ArrayList<>(given.values(Flag.TRIPLE));
+        triples.addAll(given.files());
         if (!given.isSet(Flag.CHECK)) {
-            if (!given.files().isEmpty()) {
+            if (!triples.isEmpty()) {
                 throw new UsageError("targets takes triples only with --check");
             }
             for (Target target : targets) {
@@ -28,13 +29,8 @@ final class TargetsCommand {
         }
         CompileOptions options = Settings.of(given);
         boolean clean = true;
-        try {
-            for (String triple : given.files().isEmpty() ? distinctArchitectures(targets) : given.files()) {
-                clean &= report(triple, new TargetCheck(options.withTriple(triple), targets), terminal);
-            }
-        } catch (InputError error) {
-            terminal.error("jisel", String.valueOf(error.getMessage()));
-            return Main.BAD_INPUT;
+        for (String triple : triples.isEmpty() ? distinctArchitectures(targets) : triples) {
+            clean &= report(triple, new TargetCheck(options.withTriple(triple), targets), terminal);
         }
         return clean ? Main.SUCCESS : Main.BAD_INPUT;
     }

@@ -49,6 +49,17 @@ class AbiCommandTest {
                 .contains("not demoted: its 2 parts fit");
     }
 
+    @Test
+    void explainsALineThatIsCopiedFromAModule() {
+        Run bare = Run.of("", "abi explain -mtriple=x86_64", "i32 (<2 x float>, i8 signext)");
+        assertThat(bare.out()).contains("xmm0       as <4 x f32>");
+        assertThat(Run.of(
+                        "",
+                        "abi explain -mtriple=x86_64",
+                        "define internal fastcc i32 @\"a b\"(<2 x float> %0, i8 signext %x) unnamed_addr #0 {"))
+                .isEqualTo(bare);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         abi                                     |                  | 2 | 'explain' or 'test'
@@ -58,8 +69,12 @@ class AbiCommandTest {
         abi test                                |                  | 2 | either --against
         abi test --against gcc --caller llc     |                  | 2 | either --against
         abi test --against tcc                  |                  | 2 | one of jisel, dag, gcc, clang, llc, llc-gisel
-        abi test --against gcc --count 0        |                  | 2 | --count takes a number
-        abi test --against gcc --seed x         |                  | 2 | --seed takes a whole number
+        abi test --against gcc --count 0        |                  | 2 | -count takes a number
+        abi test --against gcc --seed x         |                  | 2 | -seed takes a whole number
+        abi test --against gcc --json=          |                  | 2 | the file name after -json is empty
+        abi test --against gcc --count          |                  | 2 | -count needs a value
+        abi explain --count 3                   | void ()          | 2 | Try 'jisel abi explain --help'
+        abi explain                             | declare void @f(flot) #0 | 1 | signature:1:17: error:
         """)
     void namesWhatIsWrong(String command, String signature, int status, String message) {
         Run run = signature == null ? Run.of("", command) : Run.of("", command, signature);

@@ -35,6 +35,10 @@ class CommandLineTest {
         `` | 2 | no command given
         link | 2 | unknown command 'link'
         targets x | 2 | takes triples only with --check
+        targets --check -mtriple=vax | 1 | no target for the triple 'vax'
+        stackmaps missing.o | 1 | missing.o: error: cannot read the file: No such file
+        compare - --llc llc | 2 | -llc needs llc or llc-gisel
+        compare - --right llc --llc true | 1 | writes no object
         compile | 2 | no input file
         compile - -omit | 2 | unknown option '-omit'
         compile - -o | 2 | -o needs a value
@@ -70,9 +74,13 @@ class CommandLineTest {
     void describesItself() {
         assertThat(Run.of("", "--version").out()).matches("jisel \\d\\S*\n");
         assertThat(Run.of("", "targets").out()).contains("x86_64");
-        assertThat(Run.of("", "compile --help").out())
-                .contains("-stop-after=STAGE")
-                .isEqualTo(Run.of("", "--help").out());
+        assertThat(Run.of("", "compile --help").out()).contains("-stop-after=STAGE");
+        for (Command command : Command.values()) {
+            assertThat(Run.of("", "--help").out()).contains("jisel " + command);
+            assertThat(Run.of("", command + " --help").out())
+                    .startsWith("usage: jisel " + command)
+                    .isEqualTo(Run.of("", "help " + command).out());
+        }
     }
 
     @Test

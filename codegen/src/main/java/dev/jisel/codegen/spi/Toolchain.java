@@ -34,6 +34,7 @@ public interface Toolchain {
      * the stack arguments, as the stack pointer gives it before and after. {@code abi_spare} is the shim's own. The test
      * defines these variables; each array has 256 bytes.
      *
+     * @param preserved those that are among the arguments too come last; they are not loaded, and must keep what the caller left in them
      * @param resultPointer the result register in which a callee hands back an {@code sret} pointer, if there is one
      */
     record Shim(

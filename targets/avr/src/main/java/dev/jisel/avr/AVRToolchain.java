@@ -3,6 +3,7 @@ package dev.jisel.avr;
 import dev.jisel.calllowering.abi.CLayout;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.mir.PhysReg;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -125,17 +126,17 @@ record AVRToolchain(CLayout layout) implements Toolchain {
                 : null;
     }
 
-    /** Of the preserved registers, r8 to r17 may carry arguments, so the shim cannot put values of its own there. */
     @Override
     public Shim shim() {
         List<Slot> arguments = Shim.slots(AVRRegisters.range(8, 25), 1);
         List<Slot> results = Shim.slots(AVRRegisters.range(18, 25), 1);
-        List<Slot> preserved = Shim.slots(AVRRegisters.join(AVRRegisters.range(2, 7), AVRRegisters.range(28, 29)), 1);
+        List<PhysReg> spare = AVRRegisters.join(AVRRegisters.range(2, 7), AVRRegisters.range(28, 29));
+        List<Slot> preserved = Shim.slots(AVRRegisters.join(spare, AVRRegisters.range(8, 17)), 1);
         String assembly = SHIM.formatted(
                 store(arguments, "abi_arguments"),
                 store(preserved, "abi_spare"),
                 Shim.STACK_BYTES,
-                load(preserved, "abi_before"),
+                load(Shim.slots(spare, 1), "abi_before"),
                 store(results, "abi_results"),
                 store(preserved, "abi_after"),
                 load(preserved, "abi_spare"));

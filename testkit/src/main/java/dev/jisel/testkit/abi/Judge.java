@@ -119,16 +119,18 @@ record Judge(Call call, SignaturePlan plan, Compilers compilers, Run run, Observ
                         "abi_sp[0] != abi_sp[1]"));
     }
 
-    /** The driver starts each byte of the preserved registers as the complement of its offset. */
+    /** The driver starts each byte of a preserved register as the complement of its offset, unless it may hold an argument. */
     private Optional<Fault> preservation(Cell cell) {
+        Cell argument = Observation.named(seen.arguments, cell.name());
         return IntStream.range(0, cell.size())
-                .filter(i -> cell.get(i) != 255 - cell.offset() - i)
+                .filter(i -> cell.get(i) != (argument == null ? 255 - cell.offset() - i : argument.get(i)))
                 .boxed()
                 .findFirst()
                 .map(i -> new Fault(
                         Kind.CALLEE_SAVED,
                         -1,
                         "the callee does not preserve " + cell.name(),
-                        cell.inC(i) + " != abi_before[" + (cell.offset() + i) + "]"));
+                        cell.inC(i) + " != "
+                                + (argument == null ? "abi_before[" + (cell.offset() + i) + "]" : argument.inC(i))));
     }
 }

@@ -31,7 +31,7 @@ public final class Build {
         Outcome outcome = outcomes.get(function.name());
         return outcome != null
                 ? outcome
-                : Outcome.refused(Objects.requireNonNullElse(failure, "it wrote no function of this name"), "");
+                : Outcome.refused(Objects.requireNonNullElse(failure, "its listing has no function of this name"), "");
     }
 
     /** The object file, which exists only if every function is compiled. */

@@ -76,8 +76,8 @@ public final class LlcBackend implements Backend {
         return names.stream()
                 .filter(Tools::isInstalled)
                 .findFirst()
-                .orElseThrow(() -> new CompareError(
-                        "found no " + String.join(" or ", names) + " on the PATH; --llc names the program"));
+                .orElseThrow(() -> new CompareError("found no " + String.join(" or ", names)
+                        + " on the PATH; Debian has it in llvm-22, or --llc names the program"));
     }
 
     private Workspace.Outcome llc(Workspace workspace, String... arguments) {
@@ -118,7 +118,7 @@ public final class LlcBackend implements Backend {
     }
 
     /** Leaves out each function that llc dies of, until it writes an object. */
-    private boolean compileWhatItCan(Workspace workspace, Input input, Build build) {
+    private boolean compileWhatItCan(Workspace workspace, Input input, Build build) throws CompareError {
         String text = input.text();
         while (true) {
             workspace.write("module.ll", text.getBytes(StandardCharsets.ISO_8859_1));
@@ -132,6 +132,9 @@ public final class LlcBackend implements Backend {
                     "-time-trace-granularity=50",
                     "-time-trace-file=times.json");
             if (result.succeeded()) {
+                if (!Files.exists(workspace.path("module.o"))) {
+                    throw new CompareError(command.get(0) + " writes no object; is it llc?");
+                }
                 return true;
             }
             Matcher blamed = BLAMED.matcher(result.output());

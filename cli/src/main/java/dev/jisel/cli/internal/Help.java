@@ -1,0 +1,50 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.Stage;
+import dev.jisel.testkit.abi.Peer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/** What {@code --help} and {@code --version} print. */
+final class Help {
+    private Help() {}
+
+    static String overview() {
+        StringBuilder text = new StringBuilder("jisel compiles LLVM IR to assembly or ELF objects.\n\n");
+        for (Command command : Command.values()) {
+            text.append("  jisel " + command + " " + command.operands + "\n      " + command.summary + "\n");
+        }
+        return text + """
+
+                Every command takes --help, which lists its options, and --plugin JAR, which adds the targets in a jar.
+                Exit status: 0 success, 1 bad or unsupported input or a mismatch, 2 wrong usage, 70 a bug in jisel
+                """;
+    }
+
+    static String of(Command command) {
+        StringBuilder text = new StringBuilder("usage: jisel " + command + " " + command.operands + "\n\n"
+                + command.summary + "\n" + notes(command) + "\nOptions, with one dash or two:\n");
+        for (Flag flag : command.flags) {
+            text.append(String.format("  %-34s %s\n", flag.usage(), flag.help));
+        }
+        return text.toString();
+    }
+
+    private static String notes(Command command) {
+        return switch (command) {
+            case COMPILE -> "Stages: " + String.join(", ", Arguments.names(Stage.values())) + "\n";
+            case ABI_EXPLAIN ->
+                "Example: '{i64, i64} (i128, ptr, ..., double)'. Types after the dots are passed for them.\n";
+            case ABI_TEST -> "Peers: " + String.join(", ", Arguments.names(Peer.values())) + "\n";
+            default -> "";
+        };
+    }
+
+    static String version() throws IOException {
+        try (InputStream in = Objects.requireNonNull(Help.class.getResourceAsStream("version.txt"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}
