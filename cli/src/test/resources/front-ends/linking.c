@@ -15,7 +15,14 @@ static void *choose(void) { return five; }
 int chosen(void) __attribute__((ifunc("choose")));
 __attribute__((visibility("hidden"))) int renamed(void) __attribute__((alias("chosen")));
 
+__asm__(".globl exported");
+__attribute__((used)) static int exported = 7;
+
+void never(void) { __builtin_unreachable(); }
+
 int main(void) {
+  void *volatile empty = never;
+  if (empty == main) return 1;
   int (*volatile pointer)(void) = renamed;
   printf("%d %d %d\n", twice(outside), (int)(__stop_names - __start_names), renamed() + pointer());
 }

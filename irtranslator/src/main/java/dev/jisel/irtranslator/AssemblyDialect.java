@@ -10,6 +10,16 @@ public interface AssemblyDialect {
     /** The registers that a constraint letter allows, in order of preference. */
     List<PhysReg> registersFor(char letter);
 
+    /** Whether a constraint letter of the target allows this number as an immediate. */
+    default boolean fits(char letter, long value) {
+        return false;
+    }
+
+    /** Whether a constraint letter of the target stands for memory. */
+    default boolean isMemory(char letter) {
+        return false;
+    }
+
     /** The register in a constraint such as <code>{name}</code>. */
     @Nullable
     PhysReg register(String name);

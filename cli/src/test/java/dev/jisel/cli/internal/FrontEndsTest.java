@@ -147,7 +147,9 @@ class FrontEndsTest {
                     "-fPIC",
                     "-Wl,-z,text,--gc-sections",
                     compile(work, arch, clang(work, arch, "linking.c", "-O1", "-fPIC"), selector, type),
-                    work.write("outside.c", "int outside = 21; int twice(int x) { return 2 * x; }"),
+                    work.write(
+                            "outside.c",
+                            "extern int exported; int outside = 6; int twice(int x) { return exported * x; }"),
                     "-o",
                     "linking.so");
             assertThat(run(work, arch, "./linking.so")).isEqualTo("42 2 10\n");

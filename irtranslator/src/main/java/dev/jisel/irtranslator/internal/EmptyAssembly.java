@@ -38,18 +38,18 @@ final class EmptyAssembly {
             if (InlineAssembly.isHarmless(constraint)) {
                 continue;
             }
-            boolean direct = constraint.startsWith("=") && !constraint.contains("*");
+            Constraint parsed = Constraint.parse(constraint);
+            boolean direct = parsed.output() && !parsed.indirect();
             if (direct ? leaves == results.size() : operand > Calls.argumentCount(call)) {
                 throw InlineAssembly.unsupported(constraint);
             }
-            if (constraint.startsWith("=")) {
+            if (parsed.output()) {
                 outputs.add(direct ? new Output(leaves++, null) : new Output(-1, call.operand(operand++)));
-            } else if (constraint.matches("[*%]*\\d.*")) {
-                String number = constraint.split("\\|", 2)[0].replaceAll("[*%]", "");
-                int tied = number.matches("\\d{1,4}") ? Integer.parseInt(number) : outputs.size();
+            } else if (parsed.tie() >= 0) {
+                int tied = parsed.tie();
                 Value input = call.operand(operand++);
                 if (tied >= outputs.size()
-                        || !(constraint.contains("*")
+                        || !(parsed.indirect()
                                 ? input.equals(outputs.get(tied).address)
                                 : pass(values, input, outputs.get(tied), results))) {
                     throw InlineAssembly.unsupported(constraint);

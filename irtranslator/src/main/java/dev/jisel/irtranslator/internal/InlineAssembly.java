@@ -20,7 +20,6 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,7 +32,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates inline assembly. Each operand gets a physical register of its own here, so the text is final at once, and
+ * Translates inline assembly. Each operand gets its physical register here, so the text is final at once, and
  * to later stages the statement looks like a call with its own convention.
  */
 final class InlineAssembly {
@@ -44,51 +43,14 @@ final class InlineAssembly {
     /** A choice of text for each syntax, of which Intel's is the second. */
     private static final Pattern ALTERNATIVES = Pattern.compile("\\$\\(.*?(?:\\$\\|(.*?))?\\$\\)", Pattern.DOTALL);
 
-    /** An operand: a register with a value or an address in it, or else an immediate. */
-    private static final class Operand {
-        final String code;
-        final boolean output;
-
-        /** The condition that an output gives, if it reads a flag. */
-        final @Nullable String flag;
-
-        /** The input, or the address of an indirect operand. */
-        @Nullable
-        VReg value;
-
-        boolean indirect;
-        boolean memory;
-        LLT type = LLT.S8;
-
-        @Nullable
-        PhysReg register;
-
-        @Nullable
-        String immediate;
-
-        Operand(String constraint) {
-            output = constraint.startsWith("=");
-            String letters = constraint.split("\\|", 2)[0].replaceAll("[=*&%]", "");
-            flag = output && letters.matches("\\{@cc\\w+}")
-                    ? letters.substring("{@cc".length(), letters.length() - 1)
-                    : null;
-            code = flag != null ? "r" : letters;
-            indirect = constraint.contains("*");
-        }
-
-        PhysReg register() {
-            return Objects.requireNonNull(register);
-        }
-    }
-
     private final Instruction call;
     private final InlineAsm assembly;
     private final Values values;
     private final CodeBuilder builder;
     private final AssemblyDialect dialect;
-    private final List<Operand> operands = new ArrayList<>();
+    private final List<AssemblyOperand> operands = new ArrayList<>();
     private final Set<PhysReg> written = new LinkedHashSet<>();
-    private final Set<PhysReg> taken = new HashSet<>();
+    private final AssemblyRegisters registers;
 
     private InlineAssembly(Instruction call, InlineAsm assembly, Values values) {
         this.assembly = assembly;
@@ -96,6 +58,7 @@ final class InlineAssembly {
         this.values = values;
         this.builder = values.builder();
         this.dialect = values.environment().target().assemblyDialect(assembly.intel());
+        this.registers = new AssemblyRegisters(dialect);
     }
 
     static void translate(Instruction call, InlineAsm assembly, Values values) {
@@ -105,7 +68,7 @@ final class InlineAssembly {
         }
         InlineAssembly statement = new InlineAssembly(call, assembly, values);
         statement.read(assembly.constraints());
-        statement.operands.forEach(statement::assign);
+        statement.registers.assign(statement.operands);
         statement.emit(statement.text());
     }
 
@@ -125,16 +88,6 @@ final class InlineAssembly {
                         && NO_REGISTERS.contains(constraint.substring(2, constraint.length() - 1)));
     }
 
-    private PhysReg named(String code) {
-        PhysReg register =
-                code.endsWith("}") ? dialect.register(code.substring(code.indexOf('{') + 1, code.length() - 1)) : null;
-        if (register == null) {
-            throw unsupported(code);
-        }
-        taken.add(register);
-        return register;
-    }
-
     private void read(String constraints) {
         Iterator<LLT> results = values.leafTypes(call).iterator();
         int argument = 1;
@@ -143,22 +96,21 @@ final class InlineAssembly {
                 continue;
             }
             if (constraint.startsWith("~")) {
-                if (!dialect.isUnused(constraint.replaceAll("[~{}]", ""))) {
-                    written.add(named(constraint));
+                String name = constraint.replaceAll("[~{}]", "");
+                if (!dialect.isUnused(name)) {
+                    written.add(registers.clobber(name));
                 }
                 continue;
             }
-            Operand operand = new Operand(constraint);
-            if ((operand.output && !operand.indirect) ? !results.hasNext() : argument > Calls.argumentCount(call)) {
+            AssemblyOperand operand = new AssemblyOperand(Constraint.parse(constraint));
+            boolean isResult = operand.output && !operand.constraint.indirect();
+            if (isResult ? !results.hasNext() : argument > Calls.argumentCount(call)) {
                 throw new InputError("the constraint '" + constraint + "' has no operand");
             }
-            if (operand.output && !operand.indirect) {
+            if (isResult) {
                 operand.type = results.next();
             } else {
                 take(operand, argument++);
-            }
-            if (operand.code.startsWith("{")) {
-                operand.register = named(operand.code);
             }
             operands.add(operand);
         }
@@ -167,11 +119,16 @@ final class InlineAssembly {
         }
     }
 
-    private void take(Operand operand, int argument) {
+    private void take(AssemblyOperand operand, int argument) {
         Value given = call.operand(argument);
-        boolean letters = !operand.code.startsWith("{");
-        operand.immediate =
-                letters && !operand.indirect && operand.code.matches(".*[ingsXeZI-P].*") ? immediate(given) : null;
+        boolean indirect = operand.constraint.indirect();
+        boolean allowsMemory = false;
+        for (char letter : operand.constraint.letters()) {
+            allowsMemory |= "moVgX".indexOf(letter) >= 0 || dialect.isMemory(letter);
+            if (operand.immediate == null && !indirect) {
+                operand.immediate = immediate(given, letter);
+            }
+        }
         if (operand.immediate != null) {
             return;
         }
@@ -181,15 +138,16 @@ final class InlineAssembly {
         VReg value = values.get(given);
         operand.value = value;
         operand.type = value.type();
-        operand.memory = letters && operand.code.matches(operand.indirect ? ".*[moVAgX].*" : "[moVA]+");
-        if (operand.memory && !operand.indirect) {
+        operand.memory =
+                allowsMemory && (indirect || registers.candidates(operand).isEmpty());
+        if (operand.memory && !indirect) {
             StackObject slot = builder.function()
                     .frame()
                     .addLocal(value.type().bytes(), values.layout().alignment(given.type()));
             builder.storeValue(value, builder.frameIndex(slot), slot.alignment(), false);
             operand.value = builder.frameIndex(slot);
             operand.type = builder.function().pointerType();
-        } else if (operand.indirect && !operand.memory) {
+        } else if (indirect && !operand.memory) {
             Type pointee = call.detail(Instruction.Call.class)
                     .attributes()
                     .parameter(argument - 1)
@@ -198,18 +156,27 @@ final class InlineAssembly {
                     || pointee == null
                     || pointee.isAggregate()
                     || !value.type().isPointer()) {
-                throw unsupported("*" + operand.code);
+                throw unsupported("*" + operand.constraint);
             }
             operand.type = LLT.of(pointee, values.layout());
         }
     }
 
-    private @Nullable String immediate(Value value) {
-        if (value instanceof Constant.Int integer) {
-            return Long.toString(integer.value());
+    /** Spells a constant, if the letter allows it. */
+    private @Nullable String immediate(Value value, char letter) {
+        if (value instanceof Constant.Int
+                || (value instanceof Constant.Zero && !value.type().isAggregate())) {
+            long signed = value instanceof Constant.Int integer ? integer.value() : 0;
+            long bits = values.layout().bits(value.type());
+            long unsigned = bits < Long.SIZE ? signed & ((1L << bits) - 1) : signed;
+            long usual = bits == 1 ? unsigned : signed;
+            if ("ingX".indexOf(letter) >= 0 || dialect.fits(letter, usual)) {
+                return Long.toString(usual);
+            }
+            return dialect.fits(letter, unsigned) ? Long.toString(unsigned) : null;
         }
-        if (value instanceof Constant.Zero) {
-            return "0";
+        if ("isgX".indexOf(letter) < 0) {
+            return null;
         }
         if (value instanceof Constant.Expression) {
             return address(values.get(value));
@@ -236,37 +203,9 @@ final class InlineAssembly {
         return name == null ? null : name + (distance < 0 ? "" : "+") + distance;
     }
 
-    private void assign(Operand operand) {
-        if (operand.register != null || operand.immediate != null) {
-            return;
-        }
-        if (operand.code.matches("\\d{1,4}")) {
-            int tied = Integer.parseInt(operand.code);
-            if (tied >= operands.indexOf(operand) || !operands.get(tied).output || operands.get(tied).memory) {
-                throw unsupported(operand.code);
-            }
-            operand.register = operands.get(tied).register;
-            return;
-        }
-        List<PhysReg> allowed = new ArrayList<>();
-        for (char letter : (operand.memory ? "r" : operand.code.replaceAll("[gX]", "r")).toCharArray()) {
-            allowed.addAll(dialect.registersFor(letter));
-        }
-        for (PhysReg register : allowed) {
-            if (dialect.carrier(register, operand.type) != null && taken.add(register)) {
-                operand.register = register;
-                return;
-            }
-        }
-        throw allowed.isEmpty()
-                ? unsupported(operand.code)
-                : new InputError("no register is left for the constraint '" + operand.code + "' and a value of type "
-                        + operand.type);
-    }
-
     private String text() {
         StringBuilder text = new StringBuilder(expand(assembly.template()));
-        for (Operand operand : operands) {
+        for (AssemblyOperand operand : operands) {
             String reading = operand.flag == null ? "" : dialect.readFlag(operand.flag, operand.register());
             if (reading == null || (operand.flag != null && !operand.type.isScalar())) {
                 throw unsupported("@cc" + operand.flag);
@@ -304,7 +243,7 @@ final class InlineAssembly {
         if (number >= operands.size()) {
             return null;
         }
-        Operand operand = operands.get(number);
+        AssemblyOperand operand = operands.get(number);
         if (operand.immediate != null) {
             return modifier.equals("c") ? operand.immediate : dialect.immediate(operand.immediate, modifier);
         }
@@ -313,7 +252,7 @@ final class InlineAssembly {
                 : dialect.spell(operand.register(), operand.type, modifier);
     }
 
-    private Breakdown carrier(Operand operand) {
+    private Breakdown carrier(AssemblyOperand operand) {
         LLT carrier = dialect.carrier(operand.register(), operand.type);
         if (carrier == null) {
             throw new InputError(operand.register() + " cannot hold a value of type " + operand.type);
@@ -323,8 +262,8 @@ final class InlineAssembly {
 
     private void emit(String text) {
         Map<PhysReg, VReg> inputs = new LinkedHashMap<>();
-        List<Operand> outputs = new ArrayList<>();
-        for (Operand operand : operands) {
+        List<AssemblyOperand> outputs = new ArrayList<>();
+        for (AssemblyOperand operand : operands) {
             if (operand.output && !operand.memory) {
                 outputs.add(operand);
                 written.add(operand.register());
@@ -346,11 +285,11 @@ final class InlineAssembly {
         builder.insert(Opcode.INLINEASM.desc(), written.size(), null, all.toArray(new MachineOperand[0]));
         List<VReg> received = new ArrayList<>();
         List<VReg> results = new ArrayList<>();
-        for (Operand output : outputs) {
+        for (AssemblyOperand output : outputs) {
             received.add(builder.build(Opcode.COPY, carrier(output).part(), output.register()));
         }
         for (int i = 0; i < outputs.size(); i++) {
-            Operand output = outputs.get(i);
+            AssemblyOperand output = outputs.get(i);
             VReg value = carrier(output).join(builder, output.type, received.get(i));
             if (output.flag != null) {
                 value = builder.binary(Opcode.G_AND, value, 1);

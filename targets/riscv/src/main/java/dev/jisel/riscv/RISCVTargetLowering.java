@@ -105,6 +105,21 @@ record RISCVTargetLowering(
     }
 
     @Override
+    public boolean fits(char letter, long value) {
+        return switch (letter) {
+            case 'I' -> value >= -2048 && value < 2048;
+            case 'J' -> value == 0;
+            case 'K' -> value >>> 5 == 0;
+            default -> false;
+        };
+    }
+
+    @Override
+    public boolean isMemory(char letter) {
+        return letter == 'A';
+    }
+
+    @Override
     public @Nullable PhysReg register(String name) {
         for (PhysReg register : registers.info.registers()) {
             if (register != RISCVRegisters.SP

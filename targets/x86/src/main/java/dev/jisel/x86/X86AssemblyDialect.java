@@ -27,6 +27,22 @@ record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
     }
 
     @Override
+    public boolean fits(char letter, long value) {
+        return switch (letter) {
+            case 'I' -> value >>> 5 == 0;
+            case 'J' -> value >>> 6 == 0;
+            case 'K' -> value == (byte) value;
+            case 'L' -> value == 0xFF || value == 0xFFFF || value == 0xFFFF_FFFFL;
+            case 'M' -> value >>> 2 == 0;
+            case 'N' -> value >>> 8 == 0;
+            case 'O' -> value >>> 7 == 0;
+            case 'e' -> value == (int) value;
+            case 'Z' -> value >>> 32 == 0;
+            default -> false;
+        };
+    }
+
+    @Override
     public @Nullable PhysReg register(String name) {
         for (PhysReg register : GR64.registers()) {
             for (int bits = 8; bits <= 64; bits *= 2) {

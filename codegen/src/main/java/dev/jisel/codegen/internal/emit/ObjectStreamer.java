@@ -19,15 +19,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects sections and symbols for an ELF object. */
 final class ObjectStreamer implements Streamer {
+    /** The one directive that needs no assembler. Since GCC 13, {@code <iostream>} pulls in its initializer with it. */
+    private static final Pattern EXPORT = Pattern.compile("\\s*\\.globa?l\\s+([A-Za-z_][\\w.]*)\\s*");
+
     private final TargetMachine machine;
     private final Encoder.Format format;
     private final ElfFile file;
     private final StageListener listener;
     private final List<Difference> differences = new ArrayList<>();
+    private final List<String> exported = new ArrayList<>();
     private @Nullable UnwindTable unwind;
     private Chunk current;
 
@@ -103,7 +109,10 @@ final class ObjectStreamer implements Streamer {
 
     @Override
     public void assembly(String text) {
-        if (!text.isBlank()) {
+        Matcher export = EXPORT.matcher(text);
+        if (export.matches()) {
+            exported.add(export.group(1));
+        } else if (!text.isBlank()) {
             throw new InputError("module-level assembly cannot go into an object file; use -filetype=asm");
         }
     }
@@ -199,6 +208,12 @@ final class ObjectStreamer implements Streamer {
 
     @Override
     public byte[] finish() {
+        for (String name : exported) {
+            SymbolInfo info = file.symbol(name).info;
+            if (info.binding() == SymbolInfo.Binding.LOCAL) {
+                declare(name, new SymbolInfo(SymbolInfo.Binding.GLOBAL, info.kind(), info.visibility()));
+            }
+        }
         for (Difference difference : differences) {
             Entry plus = difference.plus;
             Entry minus = difference.minus;
