@@ -6,13 +6,40 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A target's patterns, indexed by root opcode. The first one that matches wins. Read-only once it is filled. */
 public final class PatternTable {
-    private final List<List<Pattern>> byOpcode = new ArrayList<>();
+    private final List<Candidates> byOpcode = new ArrayList<>();
+
+    /** The patterns of one opcode, in order: all of them, and those that each type leaves. */
+    private static final class Candidates {
+        final List<Pattern> all = new ArrayList<>();
+        private final List<Pattern> forAnyType = new ArrayList<>();
+        private final Map<LLT, List<Pattern>> byType = new IdentityHashMap<>(4);
+
+        void add(Pattern pattern) {
+            LLT type = pattern.root.type();
+            all.add(pattern);
+            if (type == null) {
+                forAnyType.add(pattern);
+                for (List<Pattern> typed : byType.values()) {
+                    typed.add(pattern);
+                }
+            } else {
+                byType.putIfAbsent(type, new ArrayList<>(forAnyType));
+                of(type).add(pattern);
+            }
+        }
+
+        List<Pattern> of(@Nullable LLT type) {
+            return byType.isEmpty() ? forAnyType : byType.getOrDefault(type, forAnyType);
+        }
+    }
 
     /** A shape, and what to emit for it. */
     public static final class Pattern {
@@ -59,7 +86,7 @@ public final class PatternTable {
 
     public PatternTable() {
         for (int i = Opcode.values().length; i > 0; i--) {
-            byOpcode.add(new ArrayList<>());
+            byOpcode.add(new Candidates());
         }
     }
 
@@ -73,7 +100,8 @@ public final class PatternTable {
     /** A message for each pattern that can never win, since an earlier one matches all that it does. */
     public List<String> shadowed() {
         List<String> faults = new ArrayList<>();
-        for (List<Pattern> candidates : byOpcode) {
+        for (Candidates ofOpcode : byOpcode) {
+            List<Pattern> candidates = ofOpcode.all;
             for (int i = 0; i < candidates.size(); i++) {
                 OperationShape later = candidates.get(i).root;
                 candidates.subList(0, i).stream()
@@ -89,8 +117,8 @@ public final class PatternTable {
     /** A message for each pattern whose captures do not fit the row that it emits {@code as}. */
     public List<String> misfits() {
         List<String> faults = new ArrayList<>();
-        for (List<Pattern> candidates : byOpcode) {
-            for (Pattern pattern : candidates) {
+        for (Candidates candidates : byOpcode) {
+            for (Pattern pattern : candidates.all) {
                 String fault = PatternAudit.misfit(pattern);
                 if (fault != null) {
                     faults.add(pattern.root + ": " + fault);
@@ -102,14 +130,10 @@ public final class PatternTable {
 
     /** Emits the first pattern that matches; false if none does. */
     boolean apply(Operation operation, Selection selection) {
-        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal());
-        LLT type = typeOf(operation);
+        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal()).of(typeOf(operation));
         for (int i = 0; i < candidates.size(); i++) {
             Pattern pattern = candidates.get(i);
-            LLT wanted = pattern.root.type();
-            if ((wanted == type || wanted == null)
-                    && pattern.root.desc() == operation.desc()
-                    && pattern.root.matchesUses(operation, selection)) {
+            if (pattern.root.desc() == operation.desc() && pattern.root.matchesUses(operation, selection)) {
                 pattern.emit(operation, selection);
                 return true;
             }
@@ -126,7 +150,7 @@ public final class PatternTable {
 
     /** Whether any pattern has this row of the target as its root. */
     boolean selects(InstrDesc node) {
-        for (Pattern pattern : byOpcode.get(Opcode.TARGET.ordinal())) {
+        for (Pattern pattern : byOpcode.get(Opcode.TARGET.ordinal()).all) {
             if (pattern.root.desc() == node) {
                 return true;
             }
@@ -136,7 +160,8 @@ public final class PatternTable {
 
     /** Lists the candidates for an operation that matches none, and why each failed. */
     String explain(Operation operation, Selection selection) {
-        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal());
+        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal()).all;
+        selection.quiet = false;
         StringBuilder text = new StringBuilder(
                 candidates.isEmpty() ? "\n  the target has no pattern for " + operation.opcode() : "");
         for (Pattern pattern : candidates) {

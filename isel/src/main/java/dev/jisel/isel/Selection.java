@@ -44,8 +44,8 @@ public abstract class Selection {
     private String declinedVerb = "";
     private Object declinedObject = "";
 
-    /** While set, {@link #decline} keeps the reason that it has. */
-    boolean quiet;
+    /** Reasons are kept only while a failure is explained. */
+    boolean quiet = true;
 
     /** The operation that is being selected. */
     public abstract Operation root();

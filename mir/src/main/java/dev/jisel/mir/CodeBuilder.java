@@ -24,6 +24,11 @@ public abstract class CodeBuilder implements OperationBuilder {
     /** The block that is being built. */
     public abstract MachineBasicBlock block();
 
+    /** Whether a pattern can fold a constant that was built in another block. */
+    public boolean foldsAcrossBlocks() {
+        return false;
+    }
+
     /** Goes on at the end of a block. */
     public CodeBuilder atEnd(MachineBasicBlock block) {
         throw staysInBlock();

@@ -18,6 +18,8 @@ public final class LLT {
     private static final Map<Long, LLT> INTERNED = new ConcurrentHashMap<>();
     private static final AtomicInteger NEXT_ID = new AtomicInteger();
     private static final @Nullable LLT[] SMALL_SCALARS = new LLT[257];
+    /** Saves a look-up, since nearly all pointers of a module are alike. Threads may race to set it. */
+    private static @Nullable LLT latestPointer;
 
     public static final LLT S1 = scalar(1);
     public static final LLT S8 = scalar(8);
@@ -93,7 +95,12 @@ public final class LLT {
     }
 
     public static LLT pointer(int addressSpace, int bits) {
-        return intern(Kind.POINTER, bits, addressSpace, null);
+        LLT latest = latestPointer;
+        if (latest == null || latest.addressSpace != addressSpace || latest.bits != bits) {
+            latest = intern(Kind.POINTER, bits, addressSpace, null);
+            latestPointer = latest;
+        }
+        return latest;
     }
 
     /** A vector of at least two elements; for a length of one, the element type itself. */

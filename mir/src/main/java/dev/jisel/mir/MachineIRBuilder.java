@@ -18,6 +18,11 @@ public class MachineIRBuilder extends CodeBuilder {
         return Objects.requireNonNull(block, "no insertion point");
     }
 
+    @Override
+    public final boolean foldsAcrossBlocks() {
+        return true;
+    }
+
     /** Inserts in front of an instruction of the block, or at its end if that is null. */
     public final MachineIRBuilder at(MachineBasicBlock block, @Nullable MachineInstr before) {
         this.block = block;

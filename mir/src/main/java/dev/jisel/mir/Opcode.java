@@ -225,14 +225,17 @@ public enum Opcode {
     @SuppressWarnings("ImmutableEnumChecker") // Only a target's subclass of InstrDesc could be mutable.
     private final InstrDesc desc;
 
-    private final String shape;
+    /** For each of the three type indices, a byte with its first operand. */
+    private final int typedOperands;
 
     Opcode(String shape, InstrDesc.Trait... traits) {
         List<OperandInfo> operands = new ArrayList<>();
         int results = shape.indexOf('=');
-        this.shape = shape.replace("=", "");
-        for (int i = 0; i < this.shape.length(); i++) {
-            char letter = this.shape.charAt(i);
+        String letters = shape.replace("=", "");
+        this.typedOperands =
+                (letters.indexOf('0') & 0xFF) | (letters.indexOf('1') & 0xFF) << 8 | letters.indexOf('2') << 16;
+        for (int i = 0; i < letters.length(); i++) {
+            char letter = letters.charAt(i);
             OperandInfo.Kind kind = switch (letter) {
                 case 'i' -> OperandInfo.Kind.IMMEDIATE;
                 case 'a' -> OperandInfo.Kind.IMMEDIATE_OR_SYMBOL;
@@ -258,6 +261,6 @@ public enum Opcode {
 
     /** The first operand of the row with this type index, or -1 if there is none. */
     public int operandOfType(int typeIndex) {
-        return shape.indexOf('0' + typeIndex);
+        return (byte) (typedOperands >> (Byte.SIZE * typeIndex));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
  * A machine register. It occupies a set of up to 64 <em>units</em>; two registers overlap when they share one, so a
  * pair has the units of both its halves. A register with no units, such as the flags, is never allocated.
  */
-public final class PhysReg implements Register {
+public final class PhysReg extends Register {
     private final String name;
     private final int encoding;
     private final int dwarfNumber;

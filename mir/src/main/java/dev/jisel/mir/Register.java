@@ -1,4 +1,6 @@
 package dev.jisel.mir;
 
 /** A virtual or a physical register. */
-public sealed interface Register extends MachineOperand permits VReg, PhysReg {}
+public abstract sealed class Register implements MachineOperand permits VReg, PhysReg {
+    Register() {}
+}

@@ -1,6 +1,7 @@
 package dev.jisel.mir;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The registers that an operand accepts, in order of preference, and the stack space that holds one of them. */
 public final class RegisterClass {
@@ -36,6 +37,16 @@ public final class RegisterClass {
 
     public long units() {
         return units;
+    }
+
+    /** The most preferred register that lies within these units, if any. */
+    public @Nullable PhysReg firstIn(long allowed) {
+        for (int i = 0; i < registers.size(); i++) {
+            if ((registers.get(i).units() & ~allowed) == 0) {
+                return registers.get(i);
+            }
+        }
+        return null;
     }
 
     public boolean contains(PhysReg register) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>There are no use lists. Instructions keep the definition and the number of uses current as they enter and leave
  * blocks, and {@link #replaceWith} leaves a forwarding pointer that operands follow when they are next read.
  */
-public final class VReg implements Register {
+public final class VReg extends Register {
     private final int id;
     private final LLT type;
     private @Nullable RegisterBank bank;

@@ -28,11 +28,11 @@ final class BlockPlacement {
     }
 
     static void run(MachineFunction function, InstrInfo target, boolean optimize) {
-        if (function.blocks().size() > 1) {
+        if (function.blocks().size() > 1 && optimize) {
             if (maySkipBlocks(function)) {
                 skipEmptyBlocks(function);
             }
-            new BlockPlacement(function).place(optimize ? target.loopAlignment() : 1);
+            new BlockPlacement(function).place(target.loopAlignment());
         }
         for (int i = 1; i < function.blocks().size(); i++) {
             fallThrough(function.blocks().get(i - 1), function.blocks().get(i), target);

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Computes the constants of each innermost loop without calls once, in front of it. This costs no spill: where
  * registers run out, the allocator computes a constant again.
  */
-final class ConstantHoisting {
+public final class ConstantHoisting {
     /** More than this many would not stay in registers anyway. */
     private static final int MOST = 16;
 
     private ConstantHoisting() {}
 
-    static void run(Loops loops) {
+    public static void run(Loops loops) {
         Map<Loops.Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
         for (MachineBasicBlock block : loops.order()) {
             Loops.Loop loop = loops.loop(block);

@@ -196,13 +196,7 @@ final class Pipeline {
                 Legalizer.run(function, machine.legalizerInfo(), machine.callLowering(), loggers[stage.ordinal()]);
             case REGBANKSELECT -> RegBankSelect.run(function, machine);
             case INSTRUCTION_SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
-            case REGALLOC -> {
-                Loops loops = new Loops(function);
-                if (options.optimize()) {
-                    ConstantHoisting.run(loops);
-                }
-                RegisterAllocator.run(function, machine, loops, options.verify());
-            }
+            case REGALLOC -> RegisterAllocator.run(function, machine, options.optimize(), options.verify());
             case PROLOGEPILOG -> {
                 PrologEpilog.expandPseudos(function);
                 if (options.optimize()) {

@@ -65,13 +65,17 @@ public final class PrologEpilog {
     }
 
     /** A site may be patched into a call, and inline assembly may hold one. */
+    private static boolean mayCall(MachineInstr instr) {
+        return instr.is(InstrDesc.Trait.CALL)
+                || instr.is(InstrDesc.Trait.SITE)
+                || instr.opcode() == Opcode.INLINEASM
+                || instr.opcode() == Opcode.ADJCALLSTACKUP;
+    }
+
     private static boolean makesCalls(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.is(InstrDesc.Trait.CALL)
-                        || instr.is(InstrDesc.Trait.SITE)
-                        || instr.opcode() == Opcode.INLINEASM
-                        || instr.opcode() == Opcode.ADJCALLSTACKUP) {
+                if (mayCall(instr)) {
                     return true;
                 }
             }
@@ -196,11 +200,13 @@ public final class PrologEpilog {
                 : 0;
         long outgoing = 0;
         boolean hasObjects = false;
+        boolean calls = false;
         boolean[] used = new boolean[info.objects().size()];
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 outgoing = Math.max(outgoing, instr.opcode() == Opcode.ADJCALLSTACKDOWN ? instr.imm(0) : 0);
                 written |= instr.desc().clobberedUnits();
+                calls |= mayCall(instr);
                 for (int i = 0; i < instr.operandCount(); i++) {
                     MachineOperand operand = instr.operand(i);
                     if (i < instr.defCount() && operand instanceof PhysReg register) {
@@ -253,7 +259,7 @@ public final class PrologEpilog {
                 alignment(info),
                 needsFramePointer(function, machine),
                 info.has(Flag.DYNAMIC),
-                makesCalls(function),
+                calls,
                 !info.has(Flag.NO_RED_ZONE));
     }
 }

@@ -107,7 +107,7 @@ public final class FunctionTranslator {
             Atomics.translate(instruction, values);
             return;
         }
-        VReg address = values.operand(instruction, 0);
+        VReg address = values.accessed(instruction.operand(0));
         Instruction.Access access = plainAccess(instruction, address);
         int alignment = values.alignment(access.alignment(), instruction.type());
         if (!instruction.type().isAggregate()) {
@@ -133,7 +133,7 @@ public final class FunctionTranslator {
             return;
         }
         Value value = instruction.operand(0);
-        VReg address = values.operand(instruction, 1);
+        VReg address = values.accessed(instruction.operand(1));
         Instruction.Access access = plainAccess(instruction, address);
         values.store(value, address, values.alignment(access.alignment(), value.type()), access.isVolatile());
     }

@@ -3,6 +3,7 @@ package dev.jisel.irtranslator.internal;
 import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.calllowering.Leaf;
+import dev.jisel.ir.Argument;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
@@ -38,6 +39,7 @@ public final class Values {
     private final @Nullable VReg[] single;
     private final @Nullable MachineBasicBlock[] homes;
     private final @Nullable StackObject[] stackObjects;
+    private final @Nullable VReg[] sharedAddresses;
     private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
 
@@ -48,6 +50,7 @@ public final class Values {
         this.single = new VReg[count];
         this.homes = new MachineBasicBlock[count];
         this.stackObjects = new StackObject[count];
+        this.sharedAddresses = new VReg[count];
         this.operators = new Operators(this, builder, layout);
     }
 
@@ -109,6 +112,9 @@ public final class Values {
 
     void define(LocalValue value, StackObject object) {
         stackObjects[value.id()] = object;
+        if (builder.foldsAcrossBlocks() && environment.isLegal().test(G_FRAME_INDEX, typeOf(value))) {
+            sharedAddresses[value.id()] = builder.frameIndex(object);
+        }
     }
 
     void define(LocalValue value, List<VReg> leaves) {
@@ -143,10 +149,19 @@ public final class Values {
         return get(instruction.operand(index));
     }
 
+    /** The address of a load or a store. Those of a stack object share one, since they all fold it. */
+    VReg accessed(Value pointer) {
+        VReg shared = pointer instanceof Instruction object ? sharedAddresses[object.id()] : null;
+        return shared != null ? shared : get(pointer);
+    }
+
     VReg get(Value value) {
-        if (value instanceof LocalValue local) {
+        if (value instanceof Instruction local) {
             VReg register = single[local.id()];
             return register != null ? register : builder.frameIndex(Objects.requireNonNull(stackObjects[local.id()]));
+        }
+        if (value instanceof Argument argument) {
+            return Objects.requireNonNull(single[argument.id()]);
         }
         LLT type = typeOf(value);
         if (value instanceof Constant.Int integer) {

@@ -176,9 +176,9 @@ final class AllocationChecker {
         }
     }
 
-    void phi(MachineInstr phi) {
-        for (int i = 1; enabled && i < phi.operandCount(); i += 2) {
-            edge(phi.block(i + 1), phi.parent()).phiInputs.put(phi.operand(0), phi.operand(i));
+    void phiInput(MachineInstr phi, int operand) {
+        if (enabled) {
+            edge(phi.block(operand + 1), phi.parent()).phiInputs.put(phi.operand(0), phi.operand(operand));
         }
     }
 

@@ -3,11 +3,14 @@ package dev.jisel.codegen.internal.regalloc;
 import dev.jisel.codegen.internal.Loops;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out registers, longest piece first. A piece that finds none free evicts lighter ones, or else is split. */
@@ -23,6 +26,8 @@ final class Assignment {
     private final Splitter splitter;
     private final List<Piece> pieces = new ArrayList<>();
     private final PriorityQueue<Piece> queue = new PriorityQueue<>();
+    /** Most pieces reach only to the next instruction. They come last, and need no sorting. */
+    private final Queue<Piece> shortest = new ArrayDeque<>();
 
     Assignment(Positions positions, Occupancy occupancy, Loops loops, long reserved) {
         this.positions = positions;
@@ -59,8 +64,8 @@ final class Assignment {
             Arrays.sort(bundle.whole.uses.items, 0, bundle.whole.uses.size);
             enqueue(bundle.whole);
         }
-        while (!queue.isEmpty()) {
-            Piece piece = queue.remove();
+        while (!queue.isEmpty() || !shortest.isEmpty()) {
+            Piece piece = queue.isEmpty() ? shortest.remove() : queue.remove();
             long candidates = piece.bundle.registerClass.units() & ~reserved;
             PhysReg register = choose(piece.bundle, occupancy.free(piece, candidates));
             register = register != null ? register : evictFor(piece, occupancy.obtainable(piece, candidates));
@@ -69,12 +74,15 @@ final class Assignment {
                 piece.bundle.latestRegister = register;
                 occupancy.assign(piece, register.units());
             } else if (piece.weight == Float.POSITIVE_INFINITY) {
-                throw new InputError("an instruction needs more registers of class " + piece.bundle.registerClass
-                        + " than there are");
+                throw tooFew(piece.bundle.registerClass);
             } else {
                 splitter.split(piece);
             }
         }
+    }
+
+    static InputError tooFew(RegisterClass registerClass) {
+        return new InputError("an instruction needs more registers of class " + registerClass + " than there are");
     }
 
     private void enqueue(Piece piece) {
@@ -103,7 +111,11 @@ final class Assignment {
                 : (constant ? frequency / 2 : frequency) / (piece.length + LENGTH_BIAS);
         piece.number = pieces.size();
         pieces.add(piece);
-        queue.add(piece);
+        if (piece.length <= Positions.STEP) {
+            shortest.add(piece);
+        } else {
+            queue.add(piece);
+        }
     }
 
     private static @Nullable PhysReg choose(Bundle bundle, long free) {
@@ -120,13 +132,7 @@ final class Assignment {
         if (fits(partner.latestRegister, bundle, free)) {
             return partner.latestRegister;
         }
-        List<PhysReg> registers = bundle.registerClass.registers();
-        for (int i = 0; i < registers.size(); i++) {
-            if ((registers.get(i).units() & ~free) == 0) {
-                return registers.get(i);
-            }
-        }
-        return null;
+        return bundle.registerClass.firstIn(free);
     }
 
     private static boolean fits(@Nullable PhysReg register, Bundle bundle, long free) {

@@ -2,7 +2,6 @@ package dev.jisel.codegen.internal.regalloc;
 
 import dev.jisel.codegen.internal.Loops;
 import dev.jisel.mir.FrameInfo;
-import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
@@ -18,29 +17,30 @@ final class Coalescer {
 
     private Coalescer() {}
 
-    static void run(MachineFunction function, @Nullable Bundle[] bundles, Loops loops) {
+    /** The instructions are those that connect values, last first. */
+    static void run(
+            MachineFunction function, List<MachineInstr> instructions, @Nullable Bundle[] bundles, Loops loops) {
         // After a second return from setjmp, a value must still be where the first return left it.
         boolean allowed = !function.frame().has(FrameInfo.Flag.RETURNS_TWICE);
         List<Move> moves = new ArrayList<>();
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                for (int i = instr.defCount(); i < instr.operandCount() && instr.defCount() > 0; i++) {
-                    if (instr.operand(i) instanceof VReg source) {
-                        int result = instr.isPhi() || instr.opcode() == Opcode.COPY
-                                ? 0
-                                : instr.info(i).tiedTo();
-                        if (result >= 0 && instr.operand(result) instanceof VReg destination) {
-                            Bundle from = Objects.requireNonNull(bundles[source.id()]);
-                            boolean keepApart = from.recipe != null
-                                    && (!instr.isPhi()
-                                            || source.useCount() > 1
-                                            || from.recipe.opcode() == Opcode.IMPLICIT_DEF);
-                            moves.add(new Move(
-                                    Objects.requireNonNull(bundles[destination.id()]),
-                                    from,
-                                    loops.frequency(instr.isPhi() ? instr.block(i + 1) : block),
-                                    allowed && !keepApart));
-                        }
+        for (int index = instructions.size() - 1; index >= 0; index--) {
+            MachineInstr instr = instructions.get(index);
+            for (int i = instr.defCount(); i < instr.operandCount(); i++) {
+                if (instr.operand(i) instanceof VReg source) {
+                    int result = instr.isPhi() || instr.opcode() == Opcode.COPY
+                            ? 0
+                            : instr.info(i).tiedTo();
+                    if (result >= 0 && instr.operand(result) instanceof VReg destination) {
+                        Bundle from = Objects.requireNonNull(bundles[source.id()]);
+                        boolean keepApart = from.recipe != null
+                                && (!instr.isPhi()
+                                        || source.useCount() > 1
+                                        || from.recipe.opcode() == Opcode.IMPLICIT_DEF);
+                        moves.add(new Move(
+                                Objects.requireNonNull(bundles[destination.id()]),
+                                from,
+                                loops.frequency(instr.isPhi() ? instr.block(i + 1) : instr.parent()),
+                                allowed && !keepApart));
                     }
                 }
             }

@@ -13,6 +13,8 @@ import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ final class Liveness {
     private final Occupancy occupancy;
     private final @Nullable Bundle[] bundles;
     private final IntList[] liveOut;
+    /** The phis, copies and instructions with tied operands, last first. */
+    final List<MachineInstr> moves = new ArrayList<>();
 
     Liveness(MachineFunction function, TargetMachine machine, Positions positions, Occupancy occupancy) {
         this.function = function;
@@ -141,6 +145,7 @@ final class Liveness {
     }
 
     private void scanPhi(MachineInstr phi, int start) {
+        moves.add(phi);
         Piece result = bundle(phi.reg(0)).whole;
         open(result, start, start + STEP);
         result.addUse(start, Piece.PHI);
@@ -200,6 +205,9 @@ final class Liveness {
         }
         if (copy) {
             noteHint(instr);
+        }
+        if (tiedResults != 0 || (copy && (read | written) == 0)) {
+            moves.add(instr);
         }
         long liveBefore = (liveAfter & ~written) | read;
         long atDef = liveAfter | written | (instr.is(InstrDesc.Trait.CALL) ? callClobbers : 0);

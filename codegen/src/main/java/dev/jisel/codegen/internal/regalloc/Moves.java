@@ -93,7 +93,7 @@ final class Moves {
 
     /** What is left are cycles. One source is set aside, which frees its place for the move that writes it, and so on. */
     private void emitCycle(Move first, Map<MachineOperand, Move> writers, long free, long reserved) {
-        PhysReg register = find(first.source.registerClass, free);
+        PhysReg register = first.source.registerClass.firstIn(free);
         MachineOperand aside = register != null ? register : spare(0);
         long left = register != null ? free & ~register.units() : free;
         emitAny(new Move(aside, first.from, first.source), left, reserved);
@@ -109,8 +109,9 @@ final class Moves {
         } else if (isUndefined(move.source)) {
             checker.move(move.to, move.from);
         } else {
-            PhysReg idle = find(move.source.registerClass, free);
-            PhysReg scratch = idle != null ? idle : Objects.requireNonNull(find(move.source.registerClass, ~reserved));
+            PhysReg idle = move.source.registerClass.firstIn(free);
+            PhysReg scratch =
+                    idle != null ? idle : Objects.requireNonNull(move.source.registerClass.firstIn(~reserved));
             Bundle tenant = idle != null ? move.source : widestTenant(scratch);
             if (idle == null) {
                 emit(spare(1), scratch, tenant);
@@ -132,15 +133,6 @@ final class Moves {
             }
         }
         return new Bundle(builder.function().newVReg(Objects.requireNonNull(widest)));
-    }
-
-    private static @Nullable PhysReg find(RegisterClass registerClass, long units) {
-        for (PhysReg register : registerClass.registers()) {
-            if ((register.units() & ~units) == 0) {
-                return register;
-            }
-        }
-        return null;
     }
 
     private StackObject spare(int index) {

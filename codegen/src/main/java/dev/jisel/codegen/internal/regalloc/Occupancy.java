@@ -30,6 +30,12 @@ final class Occupancy {
             chunks = levels[1];
         }
 
+        void add(int position, long units) {
+            masks[position] |= units;
+            chunks[position >> CHUNK_BITS] |= units;
+            levels[2][position >> (2 * CHUNK_BITS)] |= units;
+        }
+
         void add(int start, int end, long units) {
             for (int level = 0; level < LEVELS; level++) {
                 long[] row = levels[level];
@@ -87,8 +93,8 @@ final class Occupancy {
     }
 
     void reserve(int position, long units) {
-        fixed.add(position, position + 1, units);
-        taken.add(position, position + 1, units);
+        fixed.add(position, units);
+        taken.add(position, units);
     }
 
     long free(Piece piece, long candidates) {

@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.regalloc;
 
+import dev.jisel.codegen.internal.ConstantHoisting;
 import dev.jisel.codegen.internal.Loops;
 import dev.jisel.codegen.internal.PrologEpilog;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -20,27 +21,41 @@ public final class RegisterAllocator {
     private RegisterAllocator() {}
 
     /** With {@code check}, the result is proved right by the {@link AllocationChecker}. */
-    public static void run(MachineFunction function, TargetMachine machine, Loops loops, boolean check) {
+    public static void run(MachineFunction function, TargetMachine machine, boolean optimize, boolean check) {
+        AllocationChecker checker = new AllocationChecker(machine.registers(), check);
+        long reserved = PrologEpilog.reservedUnits(function, machine);
+        if (!optimize && QuickAllocator.suits(function)) {
+            new QuickAllocator(function, machine, checker, reserved).run();
+        } else {
+            Loops loops = new Loops(function);
+            if (optimize) {
+                ConstantHoisting.run(loops);
+            }
+            allocateBundles(function, machine, loops, checker, reserved);
+        }
+        checker.check();
+        function.properties().remove(MachineFunction.Property.SSA);
+        function.properties().add(MachineFunction.Property.NO_VREGS);
+    }
+
+    private static void allocateBundles(
+            MachineFunction function, TargetMachine machine, Loops loops, AllocationChecker checker, long reserved) {
         Positions positions = new Positions(function);
         Occupancy occupancy = new Occupancy(positions.count());
 
-        @Nullable Bundle[] bundles = new Liveness(function, machine, positions, occupancy).compute();
-        Coalescer.run(function, bundles, loops);
+        Liveness liveness = new Liveness(function, machine, positions, occupancy);
+        @Nullable Bundle[] bundles = liveness.compute();
+        Coalescer.run(function, liveness.moves, bundles, loops);
         List<Bundle> roots = new ArrayList<>();
         for (Bundle bundle : bundles) {
             if (bundle != null && bundle.root() == bundle) {
                 roots.add(bundle);
             }
         }
-        long reserved = PrologEpilog.reservedUnits(function, machine);
         Assignment assignment = new Assignment(positions, occupancy, loops, reserved);
         assignment.run(roots);
         assignSlots(function.frame(), roots);
-        AllocationChecker checker = new AllocationChecker(machine.registers(), check);
         new Rewriter(function, machine, positions, occupancy, assignment, bundles, checker, reserved).run();
-        checker.check();
-        function.properties().remove(MachineFunction.Property.SSA);
-        function.properties().add(MachineFunction.Property.NO_VREGS);
     }
 
     /** Gives each split bundle a home. Bundles share a slot if one ends before the other starts. */

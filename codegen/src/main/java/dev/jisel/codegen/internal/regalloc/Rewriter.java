@@ -236,6 +236,7 @@ final class Rewriter {
             result.phiBlock = block;
             PhysReg register = assignment.registerAt(result, start);
             for (int i = 1; i < phi.operandCount(); i += 2) {
+                checker.phiInput(phi, i);
                 Bundle source = bundle(phi.reg(i));
                 MachineOperand from = place(source, positions.end(phi.block(i + 1)) - 1);
                 List<Moves.Move> edge = phiMoves.computeIfAbsent(phi.block(i + 1), key -> new ArrayList<>());
@@ -246,7 +247,7 @@ final class Rewriter {
                     edge.add(new Moves.Move(result.slot, from, source));
                 }
             }
-            checker.phi(phi);
+
             phi.erase();
         }
         for (MachineBasicBlock predecessor : block.predecessors()) {

@@ -103,8 +103,7 @@ class AllocationCheckerTest {
         checker.use(x, R0);
         checker.use(y, R1);
         MachineIRBuilder builder = new MachineIRBuilder(function).atEnd(loop);
-        checker.phi(builder.emit(Opcode.PHI, x, a, entry, y, loop));
-        checker.phi(builder.emit(Opcode.PHI, y, b, entry, x, loop));
+        for (MachineInstr phi : List.of(builder.emit(Opcode.PHI, x, a, entry, y, loop), builder.emit(Opcode.PHI, y, b, entry, x, loop))) { checker.phiInput(phi, 1); checker.phiInput(phi, 3); }
         checker.enterEdge(loop, loop);
         checker.move(temporary, R0);
         checker.move(R0, R1);
