@@ -1,5 +1,6 @@
 package dev.jisel.isel;
 
+import dev.jisel.isel.internal.DivisionPairs;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -18,6 +19,7 @@ public final class Combiner {
         Simplifier simplifier = new Simplifier(builder, legality);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                DivisionPairs.join(instr, builder);
                 builder.before(instr);
                 VReg simpler = simplifier.simplify(instr);
                 if (simpler != null) {

@@ -163,6 +163,15 @@ public abstract class Operation {
         return desc + " " + Arrays.toString(operands());
     }
 
+    /** Whether this adds to a phi with two inputs, of which its own result is one: the step of a loop counter. */
+    public final boolean advancesPhi() {
+        Operation phi = opcode == Opcode.G_ADD || opcode == Opcode.G_PTR_ADD ? reg(1).definition() : null;
+        return phi != null
+                && phi.isPhi()
+                && phi.operandCount() == 5
+                && (phi.operand(1) == operands[0] || phi.operand(3) == operands[0]);
+    }
+
     /** Whether another operation has the same description and equal uses. */
     public final boolean hasSameUses(Operation other) {
         if (desc != other.desc || defCount != other.defCount || operands.length != other.operands.length) {

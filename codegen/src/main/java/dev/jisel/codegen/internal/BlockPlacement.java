@@ -93,12 +93,14 @@ final class BlockPlacement {
                 block.successors().clear();
             }
         }
-        for (MachineBasicBlock block : function.blocks()) {
+        for (int i = 0; i < function.blocks().size(); i++) {
+            MachineBasicBlock block = function.blocks().get(i);
             block.predecessors()
                     .removeIf(predecessor -> predecessor.successors().isEmpty());
             for (MachineBasicBlock predecessor : block.predecessors()) {
                 if (loops.isBackEdge(predecessor, block) && loops.frequency(block) >= 1) {
-                    block.setAlignment(loopAlignment);
+                    boolean rotated = i > 0 && function.blocks().get(i - 1) == predecessor;
+                    (rotated ? predecessor : block).setAlignment(loopAlignment);
                 }
             }
         }
@@ -106,6 +108,11 @@ final class BlockPlacement {
 
     private void placeChain(MachineBasicBlock start) {
         for (MachineBasicBlock block = start; block != null && !placed[block.id()]; ) {
+            MachineBasicBlock latch = function.blocks().isEmpty() ? null : detachedLatch(block);
+            if (latch != null) {
+                placed[latch.id()] = true;
+                function.blocks().add(latch);
+            }
             placed[block.id()] = true;
             function.blocks().add(block);
             MachineBasicBlock best = null;
@@ -114,6 +121,7 @@ final class BlockPlacement {
                 MachineBasicBlock successor = block.successors().get(i);
                 if (holdsBack(block, successor)
                         && --waiting[successor.id()] == 0
+                        && !placed[successor.id()]
                         && loops.likelihood(block, i) > likeliest) {
                     best = successor;
                     likeliest = loops.likelihood(block, i);
@@ -121,6 +129,29 @@ final class BlockPlacement {
             }
             block = best;
         }
+    }
+
+    /** A loop's one latch, if it only follows the test for leaving. In front of the header, it needs no jump. */
+    private @Nullable MachineBasicBlock detachedLatch(MachineBasicBlock header) {
+        MachineBasicBlock latch = null;
+        for (MachineBasicBlock predecessor : header.predecessors()) {
+            if (loops.isBackEdge(predecessor, header)) {
+                if (latch != null) {
+                    return null;
+                }
+                latch = predecessor;
+            }
+        }
+        if (latch == null
+                || latch == header
+                || placed[latch.id()]
+                || latch.successors().size() != 1
+                || latch.predecessors().size() != 1) {
+            return null;
+        }
+        MachineBasicBlock test = latch.predecessors().get(0);
+        List<MachineBasicBlock> ways = test.successors();
+        return ways.size() == 2 && loops.isExit(test, ways.get(ways.get(0) == latch ? 1 : 0)) ? latch : null;
     }
 
     private static void fallThrough(MachineBasicBlock block, MachineBasicBlock next, InstrInfo target) {

@@ -5,16 +5,18 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the constants of each innermost loop without calls once, in front of it. This costs no spill: where
- * registers run out, the allocator computes a constant again.
+ * Computes the constants of each innermost loop without calls once, in front of it, and other addresses once between
+ * two calls of a block. This costs no spill: where registers run out, the allocator computes a constant again.
  */
 public final class ConstantHoisting {
     /** More than this many would not stay in registers anyway. */
@@ -36,6 +38,64 @@ public final class ConstantHoisting {
                 hoist(body, entry, loops);
             }
         }
+        List<MachineInstr> known = new ArrayList<>();
+        for (MachineBasicBlock block : loops.order()) {
+            share(block, known);
+        }
+    }
+
+    private static void share(MachineBasicBlock block, List<MachineInstr> known) {
+        known.clear();
+        for (MachineInstr user = block.firstNonPhi(); user != null; user = user.next()) {
+            for (int i = user.defCount(); i < user.operandCount(); i++) {
+                MachineInstr constant = constantAt(user, i);
+                if (constant != null && namesSymbol(constant)) {
+                    VReg earlier = find(constant, known);
+                    if (earlier != null) {
+                        replace(user, i, earlier);
+                    } else if (known.size() < MOST) {
+                        known.add(constant);
+                    }
+                }
+            }
+            if (user.is(InstrDesc.Trait.CALL)) {
+                known.clear();
+            }
+        }
+    }
+
+    private static boolean namesSymbol(MachineInstr constant) {
+        return constant.operand(constant.operandCount() - 1) instanceof SymbolRef;
+    }
+
+    /** The constant of the same block that an instruction only reads as an operand, if any. */
+    private static @Nullable MachineInstr constantAt(MachineInstr user, int operand) {
+        MachineInstr constant = user.operand(operand) instanceof VReg value ? value.definingInstr() : null;
+        return constant != null
+                        && constant.is(InstrDesc.Trait.REMATERIALIZABLE)
+                        && constant.parent() == user.parent()
+                        && user.opcode() == Opcode.TARGET
+                        && user.info(operand).tiedTo() < 0
+                ? constant
+                : null;
+    }
+
+    private static void replace(MachineInstr user, int operand, VReg value) {
+        MachineInstr constant = Objects.requireNonNull(user.reg(operand).definingInstr());
+        user.setOperand(operand, value);
+        if (constant.isDead()) {
+            constant.erase();
+        }
+    }
+
+    private static @Nullable VReg find(MachineInstr constant, List<MachineInstr> known) {
+        for (MachineInstr other : known) {
+            if (other.hasSameUses(constant)
+                    && other.reg(0).registerClass() == constant.reg(0).registerClass()) {
+                return other.reg(0);
+            }
+        }
+        return null;
     }
 
     /** The one block outside that leads to these, if there is just one such edge. An inner loop's exit is another. */
@@ -71,21 +131,11 @@ public final class ConstantHoisting {
             for (MachineInstr user = block.firstNonPhi();
                     user != null && loops.frequency(block) > loops.frequency(entry);
                     user = user.next()) {
-                for (int i = user.defCount(); i < user.operandCount() && user.opcode() == Opcode.TARGET; i++) {
-                    MachineInstr constant = user.operand(i) instanceof VReg value
-                                    && user.info(i).tiedTo() < 0
-                            ? value.definingInstr()
-                            : null;
-                    VReg copy = constant != null
-                                    && constant.is(InstrDesc.Trait.REMATERIALIZABLE)
-                                    && constant.parent() == block
-                            ? copyOf(constant, hoisted, entry)
-                            : null;
-                    if (constant != null && copy != null) {
-                        user.setOperand(i, copy);
-                        if (constant.isDead()) {
-                            constant.erase();
-                        }
+                for (int i = user.defCount(); i < user.operandCount(); i++) {
+                    MachineInstr constant = constantAt(user, i);
+                    VReg copy = constant == null ? null : copyOf(constant, hoisted, entry);
+                    if (copy != null) {
+                        replace(user, i, copy);
                     }
                 }
             }
@@ -93,17 +143,12 @@ public final class ConstantHoisting {
     }
 
     private static @Nullable VReg copyOf(MachineInstr constant, List<MachineInstr> hoisted, MachineBasicBlock entry) {
-        VReg value = constant.reg(0);
-        for (MachineInstr known : hoisted) {
-            if (known.hasSameUses(constant) && known.reg(0).registerClass() == value.registerClass()) {
-                return known.reg(0);
-            }
-        }
-        if (hoisted.size() == MOST) {
-            return null;
+        VReg known = find(constant, hoisted);
+        if (known != null || hoisted.size() == MOST) {
+            return known;
         }
         MachineOperand[] operands = constant.operands();
-        operands[0] = entry.function().newVReg(value.registerClass());
+        operands[0] = entry.function().newVReg(constant.reg(0).registerClass());
         MachineInstr copy = new MachineInstr(constant.desc(), 1, operands);
         copy.setPosition(constant.position());
         entry.insert(copy, entry.firstTerminator());

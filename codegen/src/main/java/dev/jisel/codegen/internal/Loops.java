@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The loops of a function, and an estimate of how often each block runs for one call. */
 public final class Loops {
-    private static final float ITERATIONS = 8;
+    private static final float ITERATIONS = 16;
     private static final float HIGHEST_FREQUENCY = 1e12f;
 
     /** A loop. An irreducible one counts from the block where a depth-first search enters it. */

@@ -195,7 +195,12 @@ final class Pipeline {
             case LEGALIZER ->
                 Legalizer.run(function, machine.legalizerInfo(), machine.callLowering(), loggers[stage.ordinal()]);
             case REGBANKSELECT -> RegBankSelect.run(function, machine);
-            case INSTRUCTION_SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
+            case INSTRUCTION_SELECT -> {
+                if (options.optimize()) {
+                    Sinking.run(function);
+                }
+                InstructionSelect.run(function, machine.patterns(), machine);
+            }
             case REGALLOC -> RegisterAllocator.run(function, machine, options.optimize(), options.verify());
             case PROLOGEPILOG -> {
                 PrologEpilog.expandPseudos(function);

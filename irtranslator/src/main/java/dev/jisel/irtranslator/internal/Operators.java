@@ -138,11 +138,29 @@ final class Operators {
             long stride = layout.allocSize(walked);
             if (index instanceof Constant.Int constant) {
                 constantOffset += constant.value() * stride;
+            } else if (index instanceof Instruction sum && isOffset(sum, integers(type))) {
+                constantOffset += ((Constant.Int) sum.operand(1)).value() * stride;
+                address = step(address, values.operand(sum, 0), stride);
             } else if (stride != 0) {
                 address = step(address, values.get(index), stride);
             }
         }
         return builder.offset(address, constantOffset);
+    }
+
+    /** Whether an index adds a constant that can join the offset. The next value of a counter stays, so that the old one can die. */
+    private boolean isOffset(Instruction sum, LLT type) {
+        boolean adds = sum.kind() == Instruction.Kind.ADD
+                || (sum.kind() == Instruction.Kind.OR && sum.has(Instruction.Flag.DISJOINT));
+        if (!adds
+                || !(sum.operand(1) instanceof Constant.Int)
+                || values.typeOf(sum) != type
+                || !values.isInCurrentBlock(sum)) {
+            return false;
+        }
+        return !(sum.operand(0) instanceof Instruction phi
+                && phi.kind() == Instruction.Kind.PHI
+                && (phi.operandCount() != 4 || phi.operand(0) == sum || phi.operand(2) == sum));
     }
 
     /** The address of an element. The last few of the block are remembered, since its fields come one after the other. */

@@ -129,10 +129,14 @@ public final class Values {
     VReg condition(Value value) {
         return value instanceof Instruction comparison
                         && (comparison.kind() == Instruction.Kind.ICMP || comparison.kind() == Instruction.Kind.FCMP)
-                        && homes[comparison.id()] != builder.block()
+                        && !isInCurrentBlock(comparison)
                         && isCheap(comparison.operand(0))
                 ? operators.compute(comparison)
                 : get(value);
+    }
+
+    boolean isInCurrentBlock(Instruction value) {
+        return homes[value.id()] == builder.block();
     }
 
     private boolean isCheap(Value compared) {

@@ -92,7 +92,10 @@ final class RISCVShapes {
         public boolean matches(MachineOperand pointer, Selection selection) {
             Operation sum = selection.definition(pointer, G_PTR_ADD);
             Imm offset = sum == null ? null : selection.constant(sum.operand(2));
-            boolean folds = offset != null && offset.value() == RISCVConstants.low(offset.value());
+            boolean folds = sum != null
+                    && !sum.advancesPhi()
+                    && offset != null
+                    && offset.value() == RISCVConstants.low(offset.value());
             MachineOperand base = sum != null && folds ? sum.operand(1) : pointer;
             Operation object = selection.definition(base, G_FRAME_INDEX);
             return selection.capture(M, object != null ? object.operand(1) : base)

@@ -75,7 +75,7 @@ final class X86Addresses implements Shape {
         long displacement = 0;
         for (int depth = 0; depth < DEEPEST; depth++) {
             Operation sum = selection.definition(base, G_PTR_ADD);
-            if (sum == null) {
+            if (sum == null || (sum != selection.root() && sum.advancesPhi())) {
                 break;
             }
             Imm offset = selection.constant(sum.operand(2));

@@ -101,6 +101,8 @@ final class X86FlagPatterns {
             flagged(table, G_UADDE, type, ADC.rr().at(bits), BELOW);
             flagged(table, G_USUBE, type, SBB.rr().at(bits), BELOW);
             if (bits >= 32) {
+                table.select(op(G_ABS, type, any(A)))
+                        .by(s -> s.emit(CMOV.at(bits), s.result(), s.compute(NEG.at(bits), s.get(A)), s.get(A), SIGN));
                 flagged(table, G_SMULO, type, IMUL_RR.at(bits), OVERFLOW);
                 table.select(op(G_UMULO, type, any(A), any(B))).by(s -> {
                     s.emit(MUL_WIDE.at(bits), s.result(), RDX, s.get(A), s.get(B));

@@ -172,13 +172,23 @@ final class X86IntegerPatterns {
         return fromBits == 32 ? MOVSX32 : (fromBits == 8 ? MOVSX8 : MOVSX16).at(Math.max(32, to.bits()));
     }
 
+    /** Emits nothing for a value from an operation whose instruction has cleared the upper bits. */
+    private static void zeroExtend(Selection s, X86Row row, List<Opcode> clearing) {
+        Operation source = s.definition(s.reg(A));
+        if (source != null && clearing.contains(source.opcode())) {
+            s.alias(s.result(), s.reg(A));
+        } else {
+            s.emit(row, s.result(), s.get(A));
+        }
+    }
+
     private static void extensions(PatternTable table, Shape address) {
         table.select(op(G_TRUNC, any(A))).asCopyOf(A);
         table.select(op(G_ANYEXT, any(A))).asCopyOf(A);
         table.select(op(G_ZEXT, load(S8, address))).as(MOVZX8.fromMemory(), M);
         table.select(op(G_ZEXT, load(S16, address))).as(MOVZX16.fromMemory(), M);
-        table.select(op(G_ZEXT, reg(S8, A))).as(MOVZX8, A);
-        table.select(op(G_ZEXT, reg(S16, A))).as(MOVZX16, A);
+        table.select(op(G_ZEXT, reg(S8, A))).by(s -> zeroExtend(s, MOVZX8, List.of(G_LOAD)));
+        table.select(op(G_ZEXT, reg(S16, A))).by(s -> zeroExtend(s, MOVZX16, List.of(G_LOAD)));
         table.select(op(G_ZEXT, reg(S1, A))).by(s -> {
             if (s.definition(s.get(A), G_ICMP) != null) {
                 s.emit(MOVZX8, s.result(), s.get(A));
@@ -186,14 +196,7 @@ final class X86IntegerPatterns {
                 s.emit(AND.ri().at(32), s.result(), s.get(A), Imm.of(1));
             }
         });
-        table.select(op(G_ZEXT, reg(S32, A))).by(s -> {
-            Operation source = s.definition(s.reg(A));
-            if (source != null && CLEAR_UPPER_HALF.contains(source.opcode())) {
-                s.alias(s.result(), s.reg(A));
-            } else {
-                s.emit(MOV_RR.at(32), s.result(), s.get(A));
-            }
-        });
+        table.select(op(G_ZEXT, reg(S32, A))).by(s -> zeroExtend(s, MOV_RR.at(32), CLEAR_UPPER_HALF));
         for (LLT type : INTEGERS) {
             table.select(op(G_SEXT, type, reg(S1, A)))
                     .by(s -> s.emit(

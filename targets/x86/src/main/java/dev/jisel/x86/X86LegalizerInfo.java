@@ -64,7 +64,8 @@ final class X86LegalizerInfo extends LegalizerInfo {
         forOps(G_AND, G_OR, G_XOR).legalFor(GENERAL);
         forOps(G_MUL).legalFor(S16, S32, S64);
         forOps(G_SDIV, G_UDIV, G_SREM, G_UREM, G_SMULH, G_UMULH).legalFor(WORDS);
-        forOps(G_BSWAP, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF, G_FSHL, G_FSHR).legalFor(WORDS);
+        forOps(G_ABS, G_BSWAP, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF, G_FSHL, G_FSHR)
+                .legalFor(WORDS);
         forOps(G_UMULO, G_SMULO, G_UADDE, G_USUBE).legalFor(WORDS, BOOLEAN);
         forOps(G_UADDO, G_USUBO, G_SADDO, G_SSUBO).legalFor(INTEGERS, BOOLEAN);
         forOps(G_ICMP).legalFor(BOOLEAN, INTEGERS).legalFor(BOOLEAN, List.of(P0));

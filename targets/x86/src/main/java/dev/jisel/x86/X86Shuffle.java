@@ -9,6 +9,7 @@ import dev.jisel.mir.VReg;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // A shuffle is never compared or changed.
 record X86Shuffle(Selection s, VReg first, VReg second, int bits, int[] from) {
     static final int ANY = -1;
+    /** Beyond these, moving each lane through a general register is shorter. */
+    private static final int MOST_BYTE_SHIFTS = 8;
+
+    private static final int MOST_WORD_SHIFTS = 3;
 
     /** Emits the shuffle; null, with nothing emitted, if it is better done a lane at a time. */
     @Nullable
@@ -35,11 +40,11 @@ record X86Shuffle(Selection s, VReg first, VReg second, int bits, int[] from) {
         if (result != null) {
             return result;
         }
-        int n = from.length;
-        if (usesOnly(0) || usesOnly(1)) {
-            return usesOnly(0) ? permute() : swapped().permute();
+        if (bits == 32) {
+            return gather();
         }
-        return bits >= 32 || IntStream.range(0, n).allMatch(i -> from[i] == ANY || from[i] % n == i) ? blend() : null;
+        result = usesOnly(0) ? permute() : usesOnly(1) ? swapped().permute() : null;
+        return result != null ? result : mergeShifts();
     }
 
     private boolean is(IntUnaryOperator expected) {
@@ -171,14 +176,58 @@ record X86Shuffle(Selection s, VReg first, VReg second, int bits, int[] from) {
         return result;
     }
 
-    /** Moves the lanes of each vector to their places, and merges the two under a mask. */
-    private VReg blend() {
+    /** Four lanes: each half of the result comes from one vector, which is first made if it is neither of the two. */
+    private VReg gather() {
+        VReg[] halves = new VReg[2];
+        int[] chosen = new int[4];
+        for (int i = 0; i < 4; i += 2) {
+            int low = from[i] == ANY ? Math.max(0, from[i + 1]) : from[i];
+            int high = from[i + 1] == ANY ? low : from[i + 1];
+            boolean mixed = low / 4 != high / 4;
+            halves[i / 2] =
+                    mixed ? op("shufps", source(low), source(high), Imm.of(low % 4 | (high % 4) << 4)) : source(low);
+            chosen[i] = mixed ? 0 : low;
+            chosen[i + 1] = mixed ? 2 : high;
+        }
+        return op(
+                "shufps",
+                halves[0],
+                halves[1],
+                with(first, second, bits, i -> chosen[i]).choices(0));
+    }
+
+    private VReg source(int lane) {
+        return lane < from.length ? first : second;
+    }
+
+    /** Lanes that come the same distance from the same vector take one shift, and one mask if it brings others too. */
+    private @Nullable VReg mergeShifts() {
         int n = from.length;
-        VReg one = Objects.requireNonNull(
-                with(first, first, bits, i -> from[i] < n ? from[i] : ANY).emit());
-        VReg other = Objects.requireNonNull(
-                with(second, second, bits, i -> from[i] < n ? ANY : from[i] - n).emit());
-        VReg mask = X86VectorPatterns.constant(s, bits, i -> from[i] < n ? -1 : 0);
-        return op("por", op("pand", one, mask), op("pandn", mask, other));
+        IntUnaryOperator way = i -> from[i] / n * 2 * n + from[i] % n - i;
+        int[] ways = IntStream.range(0, n)
+                .filter(i -> from[i] != ANY)
+                .map(way)
+                .distinct()
+                .toArray();
+        if (ways.length > (bits == 8 ? MOST_BYTE_SHIFTS : MOST_WORD_SHIFTS)) {
+            return null;
+        }
+        VReg result = null;
+        for (int taken : ways) {
+            IntPredicate wanted = i -> from[i] != ANY && way.applyAsInt(i) == taken;
+            int distance = taken < n ? taken : taken - 2 * n;
+            VReg part = taken < n ? first : second;
+            if (distance != 0) {
+                part = distance > 0
+                        ? s.compute(PSRLDQ, part, Imm.of((long) distance * bits / 8))
+                        : shift("pslldq", part, -distance * bits / 8);
+            }
+            if (IntStream.range(Math.max(0, -distance), Math.min(n, n - distance))
+                    .anyMatch(i -> from[i] != ANY && !wanted.test(i))) {
+                part = op("pand", part, X86VectorPatterns.constant(s, bits, i -> wanted.test(i) ? -1 : 0));
+            }
+            result = result == null ? part : op("por", result, part);
+        }
+        return result;
     }
 }

@@ -83,14 +83,19 @@ final class X86VectorPatterns {
         if (bits == 16 && lanes[0].type().isScalar()) {
             return insertEach(s, lanes);
         }
-        VReg[] pieces = new VReg[lanes.length];
-        Arrays.setAll(pieces, i -> inVectorRegister(s, lanes[i]));
-        for (int width = bits; width < 128; width *= 2) {
-            for (int i = 0; i < 64 / width; i++) {
-                pieces[i] = s.compute(PUNPCKL.at(width), pieces[2 * i], pieces[2 * i + 1]);
-            }
+        return Objects.requireNonNull(interleave(s, lanes, 0, lanes.length));
+    }
+
+    /** A register that starts with some of the lanes; null if all of those are undefined. */
+    private static @Nullable VReg interleave(Selection s, VReg[] lanes, int start, int count) {
+        if (count == 1) {
+            return isUndefined(lanes[start]) ? null : inVectorRegister(s, lanes[start]);
         }
-        return pieces[0];
+        VReg low = interleave(s, lanes, start, count / 2);
+        VReg high = interleave(s, lanes, start + count / 2, count / 2);
+        return high == null
+                ? low
+                : s.compute(PUNPCKL.at(count / 2 * lanes[0].type().bits()), low == null ? high : low, high);
     }
 
     private static VReg inVectorRegister(Selection s, VReg lane) {

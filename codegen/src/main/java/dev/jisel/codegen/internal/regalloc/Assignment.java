@@ -45,15 +45,21 @@ final class Assignment {
     /** The register in which a bundle is at a position, or null if it is only at home. */
     @Nullable
     PhysReg registerAt(Bundle bundle, int position) {
+        Piece piece = pieceAt(bundle, position);
+        return piece == null ? null : piece.register;
+    }
+
+    @Nullable
+    Piece pieceAt(Bundle bundle, int position) {
         if (!bundle.isSplit()) {
-            return bundle.whole.register;
+            return bundle.whole;
         }
         for (long units = occupancy.assignedAt(position) & bundle.registerClass.units();
                 units != 0;
                 units &= units - 1) {
             Piece piece = pieces.get(occupancy.owner(units, position));
             if (piece.bundle == bundle) {
-                return piece.register;
+                return piece;
             }
         }
         return null;

@@ -30,6 +30,9 @@ final class Piece implements Comparable<Piece> {
     /** The loop that this piece is confined to. */
     Loops.@Nullable Loop region;
 
+    /** Whether this has all of the bundle's positions in its loop and writes it there. The home is then written on the way out. */
+    boolean storesOnExit;
+
     int number;
     int length;
     float weight;
@@ -76,6 +79,10 @@ final class Piece implements Comparable<Piece> {
         for (int i = other.bounds.countUpTo(start) & ~1; i < other.bounds.size && other.bounds.get(i) < end; i += 2) {
             append(Math.max(start, other.bounds.get(i)), Math.min(end, other.bounds.get(i + 1)));
         }
+    }
+
+    boolean covers(int position) {
+        return bounds.countUpTo(position) % 2 == 1;
     }
 
     boolean overlaps(Piece smaller) {

@@ -139,14 +139,19 @@ final class Rewriter {
         checker.use(source, from);
         moves.emit(to, from, bundle);
         if (result instanceof VReg value) {
-            storeHome(bundle(value), to);
+            storeHome(bundle(value), to, at + DEF);
         }
         checker.rename(result, source);
         copy.erase();
     }
 
-    private void storeHome(Bundle bundle, MachineOperand from) {
-        if (bundle.slot != null) {
+    private boolean storesOnExit(Bundle bundle, int position) {
+        Piece piece = assignment.pieceAt(bundle, position);
+        return piece != null && piece.storesOnExit;
+    }
+
+    private void storeHome(Bundle bundle, MachineOperand from, int position) {
+        if (bundle.slot != null && !storesOnExit(bundle, position)) {
             moves.emit(bundle.slot, from, bundle);
         }
     }
@@ -196,7 +201,7 @@ final class Rewriter {
         }
         for (int i = 0; i < instr.defCount(); i++) {
             if (original[i] instanceof VReg value && !isDefinedAgain(bundle(value), at + DEF, following)) {
-                storeHome(bundle(value), instr.operand(i));
+                storeHome(bundle(value), instr.operand(i), at + DEF);
             }
         }
         if (fromStack >= 0 || instr.opcode() == Opcode.IMPLICIT_DEF) {
@@ -238,12 +243,16 @@ final class Rewriter {
             for (int i = 1; i < phi.operandCount(); i += 2) {
                 checker.phiInput(phi, i);
                 Bundle source = bundle(phi.reg(i));
-                MachineOperand from = place(source, positions.end(phi.block(i + 1)) - 1);
+                int end = positions.end(phi.block(i + 1)) - 1;
+                MachineOperand from = place(source, end);
                 List<Moves.Move> edge = phiMoves.computeIfAbsent(phi.block(i + 1), key -> new ArrayList<>());
                 if (register != null && register != from) {
                     edge.add(new Moves.Move(register, from, source));
                 }
-                if (result.slot != null && result != source && result.slot != from) {
+                if (result.slot != null
+                        && result.slot != from
+                        && (result != source || storesOnExit(source, end))
+                        && !storesOnExit(result, start)) {
                     edge.add(new Moves.Move(result.slot, from, source));
                 }
             }
@@ -263,10 +272,29 @@ final class Rewriter {
                     edge.add(new Moves.Move(register, place(piece.bundle, end), piece.bundle));
                 }
             }
+            addExitStores(end, block, edge);
             if (!edge.isEmpty()) {
                 checker.enterEdge(predecessor, block);
                 moveBuilderToEdge(predecessor, block);
                 moves.emitParallel(edge, scratchUnits & ~occupancy.takenAt(start) & ~occupancy.takenAt(end), reserved);
+            }
+        }
+    }
+
+    /** Writes the homes that a loop has left stale, of the bundles that live on behind it. */
+    private void addExitStores(int end, MachineBasicBlock to, List<Moves.Move> edge) {
+        int start = positions.start(to);
+        for (long units = occupancy.assignedAt(end); units != 0; ) {
+            Piece piece = assignment.pieces().get(occupancy.owner(units, end));
+            PhysReg register = Objects.requireNonNull(piece.register);
+            Bundle bundle = piece.bundle;
+            units &= ~register.units();
+            if (piece.storesOnExit
+                    && bundle.slot != null
+                    && bundle.phiBlock != to
+                    && bundle.whole.covers(start)
+                    && !storesOnExit(bundle, start)) {
+                edge.add(new Moves.Move(bundle.slot, register, bundle));
             }
         }
     }

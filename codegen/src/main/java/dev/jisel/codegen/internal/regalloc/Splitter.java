@@ -103,6 +103,7 @@ final class Splitter {
         }
         children.forEach((loop, child) -> {
             child.region = loop;
+            child.storesOnExit = defines(child) && !hasGaps(child);
             queue.accept(child);
         });
         for (int first = 0, next = 1; first < outside.uses.size; next++) {
@@ -111,6 +112,26 @@ final class Splitter {
                 first = next;
             }
         }
+    }
+
+    private static boolean defines(Piece piece) {
+        for (int i = 0; i < piece.uses.size; i++) {
+            if (piece.usePosition(i) % Positions.STEP == Positions.DEF && piece.useKind(i) != Piece.PHI) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the piece leaves its register at a call. */
+    private static boolean hasGaps(Piece piece) {
+        for (int i = 1; i < piece.bounds.size; i += 2) {
+            int end = piece.bounds.get(i);
+            if (end % Positions.STEP == Positions.DEF && piece.bundle.whole.covers(end)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean sameRun(int use, int nextUse) {

@@ -103,7 +103,11 @@ class AllocationCheckerTest {
         checker.use(x, R0);
         checker.use(y, R1);
         MachineIRBuilder builder = new MachineIRBuilder(function).atEnd(loop);
-        for (MachineInstr phi : List.of(builder.emit(Opcode.PHI, x, a, entry, y, loop), builder.emit(Opcode.PHI, y, b, entry, x, loop))) { checker.phiInput(phi, 1); checker.phiInput(phi, 3); }
+        for (MachineInstr phi : List.of(
+                builder.emit(Opcode.PHI, x, a, entry, y, loop), builder.emit(Opcode.PHI, y, b, entry, x, loop))) {
+            checker.phiInput(phi, 1);
+            checker.phiInput(phi, 3);
+        }
         checker.enterEdge(loop, loop);
         checker.move(temporary, R0);
         checker.move(R0, R1);
