@@ -225,15 +225,17 @@ public enum Opcode {
     @SuppressWarnings("ImmutableEnumChecker") // Only a target's subclass of InstrDesc could be mutable.
     private final InstrDesc desc;
 
-    /** For each of the three type indices, a byte with its first operand. */
+    /** A byte for each type index, with its first operand or -1. */
     private final int typedOperands;
 
     Opcode(String shape, InstrDesc.Trait... traits) {
         List<OperandInfo> operands = new ArrayList<>();
         int results = shape.indexOf('=');
         String letters = shape.replace("=", "");
-        this.typedOperands =
-                (letters.indexOf('0') & 0xFF) | (letters.indexOf('1') & 0xFF) << 8 | letters.indexOf('2') << 16;
+        this.typedOperands = (letters.indexOf('0') & 0xFF)
+                | (letters.indexOf('1') & 0xFF) << 8
+                | (letters.indexOf('2') & 0xFF) << 16
+                | 0xFF << 24;
         for (int i = 0; i < letters.length(); i++) {
             char letter = letters.charAt(i);
             OperandInfo.Kind kind = switch (letter) {

@@ -87,6 +87,8 @@ class FrontEndsTest {
         "riscv64, builtins.c, -O0, -fno-math-errno",
         "x86_64, personalities.ll, ,",
         "riscv64, personalities.ll, ,",
+        "x86_64, loops.c, -O2, -fPIC",
+        "riscv64, loops.c, -O2, -fPIC",
         "x86_64, lanes.ll, ,",
         "riscv64, lanes.ll, ,",
         "x86_64, forwarding.ll, ,",
