@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CompareTest {
     private static final String X86 = "compare -mtriple=x86_64-linux-gnu - ";
@@ -196,6 +198,28 @@ class CompareTest {
                     .as(run.err())
                     .contains("gisel exits with status 7, llc exits with status 5", "The function at fault is @take");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"avr, i16, avr-gcc, simavr", "riscv32, i32, riscv64-unknown-elf-gcc, qemu-riscv32"})
+    void runsWhereThereIsNoCLibrary(String triple, String integer, String gcc, String emulator) throws IOException {
+        List.of(gcc, emulator).forEach(Tools::require);
+        String line = "=41;!07;\t" + "x".repeat(300);
+        String module = """
+        @line = constant [310 x i8] c"%s\\00"
+        declare INT @puts(ptr)
+        declare INT @putchar(INT)
+        define INT @main() {
+          call INT @puts(ptr @line)
+          call INT @putchar(INT 33)
+          ret INT 200
+        }
+        """.formatted(line).replace("INT", integer);
+        Run run = Run.of(module, "compare - --run --json - -mtriple=" + triple);
+        assertThat(run.status()).as(run.err()).isZero();
+        JsonNode left = new ObjectMapper().readTree(run.out()).at("/run/left");
+        assertThat(left.get("status").asInt()).isEqualTo(200);
+        assertThat(left.get("output").asText()).isEqualTo(line + "\n!");
     }
 
     @Test

@@ -12,18 +12,21 @@ import org.jspecify.annotations.Nullable;
 record AVRToolchain(CLayout layout) implements Toolchain {
     private static final String PROCESSOR = "atmega1284p";
 
-    /** The shim takes its return address off the stack, so that the callee finds the arguments where it expects them. */
+    /**
+     * The entry is the last step of the startup code, which leaves {@code main} to the program. The shim takes its return
+     * address off the stack, so that the callee finds the arguments where it expects them.
+     */
     private static final String SHIM = """
             UCSR0B = 0xC1
             UDR0 = 0xC6
-            .text
-            .globl main, abi_write, abi_shim
-            main:
+            .section .init8,"ax",@progbits
               ldi r24, 8
               sts UCSR0B, r24
               call abi_main
               cli
               sleep
+              .text
+              .globl abi_write, abi_shim
             abi_write:
               movw r30, r24
               rjmp 2f

@@ -49,6 +49,9 @@ static __attribute__((noinline)) void scrub_stack(void) {
   memset(area, 0, sizeof area);
 }
 
+/* Never called, but a target's startup code may name it. */
+int main(void) { return 0; }
+
 void abi_main(void) {
   byte room[256]; /* The shim copies this much of the stack, however small the caller's frame is. */
   memset(room, 0, sizeof room);

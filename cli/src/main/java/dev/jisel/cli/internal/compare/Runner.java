@@ -5,15 +5,22 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.Names;
 import dev.jisel.testkit.Workspace;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Links objects with the user's files and the C library, or a stand-in where there is none, and runs the program. */
 public final class Runner {
+    private static final Pattern LINE = Pattern.compile("=((?:[0-9a-f]{2})*+);|!([0-9a-f]{2});");
+
     private final Toolchain toolchain;
     private final boolean hosted;
     private final List<String> linker;
@@ -51,13 +58,23 @@ public final class Runner {
             List<String> command = new ArrayList<>(launcher);
             command.add("./program");
             Workspace.Outcome run = Commands.run(workspace, command, timeout);
-            int last = run.output().length() - 1;
-            if (!hosted && run.succeeded() && last >= 0) {
-                return new Trial.Behaviour(
-                        (int) run.output().charAt(last), run.output().substring(0, last));
-            }
-            return new Trial.Behaviour(run.finished() ? run.status() : null, run.output());
+            Integer status = run.finished() ? run.status() : null;
+            return hosted ? new Trial.Behaviour(status, run.output()) : decode(status, run.output());
         }
+    }
+
+    /** Reads what {@code freestanding.c} writes. A program that crashes writes no status, and has the emulator's. */
+    private static Trial.Behaviour decode(@Nullable Integer emulatorStatus, String lines) {
+        Integer status = emulatorStatus;
+        StringBuilder output = new StringBuilder();
+        for (Matcher line = LINE.matcher(lines); line.find(); ) {
+            if (line.group(1) != null) {
+                output.append(new String(HexFormat.of().parseHex(line.group(1)), StandardCharsets.ISO_8859_1));
+            } else {
+                status = HexFormat.fromHexDigits(line.group(2));
+            }
+        }
+        return new Trial.Behaviour(status, output.toString());
     }
 
     private void link(List<byte[]> objects, Workspace workspace) throws CompareError {

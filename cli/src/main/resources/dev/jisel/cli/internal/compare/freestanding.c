@@ -1,5 +1,6 @@
 /* What a program needs where the target has no C library. The target's shim starts it at abi_main.
-   The shim always ends with status 0, so the program's own status is the last byte of the output. */
+   The shim always ends with status 0, and a simulator may add to the output or pass only whole lines of text.
+   So the program's output goes out in hexadecimal lines "=6869;", and its status as "!00;". */
 #include <stddef.h>
 
 #define WEAK __attribute__((weak))
@@ -11,7 +12,22 @@ void abi_write(const char *text, unsigned length);
 int main(int argc, char **argv);
 
 static void *end[5];
-static char status;
+static unsigned char status;
+static char line[200];
+static unsigned length;
+
+static void flush(char kind) {
+    line[0] = kind;
+    line[++length] = ';';
+    line[++length] = '\n';
+    abi_write(line, length + 1);
+    length = 0;
+}
+
+static void append(unsigned char byte) {
+    line[++length] = "0123456789abcdef"[byte >> 4];
+    line[++length] = "0123456789abcdef"[byte & 15];
+}
 
 WEAK void exit(int code) {
     status = code;
@@ -24,12 +40,15 @@ void abi_main(void) {
     static char *arguments[] = {"./program", NULL};
     if (!__builtin_setjmp(end))
         status = main(1, arguments);
-    abi_write(&status, 1);
+    flush('=');
+    append(status);
+    flush('!');
 }
 
 WEAK int putchar(int c) {
-    char byte = c;
-    abi_write(&byte, 1);
+    append(c);
+    if (c == '\n' || length == 192)
+        flush('=');
     return (unsigned char)c;
 }
 
