@@ -21,6 +21,7 @@ import java.util.List;
  *
  * @param bitFieldsInUnits whether a bit-field stays within an aligned unit of its type, as in System V, rather than
  *     starting at the next free bit
+ * @param extended whether the target has {@code _Float16} and vectors
  */
 public record CLayout(
         DataLayout dataLayout,
@@ -28,8 +29,9 @@ public record CLayout(
         int longBits,
         FloatType doubleType,
         FloatType longDoubleType,
-        boolean bitFieldsInUnits) {
-    /** A member, an element or a part of a complex number, and its offset in bits. */
+        boolean bitFieldsInUnits,
+        boolean extended) {
+    /** A member, an element, a lane or a part of a complex number, and its offset in bits. */
     public record Field(Member member, long bitOffset) {
         public CType type() {
             return member.type();
@@ -38,15 +40,35 @@ public record CLayout(
 
     private record Shape(List<Field> fields, long size, int alignment) {}
 
-    public boolean has(Scalar scalar) {
-        return (scalar != Scalar.INT128 && scalar != Scalar.UNSIGNED_INT128) || dataLayout.pointerBits(0) == 64;
+    /** Whether the target has this type and all that it is made of. */
+    public boolean has(CType type) {
+        return !type.contains(this::lacks);
+    }
+
+    private boolean lacks(CType type) {
+        if (type instanceof CType.Vector vector) {
+            Scalar lane = vector.element();
+            return !extended
+                    || (vector.bytes() != 8 && vector.bytes() != 16)
+                    || !(lane.isInteger() || lane.isFloat())
+                    || lane == Scalar.BOOL
+                    || lacks(lane)
+                    || size(lane) >= vector.bytes();
+        }
+        return type == Scalar.FLOAT16
+                ? !extended
+                : (type == Scalar.INT128 || type == Scalar.UNSIGNED_INT128) && dataLayout.pointerBits(0) != 64;
+    }
+
+    private void require(CType type) {
+        if (lacks(type)) {
+            throw new InputError(type + " is not supported on this target");
+        }
     }
 
     /** The IR type of a value in a register. */
     public Type typeOf(Scalar scalar) {
-        if (!has(scalar)) {
-            throw new InputError("this target has no " + scalar);
-        }
+        require(scalar);
         return switch (scalar) {
             case VOID -> SpecialType.VOID;
             case BOOL -> IntType.I1;
@@ -57,6 +79,7 @@ public record CLayout(
             case LONG_LONG, UNSIGNED_LONG_LONG -> IntType.I64;
             case INT128, UNSIGNED_INT128 -> IntType.of(128);
             case POINTER -> PointerType.PTR;
+            case FLOAT16 -> FloatType.HALF;
             case FLOAT -> FloatType.FLOAT;
             case DOUBLE -> doubleType;
             case LONG_DOUBLE -> longDoubleType;
@@ -71,6 +94,10 @@ public record CLayout(
         if (type instanceof Complex complex) {
             return 2 * size(complex.part());
         }
+        if (type instanceof CType.Vector vector) {
+            require(vector);
+            return vector.bytes();
+        }
         return type instanceof Array array ? array.length() * size(array.element()) : shape((Composite) type).size;
     }
 
@@ -80,6 +107,9 @@ public record CLayout(
         }
         if (type instanceof Complex complex) {
             return alignment(complex.part());
+        }
+        if (type instanceof CType.Vector) {
+            return (int) size(type);
         }
         return type instanceof Array array ? alignment(array.element()) : shape((Composite) type).alignment;
     }
@@ -91,6 +121,9 @@ public record CLayout(
         }
         if (type instanceof Complex complex) {
             return fields(new Array(complex.part(), 2));
+        }
+        if (type instanceof CType.Vector vector) {
+            return fields(new Array(vector.element(), (int) (size(vector) / size(vector.element()))));
         }
         List<Field> fields = new ArrayList<>();
         if (type instanceof Array array) {

@@ -39,6 +39,7 @@ public sealed interface CType {
         INT128("__int128"),
         UNSIGNED_INT128("unsigned __int128"),
         POINTER("void *"),
+        FLOAT16("_Float16"),
         FLOAT("float"),
         DOUBLE("double"),
         LONG_DOUBLE("long double");
@@ -54,7 +55,7 @@ public sealed interface CType {
         }
 
         public boolean isFloat() {
-            return compareTo(FLOAT) >= 0;
+            return compareTo(FLOAT16) >= 0;
         }
 
         public boolean isSigned() {
@@ -82,6 +83,19 @@ public sealed interface CType {
         @Override
         public String toString() {
             return part + " _Complex";
+        }
+    }
+
+    /** A GNU vector of integers or floats. It has two or more lanes, and 8 or 16 bytes. */
+    record Vector(Scalar element, int bytes) implements CType {
+        @Override
+        public boolean contains(Predicate<CType> test) {
+            return test.test(this) || test.test(element);
+        }
+
+        @Override
+        public String toString() {
+            return element + " __attribute__((vector_size(" + bytes + ")))";
         }
     }
 

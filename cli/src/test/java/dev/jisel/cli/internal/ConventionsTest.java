@@ -1,6 +1,7 @@
 package dev.jisel.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.calllowering.abi.CType;
@@ -107,7 +108,31 @@ class ConventionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-    riscv64 | lp64d  | void (<2 x half>, half)   | a0 a1 fa0
+        x86_64  | half (<2 x double>, double, <3 x half>, ptr byval([4 x i8]) align 8)
+        riscv64 | half (i128, i64, i48, i32)
+        """)
+    void vectorsAndHalvesAreClassified(String architecture, String expected) {
+        CType unaligned = new CType.Composite(
+                false,
+                CType.Composite.struct(CType.Scalar.INT, new CType.Array(CType.Scalar.DOUBLE, 0))
+                        .members(),
+                true,
+                0);
+        List<CType> arguments = List.of(
+                new CType.Vector(CType.Scalar.INT, 16),
+                CType.Composite.struct(new CType.Vector(CType.Scalar.FLOAT, 8)),
+                CType.Composite.struct(new CType.Array(CType.Scalar.FLOAT16, 3)),
+                unaligned);
+        CAbi abi = new Jisel(options(architecture)).machine().cAbi();
+        assertThat(CAbi.toIR(abi.classify(Signature.of(CType.Scalar.FLOAT16, arguments))))
+                .hasToString(expected);
+        assertThatThrownBy(() -> abi.classify(Signature.of(new CType.Vector(CType.Scalar.FLOAT, 32), List.of())))
+                .hasMessageContaining("vector_size(32))) is not supported");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        riscv64 | lp64d  | void (<2 x half>, half)   | a0 a1 fa0
     riscv64 | lp64   | void (<3 x double>)       | a0 a1 a2
     riscv32 | ilp32f | void (i32, <4 x double>)  | a0 a1 a2 a3 a4 a5 a6 a7 stack+0
     riscv32 | ilp32d | void (<1 x i65>, i32)     | a0 a1

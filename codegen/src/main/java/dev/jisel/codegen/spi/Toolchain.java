@@ -97,6 +97,11 @@ public interface Toolchain {
         return Duration.ofSeconds(2);
     }
 
+    /** Whether {@code gcc} or {@code clang} knows a type that the target has. Random signatures leave out the others. */
+    default boolean knows(String compiler, CType type) {
+        return true;
+    }
+
     /** Why {@code gcc} or {@code clang} may pass this type against the psABI; null if it is not known to. */
     default @Nullable String knownDifference(String compiler, CType type) {
         return null;

@@ -13,7 +13,7 @@ import dev.jisel.ir.IntType;
 /** The classification of C types. The convention looks only at sizes, so whatever is no scalar goes as its bytes. */
 final class AVRCAbi extends CAbi {
     AVRCAbi(DataLayout layout) {
-        super(new CLayout(layout, 16, 32, FloatType.FLOAT, FloatType.FLOAT, false));
+        super(new CLayout(layout, 16, 32, FloatType.FLOAT, FloatType.FLOAT, false, false));
     }
 
     @Override

@@ -20,7 +20,7 @@ final class RISCVCAbi extends CAbi {
     private final int word;
 
     RISCVCAbi(RISCVSubtarget subtarget, DataLayout layout) {
-        super(new CLayout(layout, 32, subtarget.xlen(), FloatType.DOUBLE, FloatType.FP128, true));
+        super(new CLayout(layout, 32, subtarget.xlen(), FloatType.DOUBLE, FloatType.FP128, true, true));
         this.subtarget = subtarget;
         this.word = subtarget.xlen() / 8;
     }
@@ -86,7 +86,7 @@ final class RISCVCAbi extends CAbi {
             return List.of();
         }
         List<Field> leaves = layout().leaves(type);
-        if (leaves.size() > 2 || hasUnion(type)) {
+        if (leaves.size() > 2 || hasUnionOrVector(type)) {
             return List.of();
         }
         List<Piece> pieces = new ArrayList<>();
@@ -101,10 +101,11 @@ final class RISCVCAbi extends CAbi {
         return pieces;
     }
 
-    /** Whether a union takes up room in a type. Empty members are ignored, whatever they are made of. */
-    private boolean hasUnion(CType type) {
+    /** Whether a union or a vector takes up room in a type. Empty members are ignored, whatever they are made of. */
+    private boolean hasUnionOrVector(CType type) {
         return layout().size(type) > 0
-                && ((type instanceof CType.Composite composite && composite.union())
-                        || layout().fields(type).stream().anyMatch(field -> hasUnion(field.type())));
+                && (type instanceof CType.Vector
+                        || (type instanceof CType.Composite composite && composite.union())
+                        || layout().fields(type).stream().anyMatch(field -> hasUnionOrVector(field.type())));
     }
 }

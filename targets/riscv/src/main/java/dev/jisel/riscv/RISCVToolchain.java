@@ -115,15 +115,19 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
         return subtarget.xlen() / 8;
     }
 
+    /** gcc has {@code _Float16} only from version 13 on. */
+    @Override
+    public boolean knows(String compiler, CType type) {
+        return !compiler.equals("gcc") || !type.contains(CType.Scalar.FLOAT16::equals);
+    }
+
     @Override
     public @Nullable String knownDifference(String compiler, CType type) {
+        if (compiler.equals("clang")) {
+            return differenceOfClang(type);
+        }
         if (layout.leaves(type).size() > 2) {
             return null;
-        }
-        if (compiler.equals("clang")) {
-            return type.hasMember(member -> member.width() == 0)
-                    ? "clang does not ignore a bit-field of no width when it flattens a struct of two members"
-                    : null;
         }
         if (layout.size(type) == 0 && layout.alignment(type) > subtarget.xlen() / 8) {
             return "gcc aligns the stack for an empty struct, which the psABI ignores";
@@ -132,6 +136,32 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
                         && (part instanceof CType.Array || (part instanceof CType.Composite whole && whole.union())))
                 ? "gcc does not ignore an empty array or union when it flattens a struct"
                 : null;
+    }
+
+    private @Nullable String differenceOfClang(CType type) {
+        List<CLayout.Field> leaves = layout.leaves(type);
+        if (leaves.stream().filter(leaf -> leaf.member().named()).count() <= 2 && type.contains(this::isOnlyPadding)) {
+            return "clang ignores a struct or a union that holds only padding";
+        }
+        if (leaves.size() > 2) {
+            return null;
+        }
+        if (type.hasMember(member -> member.width() == 0)) {
+            return "clang does not ignore a bit-field of no width when it flattens a struct of two members";
+        }
+        return leaves.size() == 2
+                        && leaves.get(0).member().isBitField()
+                        && !leaves.get(1).member().isBitField()
+                        && leaves.get(1).bitOffset()
+                                < leaves.get(0).bitOffset()
+                                        + 8 * layout.size(leaves.get(0).type())
+                ? "clang misplaces a float that lies in the storage unit of the bit-field before it"
+                : null;
+    }
+
+    private boolean isOnlyPadding(CType type) {
+        return layout.size(type) > 0
+                && layout.leaves(type).stream().noneMatch(leaf -> leaf.member().named());
     }
 
     @Override

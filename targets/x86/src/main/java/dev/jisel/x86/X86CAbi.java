@@ -10,10 +10,14 @@ import dev.jisel.calllowering.abi.Passing.Piece;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FloatType;
 import dev.jisel.ir.IntType;
+import dev.jisel.ir.Type;
+import dev.jisel.ir.VectorType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** The classification of C types by eightbytes (psABI 3.2.3). */
 final class X86CAbi extends CAbi {
@@ -22,13 +26,14 @@ final class X86CAbi extends CAbi {
         NONE,
         INTEGER,
         SSE,
+        SSEUP,
         X87,
         X87UP,
         MEMORY
     }
 
     X86CAbi(DataLayout layout) {
-        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.X86_FP80, true));
+        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.X86_FP80, true, true));
     }
 
     @Override
@@ -79,12 +84,22 @@ final class X86CAbi extends CAbi {
             int bytes = (int) Math.min(8, layout().size(type) - offset);
             switch (kinds.get(offset / 8)) {
                 case INTEGER -> pieces.add(new Piece(IntType.of(8 * bytes), offset));
-                case SSE -> pieces.add(new Piece(bytes == 8 ? FloatType.DOUBLE : FloatType.FLOAT, offset));
+                case SSE -> pieces.add(new Piece(inVectorRegister(kinds.contains(Kind.SSEUP) ? 16 : bytes), offset));
                 case X87 -> pieces.add(new Piece(FloatType.X86_FP80, offset));
                 default -> {}
             }
         }
         return Passing.inPieces(pieces);
+    }
+
+    private static Type inVectorRegister(int bytes) {
+        return switch (bytes) {
+            case 2, 3 -> FloatType.HALF;
+            case 4, 5 -> FloatType.FLOAT;
+            case 6, 7 -> new VectorType(3, FloatType.HALF);
+            case 8 -> FloatType.DOUBLE;
+            default -> new VectorType(2, FloatType.DOUBLE);
+        };
     }
 
     private List<Kind> eightbytes(CType type) {
@@ -109,12 +124,27 @@ final class X86CAbi extends CAbi {
             }
             return kinds;
         }
+        if (member.type() instanceof CType.Vector vector) {
+            if (vector.bytes() == 16) {
+                return new Kind[] {Kind.SSE, Kind.SSEUP};
+            }
+            kinds[(int) start / 64] = start % 64 == 0 ? Kind.SSE : Kind.MEMORY;
+            return kinds;
+        }
+        if (member.type() instanceof CType.Array array
+                && array.length() == 0
+                && start % (8L * layout().alignment(array)) != 0) {
+            kinds[0] = Kind.MEMORY;
+        }
         for (Field field : layout().fields(member.type())) {
             Kind[] inner = classify(field.member(), start + field.bitOffset());
             Arrays.setAll(kinds, i -> merge(kinds[i], inner[i]));
         }
         if (kinds[1] == Kind.X87UP && kinds[0] != Kind.X87) {
             kinds[0] = Kind.MEMORY;
+        }
+        if (kinds[1] == Kind.SSEUP && kinds[0] != Kind.SSE) {
+            kinds[1] = Kind.SSE;
         }
         return kinds;
     }
@@ -126,7 +156,10 @@ final class X86CAbi extends CAbi {
         if (one == Kind.NONE) {
             return other;
         }
-        boolean integer = one == Kind.INTEGER || other == Kind.INTEGER;
-        return integer && one != Kind.MEMORY && other != Kind.MEMORY ? Kind.INTEGER : Kind.MEMORY;
+        Set<Kind> both = EnumSet.of(one, other);
+        if (both.contains(Kind.INTEGER) && !both.contains(Kind.MEMORY)) {
+            return Kind.INTEGER;
+        }
+        return both.equals(EnumSet.of(Kind.SSE, Kind.SSEUP)) ? Kind.SSE : Kind.MEMORY;
     }
 }

@@ -96,25 +96,8 @@ record X86Toolchain(CLayout layout) implements Toolchain {
 
     @Override
     public @Nullable String knownDifference(String compiler, CType type) {
-        boolean small = layout.size(type) <= 16;
-        if (compiler.equals("clang")) {
-            return small && type.hasMember(member -> !member.named() && member.width() > 0)
-                    ? "clang gives an unnamed bit-field no class; jisel gives it INTEGER, as gcc does"
-                    : null;
-        }
-        if (layout.size(type) > 0
-                && layout.leaves(type).stream().noneMatch(leaf -> leaf.member().named())) {
-            return "gcc gives no stack space to a struct that holds only padding";
-        }
-        if (small
-                && type.contains(part -> part instanceof CType.Composite whole
-                        && whole.union()
-                        && whole.members().stream().anyMatch(member -> member.width() == 0))) {
-            return "gcc gives the class INTEGER to a bit-field of no width in a union";
-        }
-        return small && type.contains(part -> part instanceof CType.Array array && array.length() == 0)
-                ? "gcc classifies the element of an array of no length"
-                : null;
+        X86KnownDifferences known = new X86KnownDifferences(layout, type);
+        return compiler.equals("clang") ? known.ofClang() : known.ofGcc();
     }
 
     @Override

@@ -34,6 +34,7 @@ import dev.jisel.testkit.abi.Report;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -233,8 +234,20 @@ class PlantedFaultsTest {
             Workspace.Outcome outcome = work.attempt(List.of(work.path("run.sh").toString()), Duration.ofMinutes(1));
             assertThat(outcome.status()).as(outcome.output()).isEqualTo(1);
             assertThat(outcome.output()).contains(mismatch.signature().toString());
+            // A relative path counts from where the script is started, and the stored object outlasts a failed build.
+            Path copy = Path.of(
+                    work.path(".").getParent().getFileName().toString(),
+                    work.write("compiler", "#!/bin/sh\necho compiling; : >jisel.o; exit 1"));
+            work.path("compiler").toFile().setExecutable(true);
+            outcome = work.attempt(
+                    List.of("sh", "-c", "cd .. && JISEL=$0 ${0%/*}/run.sh", copy.toString()), Duration.ofMinutes(1));
+            assertThat(outcome).isEqualTo(new Workspace.Outcome(true, 2, "compiling\n"));
+            assertThat(work.path("jisel.stored.o")).isNotEmptyFile();
+
             // With the real convention in place of the stored object, the same script passes.
-            work.write("jisel.o", work.read(Build.O2.compile(work, "fixed", Files.readString(work.path("jisel.ll")))));
+            work.write(
+                    "jisel.stored.o",
+                    work.read(Build.O2.compile(work, "fixed", Files.readString(work.path("jisel.ll")))));
             assertThat(work.attempt(List.of(work.path("run.sh").toString()), Duration.ofMinutes(1))
                             .succeeded())
                     .isTrue();

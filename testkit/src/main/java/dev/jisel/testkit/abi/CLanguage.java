@@ -18,6 +18,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,28 @@ final class CLanguage extends Language<CType> {
     private static final List<Scalar> USUAL =
             List.of(Scalar.INT, Scalar.FLOAT, Scalar.DOUBLE, Scalar.LONG_LONG, Scalar.SIGNED_CHAR);
 
+    private static final List<Scalar> LANES = List.of(
+            Scalar.SIGNED_CHAR,
+            Scalar.SHORT,
+            Scalar.INT,
+            Scalar.LONG_LONG,
+            Scalar.FLOAT16,
+            Scalar.FLOAT,
+            Scalar.DOUBLE);
+
     private final CAbi abi;
+    private final Predicate<CType> known;
     private final CLayout sizes;
     private final List<Scalar> integers;
 
     CLanguage(TargetMachine machine) {
+        this(machine, type -> true);
+    }
+
+    /** Makes only types that pass the test. */
+    CLanguage(TargetMachine machine, Predicate<CType> known) {
         super(machine);
+        this.known = known;
         CAbi own = machine.cAbi();
         if (own == null) {
             throw new InputError("this target does not classify C types");
@@ -64,7 +81,22 @@ final class CLanguage extends Language<CType> {
         return random.nextInt(5) < 3 ? composite(random, 2) : number(random);
     }
 
+    /** A vector or a {@code _Float16}, which the target or a compiler may lack. */
+    private CType extension(Random random) {
+        return switch (random.nextInt(6)) {
+            case 0, 1 -> Scalar.FLOAT16;
+            case 2 -> new Complex(Scalar.FLOAT16);
+            default -> new CType.Vector(pick(random, LANES), pick(random, 8, 16));
+        };
+    }
+
     private CType number(Random random) {
+        if (random.nextInt(7) == 0) {
+            CType type = extension(random);
+            if (sizes.has(type) && known.test(type)) {
+                return type;
+            }
+        }
         Scalar real = pick(
                 random,
                 List.of(Scalar.FLOAT, Scalar.FLOAT, Scalar.FLOAT, Scalar.DOUBLE, Scalar.DOUBLE, Scalar.LONG_DOUBLE));
@@ -106,8 +138,10 @@ final class CLanguage extends Language<CType> {
         CType type = depth > 0 && choice < 7
                 ? composite(random, depth - 1)
                 : choice == 7 ? Composite.struct() : number(random);
+        // gcc takes an array of no vectors for a flexible one.
+        int least = type instanceof CType.Vector ? 1 : 0;
         return new Member(
-                random.nextInt(7) == 0 ? new Array(type, pick(random, 0, 1, 1, 2, 2, 2, 3, 3, 4, 5, 9)) : type,
+                random.nextInt(7) == 0 ? new Array(type, pick(random, least, 1, 1, 2, 2, 2, 3, 3, 4, 5, 9)) : type,
                 -1,
                 true,
                 choice == 7 ? 0 : alignment(random, 25));
@@ -146,6 +180,9 @@ final class CLanguage extends Language<CType> {
             Collections.addAll(found, complex.part(), new Complex(Scalar.FLOAT), new Complex(Scalar.DOUBLE));
         } else {
             found.addAll(USUAL);
+            if (type instanceof CType.Vector vector) {
+                found.add(new CType.Vector(Scalar.INT, vector.bytes()));
+            }
         }
         return found.stream().filter(other -> weight(other) < weight(type)).toList();
     }
@@ -177,6 +214,9 @@ final class CLanguage extends Language<CType> {
         if (type instanceof Complex complex) {
             return 2 + weight(complex.part());
         }
+        if (type instanceof CType.Vector vector) {
+            return USUAL.size() + weight(vector.element());
+        }
         return type == Scalar.VOID || USUAL.contains(type) ? USUAL.indexOf(type) + 1 : USUAL.size() + 1;
     }
 
@@ -184,6 +224,9 @@ final class CLanguage extends Language<CType> {
     String category(CType type) {
         if (type instanceof Composite composite) {
             return composite.union() ? "union" : "struct";
+        }
+        if (type instanceof CType.Vector) {
+            return "vector";
         }
         return type instanceof Scalar scalar && !scalar.isFloat()
                 ? sizes.size(type) > 8 ? "wide integer" : "integer"

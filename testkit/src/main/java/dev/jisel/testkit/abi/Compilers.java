@@ -58,12 +58,17 @@ final class Compilers {
         return peer == Peer.DAG ? dag : globalIsel;
     }
 
-    /** What is to be installed before these peers can be tested; nothing if all is there. */
-    List<String> missing(Collection<Peer> peers) {
+    /** What a test of these peers runs. */
+    List<Tool> tools(Collection<Peer> peers) {
         List<Tool> tools = new ArrayList<>(List.of(toolchain.gcc()));
         Optional.ofNullable(toolchain.runner()).ifPresent(tools::add);
         peers.stream().filter(peer -> !peer.isOwn()).map(this::tool).forEach(tools::add);
-        return tools.stream()
+        return tools;
+    }
+
+    /** What is to be installed before these peers can be tested; nothing if all is there. */
+    List<String> missing(Collection<Peer> peers) {
+        return tools(peers).stream()
                 .filter(tool -> !Tools.isInstalled(tool.command().get(0)))
                 .map(tool -> tool.command().get(0) + " is not on the PATH; it is in the Debian package "
                         + tool.debianPackage())
@@ -93,6 +98,7 @@ final class Compilers {
                 ? List.of(
                         "-c",
                         "-w",
+                        "-Wno-psabi",
                         "-ffreestanding",
                         "-fno-strict-aliasing",
                         "-fno-stack-protector",

@@ -45,7 +45,7 @@ public final class CrossCheck {
     /** Tests random signatures: those that {@link Signatures} makes. */
     public Report run(int count, long seed, Progress progress) {
         TargetMachine machine = trial.compilers().machine;
-        Language<?> language = readsC() ? new CLanguage(machine) : new IRLanguage(machine);
+        Language<?> language = readsC() ? new CLanguage(machine, this::isKnown) : new IRLanguage(machine);
         return campaign(language).run(count, seed, progress);
     }
 
@@ -61,6 +61,12 @@ public final class CrossCheck {
         }
         return campaign(new IRLanguage(trial.compilers().machine))
                 .run(signatures.size(), signatures::get, new Progress() {});
+    }
+
+    private boolean isKnown(CType type) {
+        return trial.peers().stream()
+                .filter(Peer::readsC)
+                .allMatch(peer -> trial.compilers().toolchain.knows(peer.toString(), type));
     }
 
     private boolean readsC() {

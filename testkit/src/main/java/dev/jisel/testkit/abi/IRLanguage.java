@@ -55,6 +55,7 @@ final class IRLanguage extends Language<Param> {
         for (CType.Scalar scalar : CType.Scalar.values()) {
             if (abi != null
                     && scalar != CType.Scalar.VOID
+                    && scalar != CType.Scalar.FLOAT16
                     && !scalar.isPromoted()
                     && abi.layout().has(scalar)) {
                 variadic.putIfAbsent(abi.layout().typeOf(scalar), scalar);

@@ -17,7 +17,11 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         # jisel ABI reproducer, version 1. mismatch.txt describes the fault.
         # Status 1: the fault is there. 0: the two sides agree. 2: the program cannot be built.
         # Set JISEL to the jisel command to compile jisel's side again, rather than link the stored object.
+        case $JISEL in [!/]*/*) JISEL=$PWD/$JISEL ;; esac
         cd "$(dirname "$0")" || exit 2
+        for tool in %s; do
+          command -v "$tool" >/dev/null || { echo "$tool is not on the PATH" >&2; exit 2; }
+        done
         {
           %s
         } || exit %d
@@ -51,8 +55,10 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
             } else if (bug) {
                 steps.add("\"${JISEL:-jisel}\" " + shell(compileAgain(peer, source, object)));
             } else {
-                Files.write(folder.resolve(object), compile(peer, source, text));
-                steps.add("{ [ -z \"$JISEL\" ] || \"$JISEL\" " + shell(compileAgain(peer, source, object)) + "; }");
+                String stored = peer + ".stored.o";
+                Files.write(folder.resolve(stored), compile(peer, source, text));
+                steps.add("if [ -z \"$JISEL\" ]; then cp " + stored + " " + object + "; else \"$JISEL\" "
+                        + shell(compileAgain(peer, source, object)) + "; fi");
             }
         }
         compilers.compileRuntime().forEach(command -> steps.add(shell(command)));
@@ -66,6 +72,11 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         Files.writeString(folder.resolve("shim.s"), compilers.shim.assembly());
         Files.writeString(folder.resolve("mismatch.txt"), description + "\n");
         String script = SCRIPT.formatted(
+                shell(compilers.tools(sources.peers()).stream()
+                                .map(tool -> tool.command().get(0))
+                                .distinct()
+                                .toList())
+                        + (bug ? " \"${JISEL:-jisel}\"" : ""),
                 String.join(" &&\n  ", steps),
                 bug ? 1 : 2,
                 2 * compilers.toolchain.patience().toSeconds() + 1,

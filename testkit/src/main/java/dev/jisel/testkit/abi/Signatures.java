@@ -22,7 +22,7 @@ public final class Signatures {
         return of(new IRLanguage(machine));
     }
 
-    /** Scalars, complex numbers, nested structs and unions with arrays and bit-fields, packed and aligned types, and variadics. */
+    /** Scalars, complex numbers, vectors, nested structs and unions with arrays and bit-fields, packed and aligned types, and variadics. */
     public static Arbitrary<Signature<CType>> c(TargetMachine machine) {
         return of(new CLanguage(machine));
     }
