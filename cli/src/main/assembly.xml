@@ -28,6 +28,7 @@
         <include>README.md</include>
         <include>docs/*</include>
         <include>examples/*.ll</include>
+        <include>examples/deopt/*</include>
       </includes>
     </fileSet>
   </fileSets>
