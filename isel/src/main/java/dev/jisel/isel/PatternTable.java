@@ -8,7 +8,6 @@ import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public final class PatternTable {
     private static final class Candidates {
         final List<Pattern> all = new ArrayList<>();
         private final List<Pattern> forAnyType = new ArrayList<>();
-        private final Map<LLT, List<Pattern>> byType = new IdentityHashMap<>(4);
+        private final IdentityHashMap<LLT, List<Pattern>> byType = new IdentityHashMap<>(4);
 
         void add(Pattern pattern) {
             LLT type = pattern.root.type();

@@ -1,4 +1,4 @@
-/** Instruction selection: the pattern language, its matcher, and the combiner that prepares generic code for them. */
+/** The pattern language in which targets describe instruction selection, and its matcher. */
 @NullMarked
 package dev.jisel.isel;
 

@@ -63,7 +63,7 @@ public final class Machines {
             if (target.architectures().contains(architecture)) {
                 return target;
             }
-            known.add(target.architectures().get(0));
+            target.architectures().forEach(known::add);
         }
         throw new InputError("no target for the triple '" + Names.display(triple) + "'; the targets are: " + known);
     }

@@ -141,7 +141,22 @@ public final class PrologEpilog {
         if (function.frame().has(Flag.SITES)) {
             Sites.finish(function, machine);
         }
+        if (!hasCode(function)) {
+            // A function of no bytes would share its address and its place in the unwind index with the next.
+            builder.at(function.entry(), function.entry().first()).emit(Opcode.NOPS, MachineOperand.Imm.of(4));
+        }
         function.properties().add(MachineFunction.Property.FRAMED);
+    }
+
+    private static boolean hasCode(MachineFunction function) {
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
+                if (instr.opcode() == Opcode.TARGET) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static void probe(MachineFunction function, TargetMachine machine, long bytes) {

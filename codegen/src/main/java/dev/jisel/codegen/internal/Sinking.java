@@ -11,9 +11,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves generic instructions down to their one use, where that keeps no more registers alive than it frees. Unrolled and vectorized
- * code often loads all its inputs first, and so would spill them. The step of a loop counter moves below the uses of
- * the old value, so that the two can share a register.
+ * Moves generic instructions down to their one use, where that keeps no more registers alive than it frees. Unrolled
+ * and vectorized code often loads all its inputs first, and so would spill them. The step of a loop counter moves below
+ * the uses of the old value, so that the two can share a register.
  */
 final class Sinking {
     /** A value that crosses fewer instructions is seldom the cause of a spill. */
@@ -85,7 +85,10 @@ final class Sinking {
         if (instr.advancesPhi()) {
             MachineInstr to = user != null ? user : instr.parent().firstTerminator();
             int lastUse = lastUses[instr.reg(1).id()];
-            return to != null && lastUse > start && lastUse > to.mark() ? firstAtPlaceOf(to) : null;
+            if (to == null || lastUse <= to.mark()) {
+                return null;
+            }
+            return user != null ? firstAtPlaceOf(user) : to;
         }
         return user != null
                         && value.useCount() == 1

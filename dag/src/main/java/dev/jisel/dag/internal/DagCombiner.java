@@ -1,6 +1,6 @@
 package dev.jisel.dag.internal;
 
-import dev.jisel.isel.Simplifier;
+import dev.jisel.isel.internal.Simplifier;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;

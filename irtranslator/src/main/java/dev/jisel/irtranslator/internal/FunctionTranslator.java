@@ -15,7 +15,6 @@ import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MemoryAccess;
-import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,12 +70,7 @@ public final class FunctionTranslator {
                 case BR -> control.branch(instruction);
                 case SWITCH -> new Switches(control, values, instruction).lower();
                 case INDIRECTBR -> control.indirectBranch(instruction);
-                case UNREACHABLE -> {
-                    // A function of no bytes would share its address and its place in the unwind index with the next.
-                    if (block.index() == 0 && i == 0) {
-                        builder.emit(Opcode.G_TRAP);
-                    }
-                }
+                case UNREACHABLE -> {}
                 case INVOKE -> exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
                 case RESUME -> exceptions.resume(instruction);
                 case PHI, LANDINGPAD -> control.phi(instruction);

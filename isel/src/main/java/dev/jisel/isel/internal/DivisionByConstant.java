@@ -8,11 +8,11 @@ import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 
 /** Division by a constant other than zero, as a multiplication by its scaled reciprocal (Granlund and Montgomery). */
-public final class DivisionByConstant {
+final class DivisionByConstant {
     private DivisionByConstant() {}
 
     /** The divisor is sign-extended from the width of the type, and is no power of two. */
-    public static VReg unsigned(OperationBuilder builder, VReg value, long divisor) {
+    static VReg unsigned(OperationBuilder builder, VReg value, long divisor) {
         LLT type = value.type();
         int bits = type.element().bits();
         BigInteger exact = BigInteger.valueOf(divisor).mod(BigInteger.ONE.shiftLeft(bits));
@@ -31,7 +31,7 @@ public final class DivisionByConstant {
         return builder.lshr(builder.add(builder.lshr(builder.sub(value, high), 1), high), log2);
     }
 
-    public static VReg signed(OperationBuilder builder, VReg value, long divisor) {
+    static VReg signed(OperationBuilder builder, VReg value, long divisor) {
         LLT type = value.type();
         int bits = type.element().bits();
         BigInteger magnitude = BigInteger.valueOf(divisor).abs();

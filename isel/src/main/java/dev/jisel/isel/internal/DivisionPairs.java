@@ -10,13 +10,13 @@ import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
 /** Lets one division give both the quotient and the remainder of the same operands. */
-public final class DivisionPairs {
+final class DivisionPairs {
     private static final int FARTHEST = 32;
 
     private DivisionPairs() {}
 
     /** If the other half of a pair follows soon, leaves a division in this instruction's place, and a product behind it. */
-    public static void join(MachineInstr first, MachineIRBuilder builder) {
+    static void join(MachineInstr first, MachineIRBuilder builder) {
         Opcode wanted = switch (first.opcode()) {
             case G_UDIV -> G_UREM;
             case G_UREM -> G_UDIV;

@@ -1,4 +1,4 @@
-/** Arithmetic recipes of the combiner. */
+/** GlobalISel's combiner and selector passes, and the rules that both selectors' combiners share. */
 @NullMarked
 package dev.jisel.isel.internal;
 

@@ -6,7 +6,7 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
-import dev.jisel.isel.InstructionSelect;
+import dev.jisel.isel.internal.InstructionSelect;
 import dev.jisel.legalizer.Legalizer;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;

@@ -1,9 +1,8 @@
-package dev.jisel.isel;
+package dev.jisel.isel.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
 import dev.jisel.ir.Condition;
-import dev.jisel.isel.internal.DivisionByConstant;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;

@@ -1,6 +1,5 @@
-package dev.jisel.isel;
+package dev.jisel.isel.internal;
 
-import dev.jisel.isel.internal.DivisionPairs;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;

@@ -1,6 +1,8 @@
-package dev.jisel.isel;
+package dev.jisel.isel.internal;
 
 import dev.jisel.ir.InputError;
+import dev.jisel.isel.PatternTable;
+import dev.jisel.isel.Selection;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -26,8 +28,7 @@ public final class InstructionSelect {
      * @throws InputError if no pattern matches an instruction; the message lists the candidates and why each failed
      */
     public static void run(MachineFunction function, PatternTable patterns, RegisterBankInfo banks) {
-        Selection.assignClasses(function, banks);
-        Walk walk = new Walk(function, patterns);
+        Walk walk = new Walk(function, patterns, banks);
         for (int i = function.blocks().size() - 1; i >= 0; i--) {
             walk.select(function.blocks().get(i));
         }
@@ -41,7 +42,8 @@ public final class InstructionSelect {
 
         private @Nullable MachineInstr root;
 
-        Walk(MachineFunction function, PatternTable patterns) {
+        Walk(MachineFunction function, PatternTable patterns, RegisterBankInfo banks) {
+            assignClasses(function, banks);
             this.function = function;
             this.patterns = patterns;
             this.builder = new MachineIRBuilder(function);
