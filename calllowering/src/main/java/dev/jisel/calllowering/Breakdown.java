@@ -10,8 +10,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * How a value becomes register-sized parts. It first grows into the {@code carrier}: a scalar, or each lane of a vector,
- * is extended, and a vector gains undefined lanes. The carrier is then cut into equal parts, low part first.
+ * How a value becomes register-sized parts. It first grows into the {@code carrier}: a scalar, or each lane of a
+ * vector, is extended, and a vector gains undefined lanes. The carrier is then cut into equal parts, low part first.
  */
 public record Breakdown(LLT carrier, LLT part) {
     /** A value that travels in one piece of this type. */

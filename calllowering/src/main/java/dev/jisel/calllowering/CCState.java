@@ -28,7 +28,10 @@ public final class CCState {
         return variadic;
     }
 
-    /** How many parts of the current argument or result have no location yet. Those of an aggregate's later members count. */
+    /**
+     * How many parts of the current argument or result have no location yet. Those of an aggregate's later members
+     * count.
+     */
     public int partsLeft() {
         return partsLeft - locations.size();
     }
@@ -95,7 +98,10 @@ public final class CCState {
         reshaped = breakdown;
     }
 
-    /** Passes the address of a copy of the current value. The locations that are assigned are for that address, in equal parts. */
+    /**
+     * Passes the address of a copy of the current value. The locations that are assigned are for that address, in equal
+     * parts.
+     */
     public void passByReference() {
         byReference = true;
     }

@@ -23,11 +23,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a convention's plans into generic MIR: formal arguments, returns and calls. The three {@code lower} hooks work as
- * they are for a plain convention; a target overrides them to add what is particular to it.
+ * Turns a convention's plans into generic MIR: formal arguments, returns and calls. The three {@code lower} hooks work
+ * as they are for a plain convention; a target overrides them to add what is particular to it.
  *
- * <p>A result that does not fit the return registers is <em>demoted</em>: the caller passes a hidden pointer as the first
- * argument, and the callee stores the result through it.
+ * <p>A result that does not fit the return registers is <em>demoted</em>: the caller passes a hidden pointer as the
+ * first argument, and the callee stores the result through it.
  */
 public abstract class CallLowering implements LibcallLowering {
     private final CallingConvention convention;
@@ -149,7 +149,10 @@ public abstract class CallLowering implements LibcallLowering {
                 new HashMap<>());
     }
 
-    /** Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. By default there are none, and the area starts behind the named arguments on the stack. */
+    /**
+     * Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. By
+     * default there are none, and the area starts behind the named arguments on the stack.
+     */
     protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
         info.setRegisterSaveArea(builder.function()
                 .frame()

@@ -11,7 +11,10 @@ import java.util.List;
  * @param stackBytes how much of the argument area is taken, without padding at its end
  */
 public record CallPlan(List<Assignment> assignments, long stackBytes, int stackAlignment) {
-    /** A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. A value that goes {@code byReference} has the locations of the address of a copy in the caller's frame. */
+    /**
+     * A value, its parts, and a location for each part. A {@code byval} pointer has the location of its copy. A value
+     * that goes {@code byReference} has the locations of the address of a copy in the caller's frame.
+     */
     public record Assignment(ArgValue value, Breakdown breakdown, List<Location> locations, boolean byReference) {
         /** What each location of a value that goes by reference holds: the pointer, or one of its equal parts. */
         public LLT addressPart(LLT pointer) {

@@ -31,7 +31,9 @@ public final class MemoryIntrinsics {
         this.libcalls = libcalls;
     }
 
-    /** Copies memory, as {@code memmove} does if {@code mayOverlap}. With {@code inline}, a constant size never calls. */
+    /**
+     * Copies memory, as {@code memmove} does if {@code mayOverlap}. With {@code inline}, a constant size never calls.
+     */
     public void copy(
             CodeBuilder builder,
             Pointer to,

@@ -82,7 +82,8 @@ public final class StackMapReader {
     /**
      * The records of an object, in order; none if it has no stack maps.
      *
-     * @throws IllegalArgumentException if the bytes are no ELF object, or the section is malformed or of another version
+     * @throws IllegalArgumentException if the bytes are no ELF object, or the section is malformed or of another
+     *     version
      */
     public static List<Entry> read(byte[] object) {
         try {

@@ -5,7 +5,9 @@ import dev.jisel.mir.PhysReg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a target's inline assembly names registers and spells operands. A method returns null for what it does not know. */
+/**
+ * How a target's inline assembly names registers and spells operands. A method returns null for what it does not know.
+ */
 public interface AssemblyDialect {
     /** The registers that a constraint letter allows, in order of preference. */
     List<PhysReg> registersFor(char letter);
@@ -29,7 +31,9 @@ public interface AssemblyDialect {
         return false;
     }
 
-    /** The instruction that sets the low byte of a register to 1 if a condition such as {@code z} holds, and else to 0. */
+    /**
+     * The instruction that sets the low byte of a register to 1 if a condition such as {@code z} holds, and else to 0.
+     */
     default @Nullable String readFlag(String condition, PhysReg register) {
         return null;
     }

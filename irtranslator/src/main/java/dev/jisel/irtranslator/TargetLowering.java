@@ -17,7 +17,10 @@ public interface TargetLowering {
     /** Where a frame pointer finds the caller's frame pointer and the return address. */
     record FrameRecord(PhysReg framePointer, int callerOffset, int returnAddressOffset) {}
 
-    /** An intrinsic of the target, with a result for each member if it returns a struct. Its translation is given arguments of the right types. */
+    /**
+     * An intrinsic of the target, with a result for each member if it returns a struct. Its translation is given
+     * arguments of the right types.
+     */
     record Intrinsic(List<LLT> results, List<LLT> parameters, BiFunction<CodeBuilder, VReg[], List<VReg>> translation) {
         public static Intrinsic value(
                 LLT result, List<LLT> parameters, BiFunction<CodeBuilder, VReg[], VReg> translation) {
@@ -67,7 +70,10 @@ public interface TargetLowering {
                 builder.resize(Opcode.G_ZEXT, type.withElement(type.element().asScalar()), number));
     }
 
-    /** The modifier on the symbols of functions and blocks, for a target whose code has another kind of address than data. */
+    /**
+     * The modifier on the symbols of functions and blocks, for a target whose code has another kind of address than
+     * data.
+     */
     default String codeModifier() {
         return "";
     }

@@ -9,8 +9,8 @@ import java.util.List;
 @FunctionalInterface
 public interface CustomAction {
     /**
-     * Builds what stands for the operation. The builder inserts in front
-     * of it, and what it builds is legalized in turn; in a DAG, it takes over the operation's chain. To reach the parts of a value that fits no register, use
+     * Builds what stands for the operation. The builder inserts in front of it, and what it builds is legalized in
+     * turn; in a DAG, it takes over the operation's chain. To reach the parts of a value that fits no register, use
      * {@code reinterpret}, {@code unmerge} and {@code merge}: they cost nothing.
      */
     Outcome apply(Operation operation, CodeBuilder builder);

@@ -55,7 +55,9 @@ final class FloatLowering {
         };
     }
 
-    /** An f32 has more than twice the precision of either short format, so to round twice does no harm, except in fma. */
+    /**
+     * An f32 has more than twice the precision of either short format, so to round twice does no harm, except in fma.
+     */
     private static VReg promote(Rewriter b, Operation instr) {
         if (instr.opcode() == G_FMA) {
             return FloatRecipes.shortFma(b, instr.reg(1), instr.reg(2), instr.reg(3));

@@ -211,7 +211,10 @@ final class Folding {
         return b.constant(instr.reg(0).type(), holds ? 1 : 0);
     }
 
-    /** Whether a register is made of the lanes of others. To look through it could turn two cheap shuffles into a costly one. */
+    /**
+     * Whether a register is made of the lanes of others. To look through it could turn two cheap shuffles into a costly
+     * one.
+     */
     private static boolean isShuffle(Rewriter b, Operation vector) {
         boolean takesLanes = false;
         for (int i = 1; i < vector.operandCount(); i++) {

@@ -49,7 +49,9 @@ final class VectorLowering {
         };
     }
 
-    /** Whether a legal instruction loads a vector that is only taken apart, or stores one that was just put together. */
+    /**
+     * Whether a legal instruction loads a vector that is only taken apart, or stores one that was just put together.
+     */
     static boolean isBetterInLanes(Rewriter b, Operation instr, @Nullable BitSet usedWhole) {
         Opcode opcode = instr.opcode();
         if ((opcode != G_LOAD && opcode != G_STORE)

@@ -139,7 +139,9 @@ final class VectorRegisters {
         return lanes == null || lanes[0].definedBy(G_UNMERGE_VALUES) != null;
     }
 
-    /** A vector as wide as a float goes to and from memory as that float; a longer one, in such a piece and the rest. */
+    /**
+     * A vector as wide as a float goes to and from memory as that float; a longer one, in such a piece and the rest.
+     */
     private static VReg @Nullable [] access(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
         LLT whole = type.bits() == 32 ? LLT.F32 : LLT.F64;

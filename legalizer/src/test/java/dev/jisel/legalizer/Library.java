@@ -67,7 +67,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A calling convention that puts everything in registers, and libgcc and libm as the interpreter would compute them. */
+/**
+ * A calling convention that puts everything in registers, and libgcc and libm as the interpreter would compute them.
+ */
 final class Library implements LibcallLowering {
     private static final List<PhysReg> REGISTERS = IntStream.range(0, 4096)
             .mapToObj(i -> new PhysReg("r" + i, i, i, 0))

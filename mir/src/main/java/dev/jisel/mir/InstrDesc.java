@@ -148,7 +148,8 @@ public class InstrDesc {
     }
 
     /**
-     * Checks that no result of a new instruction of a target is a value that exists already, unless it is a result of the operation that the instruction replaces.
+     * Checks that no result of a new instruction of a target is a value that exists already, unless it is a result of
+     * the operation that the instruction replaces.
      *
      * @throws InputError if one is, since the instruction would overwrite the value and never read it
      */

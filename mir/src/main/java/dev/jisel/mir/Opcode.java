@@ -21,8 +21,9 @@ import java.util.Set;
  * The opcodes that all targets share. Generic ones start with {@code G_} and are gone after selection.
  *
  * <p>Each has a shape: its results, {@code =}, its uses. A digit is a register and its type index, {@code r} a register
- * of any type, {@code i} an immediate, {@code c} a condition, {@code b} a block, {@code s} a symbol, {@code a} an immediate or a symbol, {@code o} a stack
- * object and {@code j} a jump table. Arithmetic applies to vectors lane by lane.
+ * of any type, {@code i} an immediate, {@code c} a condition, {@code b} a block, {@code s} a symbol, {@code a} an
+ * immediate or a symbol, {@code o} a stack object and {@code j} a jump table. Arithmetic applies to vectors lane by
+ * lane.
  *
  * <p>A boolean (the result of a comparison, a carry, a condition) starts as {@code s1}. A wider one is 0 or 1.
  */
@@ -193,7 +194,10 @@ public enum Opcode {
     G_STORE("=01", STORES),
     /** The immediate is the rank of an ordering. */
     G_FENCE("=i", SIDE_EFFECTS),
-    /** The address, the expected value and its replacement. Like each atomic update, it gives the old value and is sequentially consistent. */
+    /**
+     * The address, the expected value and its replacement. Like each atomic update, it gives the old value and is
+     * sequentially consistent.
+     */
     G_ATOMIC_CMPXCHG("0=100", SIDE_EFFECTS),
     G_ATOMICRMW_XCHG("0=10", SIDE_EFFECTS),
     G_ATOMICRMW_ADD("0=10", SIDE_EFFECTS),

@@ -8,8 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A description and operands, results first: an instruction of MIR, or a node of a DAG. Rules, recipes and patterns read
- * nothing else, so they serve both selectors.
+ * A description and operands, results first: an instruction of MIR, or a node of a DAG. Rules, recipes and patterns
+ * read nothing else, so they serve both selectors.
  */
 public abstract class Operation {
     private InstrDesc desc;

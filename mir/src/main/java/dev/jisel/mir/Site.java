@@ -4,9 +4,9 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The operands of a stack map or a patch point. Five uses come first: the id, the bytes of the shadow, the target of the
- * call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then each
- * <em>entry</em> takes four: its kind, its size in bytes, its place, and an offset or a constant.
+ * The operands of a stack map or a patch point. Five uses come first: the id, the bytes of the shadow, the target of
+ * the call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then
+ * each <em>entry</em> takes four: its kind, its size in bytes, its place, and an offset or a constant.
  */
 public record Site(Operation instr) {
     public static final int ID = 0;

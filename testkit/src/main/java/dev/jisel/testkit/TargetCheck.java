@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a target's tables and its convention, with no outside tool. Each message names a fault and says what to do. */
+/**
+ * Checks a target's tables and its convention, with no outside tool. Each message names a fault and says what to do.
+ */
 public final class TargetCheck {
     /** What is checked. */
     public enum Subject {

@@ -8,7 +8,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The checks of {@code jisel targets --check} as JUnit tests. A target's test class extends this and names its triples. */
+/**
+ * The checks of {@code jisel targets --check} as JUnit tests. A target's test class extends this and names its triples.
+ */
 public abstract class TargetConformance {
     private final List<CompileOptions> configurations;
 

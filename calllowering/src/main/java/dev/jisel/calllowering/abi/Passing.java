@@ -5,12 +5,12 @@ import dev.jisel.ir.Type;
 import java.util.List;
 
 /**
- * What a front end does with one C value at a call. Each piece is one IR argument or one member of the IR result; a value
- * with no pieces is not passed at all.
+ * What a front end does with one C value at a call. Each piece is one IR argument or one member of the IR result; a
+ * value with no pieces is not passed at all.
  *
- * <p>A piece is loaded from its offset in the value, and stored there by the receiver. But a {@code byval} or {@code
- * sret} piece is the address of the value, and so is the one piece of a value that goes {@code byReference}, for which
- * the caller makes a copy first.
+ * <p>A piece is loaded from its offset in the value, and stored there by the receiver. But a {@code byval} or
+ * {@code sret} piece is the address of the value, and so is the one piece of a value that goes {@code byReference}, for
+ * which the caller makes a copy first.
  */
 public record Passing(List<Piece> pieces, boolean byReference) {
     public static final Passing IGNORED = new Passing(List.of(), false);

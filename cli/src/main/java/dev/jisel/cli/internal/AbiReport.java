@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** The outcome of {@code jisel abi test}, for people and for scripts. Within a version of the JSON, fields are only added. */
+/**
+ * The outcome of {@code jisel abi test}, for people and for scripts. Within a version of the JSON, fields are only
+ * added.
+ */
 record AbiReport(
         Report report,
         CompileOptions options,

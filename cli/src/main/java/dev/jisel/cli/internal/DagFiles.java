@@ -67,7 +67,10 @@ final class DagFiles {
         }
     }
 
-    /** Spells other bytes than letters, digits and {@code _.-} as {@code %XX}, and ends a name that is cut with its hash. */
+    /**
+     * Spells other bytes than letters, digits and {@code _.-} as {@code %XX}, and ends a name that is cut with its
+     * hash.
+     */
     private static String fileName(byte[] name) {
         StringBuilder text = new StringBuilder();
         for (byte b : name) {

@@ -13,7 +13,9 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.jar.JarFile;
 
-/** {@code --plugin JAR}, which every command takes. While this is open, the thread finds the targets in those jars too. */
+/**
+ * {@code --plugin JAR}, which every command takes. While this is open, the thread finds the targets in those jars too.
+ */
 final class Plugins implements AutoCloseable {
     private final ClassLoader previous = Thread.currentThread().getContextClassLoader();
     private final URLClassLoader loader;

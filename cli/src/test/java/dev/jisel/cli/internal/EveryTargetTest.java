@@ -76,7 +76,9 @@ class EveryTargetTest {
                 bodies.size());
     }
 
-    /** A body around code that changes {@code %p} by {@code %b}. The number picks the ordering, and the place in a word. */
+    /**
+     * A body around code that changes {@code %p} by {@code %b}. The number picks the ordering, and the place in a word.
+     */
     private static String atomic(int bits, int number, String code) {
         return ("%p = getelementptr INT, ptr %memory, i32 " + (8 + number % 8) + "\n%b = load INT, ptr %memory\n" + code
                         + "\nstore INT %old, ptr %results\nret void\n")

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Orders the blocks so that likely edges fall through and rare blocks come last, and drops the jumps that this saves. */
+/**
+ * Orders the blocks so that likely edges fall through and rare blocks come last, and drops the jumps that this saves.
+ */
 final class BlockPlacement {
     private static final float COLD = 0.004f;
 

@@ -170,7 +170,9 @@ public final class PrologEpilog {
                 .emitProbes(DataLayout.alignTo(bytes, FrameInfo.PAGE), added.get(0), added.get(1), added.get(2));
     }
 
-    /** The unwinder skips the end of the call sequence, so a landing pad has to give its arguments' room back itself. */
+    /**
+     * The unwinder skips the end of the call sequence, so a landing pad has to give its arguments' room back itself.
+     */
     private static void closeUnwoundCalls(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             MachineBasicBlock pad = block.unwindSuccessor();

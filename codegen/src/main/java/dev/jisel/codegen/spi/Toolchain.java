@@ -9,7 +9,10 @@ import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** How programs for a configured target are built and run by outside tools. Only tests and comparisons use it; compiling never does. */
+/**
+ * How programs for a configured target are built and run by outside tools. Only tests and comparisons use it; compiling
+ * never does.
+ */
 public interface Toolchain {
     /** A program with its options, and the Debian package that has it. */
     record Tool(List<String> command, String debianPackage) {}
@@ -97,7 +100,9 @@ public interface Toolchain {
         return Duration.ofSeconds(2);
     }
 
-    /** Whether {@code gcc} or {@code clang} knows a type that the target has. Random signatures leave out the others. */
+    /**
+     * Whether {@code gcc} or {@code clang} knows a type that the target has. Random signatures leave out the others.
+     */
     default boolean knows(String compiler, CType type) {
         return true;
     }
@@ -107,7 +112,10 @@ public interface Toolchain {
         return null;
     }
 
-    /** Why {@code llc} or {@code llc-gisel} may pass this type otherwise than jisel, which is right; null if it is not known to. */
+    /**
+     * Why {@code llc} or {@code llc-gisel} may pass this type otherwise than jisel, which is right; null if it is not
+     * known to.
+     */
     default @Nullable String knownDifference(String compiler, Type type) {
         return null;
     }

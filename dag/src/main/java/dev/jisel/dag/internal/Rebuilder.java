@@ -14,7 +14,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** The walk that combining and legalizing share: each node stays, or is replaced by new ones that are visited in turn. */
+/**
+ * The walk that combining and legalizing share: each node stays, or is replaced by new ones that are visited in turn.
+ */
 abstract class Rebuilder {
     private final FunctionDAGs dags;
     private final Logger log;

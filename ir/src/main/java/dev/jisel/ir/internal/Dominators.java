@@ -2,7 +2,10 @@ package dev.jisel.ir.internal;
 
 import java.util.Arrays;
 
-/** The dominator tree of a graph whose entry is node 0, found without recursion in near-linear time (Lengauer and Tarjan). */
+/**
+ * The dominator tree of a graph whose entry is node 0, found without recursion in near-linear time (Lengauer and
+ * Tarjan).
+ */
 public final class Dominators {
     private static final int NONE = -1;
 
@@ -170,7 +173,10 @@ public final class Dominators {
         return number[n] <= 0 ? NONE : node[dominator[number[n]]];
     }
 
-    /** Whether every path from the entry to {@code b} has {@code a} on it: true for {@code a == b}, and for an unreachable {@code b}. */
+    /**
+     * Whether every path from the entry to {@code b} has {@code a} on it: true for {@code a == b}, and for an
+     * unreachable {@code b}.
+     */
     public boolean dominates(int a, int b) {
         if (number[a] == NONE || number[b] == NONE) {
             return number[b] == NONE;

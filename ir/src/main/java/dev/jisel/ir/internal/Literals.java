@@ -48,7 +48,9 @@ final class Literals {
         return type instanceof FloatType real ? new Constant.Real(real, BigInteger.ZERO) : new Constant.Zero(type);
     }
 
-    /** The current token as an integer, decimal or after {@code u0x} or {@code s0x}. As in LLVM, it wraps to its type. */
+    /**
+     * The current token as an integer, decimal or after {@code u0x} or {@code s0x}. As in LLVM, it wraps to its type.
+     */
     static Constant integer(Lexer lexer, IntType type) {
         if (lexer.isSmallInteger() || (lexer.token == Token.INTEGER && type.bits() <= 64)) {
             return integer(type, lexer.integer);

@@ -214,7 +214,9 @@ final class Atomics {
         };
     }
 
-    /** Changes the value until no other thread comes between, and returns the old one. It may be a part of a wider unit. */
+    /**
+     * Changes the value until no other thread comes between, and returns the old one. It may be a part of a wider unit.
+     */
     private VReg loop(UnaryOperator<VReg> change) {
         LLT whole = unit == null ? bits : unit;
         VReg at = address;

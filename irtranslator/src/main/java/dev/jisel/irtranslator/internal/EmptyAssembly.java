@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates inline assembly with an empty template and no named register, which programs use as a barrier. It runs no instruction, so an
- * output has the value of the input that is tied to it, and otherwise any value.
+ * Translates inline assembly with an empty template and no named register, which programs use as a barrier. It runs no
+ * instruction, so an output has the value of the input that is tied to it, and otherwise any value.
  */
 final class EmptyAssembly {
 

@@ -81,9 +81,10 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
 
     /**
      * Whether the call has this shape: the result, {@code =}, the arguments. {@code I} and {@code F} are integers and
-     * floats, or vectors of them, of one type throughout; {@code i} and {@code f} any others of that length; {@code e} an
-     * element of the last argument; {@code o} an {@code I} with a flag; {@code p} a pointer; {@code b} a byte; {@code
-     * c} a constant integer; {@code v} void; {@code x} any scalar or vector; {@code _} the type of the result, if there is no {@code I} or {@code F}. A shape of {@code *} takes any result or arguments.
+     * floats, or vectors of them, of one type throughout; {@code i} and {@code f} any others of that length; {@code e}
+     * an element of the last argument; {@code o} an {@code I} with a flag; {@code p} a pointer; {@code b} a byte;
+     * {@code c} a constant integer; {@code v} void; {@code x} any scalar or vector; {@code _} the type of the result,
+     * if there is no {@code I} or {@code F}. A shape of {@code *} takes any result or arguments.
      */
     boolean hasShape(String shape) {
         if (shape.endsWith("*")) {

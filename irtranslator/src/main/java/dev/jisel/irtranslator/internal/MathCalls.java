@@ -19,7 +19,9 @@ import java.util.Objects;
 final class MathCalls {
     private MathCalls() {}
 
-    /** Calls the C function for each lane. An integer argument is an {@code int}, an integer result a {@code long long}. */
+    /**
+     * Calls the C function for each lane. An integer argument is an {@code int}, an integer result a {@code long long}.
+     */
     static void lanewise(IntrinsicCall call, String name) {
         call.define(callEachLane(call, call.type(), name + suffix(call)));
     }

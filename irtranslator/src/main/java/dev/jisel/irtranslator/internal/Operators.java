@@ -148,7 +148,10 @@ final class Operators {
         return builder.offset(address, constantOffset);
     }
 
-    /** Whether an index adds a constant that can join the offset. The next value of a counter stays, so that the old one can die. */
+    /**
+     * Whether an index adds a constant that can join the offset. The next value of a counter stays, so that the old one
+     * can die.
+     */
     private boolean isOffset(Instruction sum, LLT type) {
         boolean adds = sum.kind() == Instruction.Kind.ADD
                 || (sum.kind() == Instruction.Kind.OR && sum.has(Instruction.Flag.DISJOINT));
@@ -163,7 +166,9 @@ final class Operators {
                 && (phi.operandCount() != 4 || phi.operand(0) == sum || phi.operand(2) == sum));
     }
 
-    /** The address of an element. The last few of the block are remembered, since its fields come one after the other. */
+    /**
+     * The address of an element. The last few of the block are remembered, since its fields come one after the other.
+     */
     private VReg step(VReg base, VReg index, long stride) {
         if (builder.block() != stepsBlock) {
             steps.clear();

@@ -118,7 +118,9 @@ final class Switches {
         }
     }
 
-    /** Where few blocks are reached, a constant with a bit for each value is quicker than a table; false if it is not. */
+    /**
+     * Where few blocks are reached, a constant with a bit for each value is quicker than a table; false if it is not.
+     */
     private boolean testBits(Cluster cluster, VReg index) {
         LLT word = builder.function().pointerType().asScalar();
         if (word.bits() < Integer.SIZE || cluster.high() - cluster.low() >= word.bits()) {

@@ -17,7 +17,10 @@ import java.util.function.IntToLongFunction;
 final class VectorIntrinsics {
     private VectorIntrinsics() {}
 
-    /** Combines the start value, if there is one, and the lanes from left to right, as floats require. Integers go half by half. */
+    /**
+     * Combines the start value, if there is one, and the lanes from left to right, as floats require. Integers go half
+     * by half.
+     */
     static void reduce(IntrinsicCall call, Opcode opcode) {
         CodeBuilder b = call.builder();
         List<VReg> terms = new ArrayList<>();

@@ -15,7 +15,9 @@ final class DivisionPairs {
 
     private DivisionPairs() {}
 
-    /** If the other half of a pair follows soon, leaves a division in this instruction's place, and a product behind it. */
+    /**
+     * If the other half of a pair follows soon, leaves a division in this instruction's place, and a product behind it.
+     */
     static void join(MachineInstr first, MachineIRBuilder builder) {
         Opcode wanted = switch (first.opcode()) {
             case G_UDIV -> G_UREM;

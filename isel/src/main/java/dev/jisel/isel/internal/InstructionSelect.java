@@ -15,8 +15,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces each generic instruction by the first pattern that matches it. It walks backwards, so that an operation which
- * all its users have folded is dead by the time that it is reached.
+ * Replaces each generic instruction by the first pattern that matches it. It walks backwards, so that an operation
+ * which all its users have folded is dead by the time that it is reached.
  */
 public final class InstructionSelect {
 

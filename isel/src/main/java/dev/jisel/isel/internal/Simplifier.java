@@ -14,7 +14,10 @@ import dev.jisel.mir.OperationBuilder;
 import dev.jisel.mir.VReg;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of both selectors' combiners, for code that is not legalized yet: they fold constants, drop identities and replace slow divisions. */
+/**
+ * The rules of both selectors' combiners, for code that is not legalized yet: they fold constants, drop identities and
+ * replace slow divisions.
+ */
 public final class Simplifier {
     private final OperationBuilder builder;
     private final LegalizerInfo legality;

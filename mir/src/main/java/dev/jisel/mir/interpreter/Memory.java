@@ -5,7 +5,9 @@ import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Little-endian memory, as objects with gaps between them. An access that does not lie within one object is an error. */
+/**
+ * Little-endian memory, as objects with gaps between them. An access that does not lie within one object is an error.
+ */
 public final class Memory {
     private static final int GAP = 32;
     private static final int MAX_OBJECT = 1 << 28;

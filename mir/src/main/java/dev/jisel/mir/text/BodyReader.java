@@ -21,7 +21,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the blocks of a function. A first pass finds the blocks and the registers' types, since uses may come first. */
+/**
+ * Reads the blocks of a function. A first pass finds the blocks and the registers' types, since uses may come first.
+ */
 final class BodyReader {
     private record Predecessors(int position, List<MachineBasicBlock> blocks) {}
 

@@ -11,7 +11,9 @@ import dev.jisel.mir.MachineOperand;
 import java.util.Collections;
 import java.util.List;
 
-/** What AVR adds to plain calls: a 16-bit {@code int}, a 32-bit {@code double}, and arguments in preserved registers. */
+/**
+ * What AVR adds to plain calls: a 16-bit {@code int}, a 32-bit {@code double}, and arguments in preserved registers.
+ */
 final class AVRCallLowering extends CallLowering {
     AVRCallLowering() {
         super(new AVRCallingConvention(), 1, List.of(LLT.S8), true);
@@ -39,7 +41,10 @@ final class AVRCallLowering extends CallLowering {
         }
     }
 
-    /** The plain names of libm take 32-bit floats, and avr-libc has no others. Where there are 64-bit ones, they end in l. */
+    /**
+     * The plain names of libm take 32-bit floats, and avr-libc has no others. Where there are 64-bit ones, they end in
+     * l.
+     */
     @Override
     protected String libcallName(String name, List<ArgValue> arguments) {
         if (name.startsWith("__") || arguments.isEmpty()) {

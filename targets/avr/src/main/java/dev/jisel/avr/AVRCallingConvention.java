@@ -16,7 +16,10 @@ final class AVRCallingConvention implements CallingConvention {
     static final List<PhysReg> ARGUMENTS = AVRRegisters.range(25, 8);
     static final List<PhysReg> RESULTS = AVRRegisters.range(25, 18);
 
-    /** As with llc, an integer of more than one byte is made of whole 16-bit words, and as a lane of a power of two of them. */
+    /**
+     * As with llc, an integer of more than one byte is made of whole 16-bit words, and as a lane of a power of two of
+     * them.
+     */
     @Override
     public Breakdown breakDown(ArgValue value) {
         LLT lane = value.type().element();

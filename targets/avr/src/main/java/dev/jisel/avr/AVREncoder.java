@@ -82,7 +82,9 @@ final class AVREncoder implements Encoder {
                         : Imm.of(distance - size));
     }
 
-    /** Returns the form that names the target. A conditional branch that does not reach is its inverse around a jump. */
+    /**
+     * Returns the form that names the target. A conditional branch that does not reach is its inverse around a jump.
+     */
     private static AVRForm leadIn(MachineInstr branch, int size, Code code) {
         if (branch.desc() == AVRInstructions.JUMP) {
             return size == 2 ? AVRForm.RJMP : AVRForm.JMP;

@@ -27,7 +27,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Only {@code s8} is legal. What the processor does well on several bytes at once, and all that takes an address, is custom. */
+/**
+ * Only {@code s8} is legal. What the processor does well on several bytes at once, and all that takes an address, is
+ * custom.
+ */
 final class AVRLegalizerInfo extends LegalizerInfo {
     static final LLT RAM = LLT.pointer(0, 16);
     static final LLT FLASH = LLT.pointer(1, 16);
@@ -121,7 +124,9 @@ final class AVRLegalizerInfo extends LegalizerInfo {
         return replaceWith(b.resize(G_ZEXT, comparison.reg(0).type(), holds));
     }
 
-    /** Of a known amount, the default rules move the whole bytes, and only the bytes that are left shift by the rest. */
+    /**
+     * Of a known amount, the default rules move the whole bytes, and only the bytes that are left shift by the rest.
+     */
     private static Outcome shift(Operation shift, CodeBuilder b) {
         Opcode opcode = shift.opcode();
         VReg value = shift.reg(1);

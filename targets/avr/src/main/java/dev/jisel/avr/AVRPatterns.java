@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The patterns for arithmetic and branches. The instructions of one pattern stay together, so flags pass between them. */
+/**
+ * The patterns for arithmetic and branches. The instructions of one pattern stay together, so flags pass between them.
+ */
 final class AVRPatterns {
     private static final Shape BYTE = constant(-128, 127, K);
 

@@ -13,8 +13,8 @@ record AVRToolchain(CLayout layout) implements Toolchain {
     private static final String PROCESSOR = "atmega1284p";
 
     /**
-     * The entry is the last step of the startup code, which leaves {@code main} to the program. The shim takes its return
-     * address off the stack, so that the callee finds the arguments where it expects them.
+     * The entry is the last step of the startup code, which leaves {@code main} to the program. The shim takes its
+     * return address off the stack, so that the callee finds the arguments where it expects them.
      */
     private static final String SHIM = """
             UCSR0B = 0xC1

@@ -75,7 +75,9 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
 
         private final long variadic;
         private final long total;
-        /** The first of the two steps in which a large frame is made; short offsets reach the saved registers from it. */
+        /**
+         * The first of the two steps in which a large frame is made; short offsets reach the saved registers from it.
+         */
         private final long first;
 
         private final boolean realigned;

@@ -25,7 +25,9 @@ final class RISCVRow extends InstrDesc {
         ATOMIC,
         /** The loop that compares and exchanges, on the bits of its {@code lr}. */
         EXCHANGE_LOOP,
-        /** A branch over a move: the result, its old value, its new one, and the two registers that the branch compares. */
+        /**
+         * A branch over a move: the result, its old value, its new one, and the two registers that the branch compares.
+         */
         SKIP_MOVE,
         CONSTANT,
         ADDRESS,

@@ -108,7 +108,9 @@ final class RISCVShapes {
         }
     }
 
-    /** A value from 0 up to the largest {@code int}, which both extensions leave as it is. It is captured as {@code a}. */
+    /**
+     * A value from 0 up to the largest {@code int}, which both extensions leave as it is. It is captured as {@code a}.
+     */
     private record Small() implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {

@@ -76,7 +76,9 @@ record RISCVSubtarget(
         return LLT.pointer(0, xlen);
     }
 
-    /** The integer types of a register. On RV64, an {@code s32} is always kept sign-extended, as the W forms leave it. */
+    /**
+     * The integer types of a register. On RV64, an {@code s32} is always kept sign-extended, as the W forms leave it.
+     */
     List<LLT> integers() {
         return is64() ? List.of(LLT.S32, LLT.S64) : List.of(LLT.S32);
     }

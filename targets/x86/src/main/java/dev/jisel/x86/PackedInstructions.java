@@ -88,7 +88,10 @@ final class PackedInstructions {
         return Objects.requireNonNull(ROWS.get(mnemonic), mnemonic);
     }
 
-    /** The form for lanes of this type: the stem and {@code b}, {@code w}, {@code d}, {@code q}, {@code ps} or {@code pd}. */
+    /**
+     * The form for lanes of this type: the stem and {@code b}, {@code w}, {@code d}, {@code q}, {@code ps} or
+     * {@code pd}.
+     */
     static X86Row get(String stem, LLT lane) {
         return get(stem + suffix(lane));
     }

@@ -126,7 +126,9 @@ final class X86CallLowering extends CallLowering {
         }
     }
 
-    /** Fills in {@code gp_offset}, {@code fp_offset}, {@code overflow_arg_area} and {@code reg_save_area} (psABI 3.5.7). */
+    /**
+     * Fills in {@code gp_offset}, {@code fp_offset}, {@code overflow_arg_area} and {@code reg_save_area} (psABI 3.5.7).
+     */
     @Override
     public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
         CallPlan plan = info.argumentPlan();

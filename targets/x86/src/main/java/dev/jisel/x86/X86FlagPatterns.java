@@ -139,7 +139,10 @@ final class X86FlagPatterns {
         return NOT_EQUAL;
     }
 
-    /** Sets the flags for a comparison, and returns its condition code. For {@code oeq} and {@code une}, parity counts too. */
+    /**
+     * Sets the flags for a comparison, and returns its condition code. For {@code oeq} and {@code une}, parity counts
+     * too.
+     */
     private Imm compare(Selection s, Operation comparison) {
         Condition condition = comparison.condition(1);
         if (!condition.isFloat()) {

@@ -55,7 +55,9 @@ final class X86FrameLowering implements FrameLowering {
         return new X86Layout(frame, pushed, body, inRedZone ? 0 : body, realigned);
     }
 
-    /** Below the {@code pushed} bytes lies the {@code body}; the stack pointer drops by {@code allocated} to cover it. */
+    /**
+     * Below the {@code pushed} bytes lies the {@code body}; the stack pointer drops by {@code allocated} to cover it.
+     */
     private record X86Layout(Frame frame, long pushed, long body, long allocated, boolean realigned) implements Layout {
         @Override
         public void emitPrologue(MachineIRBuilder builder) {

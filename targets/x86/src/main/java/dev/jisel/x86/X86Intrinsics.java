@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The intrinsics {@code llvm.x86.sse.*} and {@code llvm.x86.sse2.*}. Nearly each is the instruction that its name spells. */
+/**
+ * The intrinsics {@code llvm.x86.sse.*} and {@code llvm.x86.sse2.*}. Nearly each is the instruction that its name
+ * spells.
+ */
 final class X86Intrinsics {
     private X86Intrinsics() {}
 

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** The registers. A general register is one register at any width; an instruction's row says how much of it is meant. */
+/**
+ * The registers. A general register is one register at any width; an instruction's row says how much of it is meant.
+ */
 final class X86Registers {
     static final PhysReg RAX = general("rax", 0, 0);
     static final PhysReg RCX = general("rcx", 1, 2);

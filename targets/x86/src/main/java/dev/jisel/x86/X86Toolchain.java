@@ -88,7 +88,9 @@ record X86Toolchain(CLayout layout) implements Toolchain {
         return List.of("-mtriple=x86_64-linux-gnu");
     }
 
-    /** Compilers extend arguments to 32 bits, and rely on it. Of a result, only {@code _Bool} is extended, to a byte. */
+    /**
+     * Compilers extend arguments to 32 bits, and rely on it. Of a result, only {@code _Bool} is extended, to a byte.
+     */
     @Override
     public int extendedBytes(boolean result) {
         return result ? 1 : 4;

@@ -31,8 +31,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The patterns for {@code x86_fp80}. A value rests in an XMM register, as its ten bytes, and visits the x87 stack through
- * memory for each operation.
+ * The patterns for {@code x86_fp80}. A value rests in an XMM register, as its ten bytes, and visits the x87 stack
+ * through memory for each operation.
  */
 final class X87Patterns {
     private static final int ROUND_TOWARD_ZERO = 0x0C00;

@@ -11,7 +11,9 @@ final class Suite {
     private final StringBuilder statements = new StringBuilder();
     private int count;
 
-    /** Adds a function. Each text calls it {@code SELF}, and the label is printed if a {@code SAME} in the check fails. */
+    /**
+     * Adds a function. Each text calls it {@code SELF}, and the label is printed if a {@code SAME} in the check fails.
+     */
     void add(String label, String function, String prototype, String check) {
         String name = "f" + count++;
         ir.append(function.replace("SELF", name)).append('\n');

@@ -75,8 +75,8 @@ final class Campaign<T> {
         }
 
         /**
-         * A crash may turn into the wrong value behind it. A wrong argument that needs the result, whose hidden pointer moves
-         * it, may turn into a fault of the result alone. No other fault may turn into a different one.
+         * A crash may turn into the wrong value behind it. A wrong argument that needs the result, whose hidden pointer
+         * moves it, may turn into a fault of the result alone. No other fault may turn into a different one.
          */
         private boolean isAlike(Signature<T> simpler, Verdict.Failed other) {
             return verdict.fault().kind() == Mismatch.Kind.CRASH

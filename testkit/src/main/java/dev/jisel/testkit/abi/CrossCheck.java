@@ -14,7 +14,8 @@ import java.util.List;
  * registers and the stack are as the convention demands. If either compiler reads C the signatures are C's, which jisel
  * classifies itself; else they are IR's.
  *
- * <p>Its methods throw {@link InputError} if the target is not supported, and {@link ToolException} if a tool is missing.
+ * <p>Its methods throw {@link InputError} if the target is not supported, and {@link ToolException} if a tool is
+ * missing.
  */
 public final class CrossCheck {
     /** Hears how far a run has come. */

@@ -32,7 +32,9 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** IR signatures. Variadic arguments are of the types that C has, because C code reads them from the {@code va_list}. */
+/**
+ * IR signatures. Variadic arguments are of the types that C has, because C code reads them from the {@code va_list}.
+ */
 final class IRLanguage extends Language<Param> {
     /** In order of simplicity. */
     private static final List<Type> USUAL =

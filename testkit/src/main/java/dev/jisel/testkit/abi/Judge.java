@@ -119,7 +119,10 @@ record Judge(Call call, SignaturePlan plan, Compilers compilers, Run run, Observ
                         "abi_sp[0] != abi_sp[1]"));
     }
 
-    /** The driver starts each byte of a preserved register as the complement of its offset, unless it may hold an argument. */
+    /**
+     * The driver starts each byte of a preserved register as the complement of its offset, unless it may hold an
+     * argument.
+     */
     private Optional<Fault> preservation(Cell cell) {
         Cell argument = Observation.named(seen.arguments, cell.name());
         return IntStream.range(0, cell.size())

@@ -135,7 +135,9 @@ abstract class Language<T> {
         return signature.values().stream().mapToInt(type -> weight(type) + 4).sum() + (signature.variadic() ? 1 : 0);
     }
 
-    /** Simpler signatures, the boldest steps first. The suspect is the value at fault: 0 for the result, -1 if unknown. */
+    /**
+     * Simpler signatures, the boldest steps first. The suspect is the value at fault: 0 for the result, -1 if unknown.
+     */
     final List<Signature<T>> simpler(Signature<T> signature, int suspect) {
         int count = signature.arguments().size();
         Set<Signature<T>> found = new LinkedHashSet<>();

@@ -68,7 +68,10 @@ public final class Mismatch {
         return count;
     }
 
-    /** Writes the sources into a folder, with a script {@code run.sh} that ends with status 1 as long as the fault is there. */
+    /**
+     * Writes the sources into a folder, with a script {@code run.sh} that ends with status 1 as long as the fault is
+     * there.
+     */
     public void writeReproducer(Path folder) throws IOException {
         new Reproducer(call, verdict, trial.compilers()).write(folder, toString());
     }

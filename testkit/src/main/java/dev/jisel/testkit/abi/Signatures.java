@@ -17,12 +17,18 @@ import net.jqwik.api.ShrinkingDistance;
 public final class Signatures {
     private Signatures() {}
 
-    /** Integers of any width, floats, pointers, vectors, nested aggregates, the attributes of {@link Param}, and variadics. */
+    /**
+     * Integers of any width, floats, pointers, vectors, nested aggregates, the attributes of {@link Param}, and
+     * variadics.
+     */
     public static Arbitrary<Signature<Param>> ir(TargetMachine machine) {
         return of(new IRLanguage(machine));
     }
 
-    /** Scalars, complex numbers, vectors, nested structs and unions with arrays and bit-fields, packed and aligned types, and variadics. */
+    /**
+     * Scalars, complex numbers, vectors, nested structs and unions with arrays and bit-fields, packed and aligned
+     * types, and variadics.
+     */
     public static Arbitrary<Signature<CType>> c(TargetMachine machine) {
         return of(new CLanguage(machine));
     }

@@ -11,7 +11,10 @@ sealed interface Verdict {
 
     /** The placements are those of the value at fault, for each compiler. */
     record Failed(Peer caller, Peer callee, Fault fault, Map<Peer, Placement> placements) implements Verdict {
-        /** Whether the compilers put an argument in different kinds of place, and not merely in different ones of a kind. */
+        /**
+         * Whether the compilers put an argument in different kinds of place, and not merely in different ones of a
+         * kind.
+         */
         boolean differsInKind() {
             return fault.value() > 0
                     && placements.values().stream()

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Self-checking programs for any 64-bit target with a C library. Each is a {@code case.ll} and perhaps a {@code driver.c},
- * which includes {@code check.h}. A program prints nothing and ends with status 0 if all is well.
+ * Self-checking programs for any 64-bit target with a C library. Each is a {@code case.ll} and perhaps a
+ * {@code driver.c}, which includes {@code check.h}. A program prints nothing and ends with status 0 if all is well.
  */
 public final class CasePrograms {
     private static final List<String> NAMES = List.of(

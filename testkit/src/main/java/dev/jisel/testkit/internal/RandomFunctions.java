@@ -170,7 +170,9 @@ public final class RandomFunctions {
         join(join, edges);
     }
 
-    /** A loop of a few rounds. It may have a second exit, and values from before its last permutation may outlive it. */
+    /**
+     * A loop of a few rounds. It may have a second exit, and values from before its last permutation may outlive it.
+     */
     private void loop(int depth) {
         String header = out.fresh();
         String exit = out.fresh();

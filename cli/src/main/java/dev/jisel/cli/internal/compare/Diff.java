@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Two listings side by side. Lines are paired by their shape, and {@link Renaming} then says whether the names in a pair
- * agree.
+ * Two listings side by side. Lines are paired by their shape, and {@link Renaming} then says whether the names in a
+ * pair agree.
  *
  * @param left the left listing, without the labels that nothing names
  */

@@ -10,7 +10,9 @@ import java.nio.charset.StandardCharsets;
 
 /** jisel with one of its selectors. */
 public final class JiselBackend implements Backend {
-    /** A JVM that has just started is slow, so the module is compiled again for timing, until this much time is spent. */
+    /**
+     * A JVM that has just started is slow, so the module is compiled again for timing, until this much time is spent.
+     */
     private static final long TIMING_NANOS = 200_000_000;
 
     private static final int MOST_TIMING_ROUNDS = 10;

@@ -24,7 +24,9 @@ final class ExceptionTable {
     static final int INDIRECT_PCREL_SDATA4 = 0x9B;
     private static final int SITE_BYTES = 12;
 
-    /** The code from a label to the next site's. An action is one more than an offset into the actions, or 0 for none. */
+    /**
+     * The code from a label to the next site's. An action is one more than an offset into the actions, or 0 for none.
+     */
     private record CallSite(String start, @Nullable String pad, int action) {}
 
     final String label;

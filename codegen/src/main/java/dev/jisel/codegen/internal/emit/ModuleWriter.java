@@ -82,7 +82,10 @@ public final class ModuleWriter {
         }
     }
 
-    /** Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive, sites aside. */
+    /**
+     * Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive,
+     * sites aside.
+     */
     public Prepared prepare(Function source, MachineFunction function) {
         String personality =
                 function.frame().has(FrameInfo.Flag.LANDING_PADS) && source.personality() instanceof GlobalValue routine

@@ -20,9 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves an allocation right, knowing nothing of live ranges. It records what the final code does to registers and slots,
- * runs that symbolically over all paths, and checks that each operand's place holds the value that the instruction
- * named before allocation. A physical register in that earlier code counts as a value like any other.
+ * Proves an allocation right, knowing nothing of live ranges. It records what the final code does to registers and
+ * slots, runs that symbolically over all paths, and checks that each operand's place holds the value that the
+ * instruction named before allocation. A physical register in that earlier code counts as a value like any other.
  */
 final class AllocationChecker {
     /** Something that the code does. */

@@ -91,7 +91,9 @@ final class Moves {
         }
     }
 
-    /** What is left are cycles. One source is set aside, which frees its place for the move that writes it, and so on. */
+    /**
+     * What is left are cycles. One source is set aside, which frees its place for the move that writes it, and so on.
+     */
     private void emitCycle(Move first, Map<MachineOperand, Move> writers, long free, long reserved) {
         PhysReg register = first.source.registerClass.firstIn(free);
         MachineOperand aside = register != null ? register : spare(0);

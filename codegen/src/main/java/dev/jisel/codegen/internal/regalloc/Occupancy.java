@@ -2,7 +2,9 @@ package dev.jisel.codegen.internal.regalloc;
 
 import java.util.Arrays;
 
-/** Which register units are taken at each position, and by whom. One scan finds all registers that a piece could have. */
+/**
+ * Which register units are taken at each position, and by whom. One scan finds all registers that a piece could have.
+ */
 final class Occupancy {
     private static final int CHUNK_BITS = 5;
     private static final int CHUNK = 1 << CHUNK_BITS;

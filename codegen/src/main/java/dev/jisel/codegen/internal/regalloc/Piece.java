@@ -30,7 +30,10 @@ final class Piece implements Comparable<Piece> {
     /** The loop that this piece is confined to. */
     Loops.@Nullable Loop region;
 
-    /** Whether this has all of the bundle's positions in its loop and writes it there. The home is then written on the way out. */
+    /**
+     * Whether this has all of the bundle's positions in its loop and writes it there. The home is then written on the
+     * way out.
+     */
     boolean storesOnExit;
 
     int number;

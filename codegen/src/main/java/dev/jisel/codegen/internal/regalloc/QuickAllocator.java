@@ -39,7 +39,9 @@ final class QuickAllocator {
     private final Map<MachineBasicBlock, List<PhiInput>> phiInputs = new HashMap<>();
     /** The slot into which the predecessors put the input of a phi, by its result. */
     private final Map<VReg, StackObject> phiSlots = new HashMap<>();
-    /** The units that the code names itself and that are live, behind the last instruction of a block and on upwards. */
+    /**
+     * The units that the code names itself and that are live, behind the last instruction of a block and on upwards.
+     */
     private long[] fixed = new long[32];
 
     QuickAllocator(MachineFunction function, TargetMachine machine, AllocationChecker checker, long reserved) {
@@ -50,7 +52,9 @@ final class QuickAllocator {
         this.callClobbers = machine.registers().callClobberedUnits();
     }
 
-    /** Whether control stays on the branches, no value is recorded where it lies, and registers are plenty and single. */
+    /**
+     * Whether control stays on the branches, no value is recorded where it lies, and registers are plenty and single.
+     */
     static boolean suits(MachineFunction function) {
         FrameInfo frame = function.frame();
         RegisterClass checked = null;

@@ -21,7 +21,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** {@code value = FAR_LOAD low, high} and {@code FAR_STORE value, low, high}, by the bytes that they access. A load zero-extends. */
+/**
+ * {@code value = FAR_LOAD low, high} and {@code FAR_STORE value, low, high}, by the bytes that they access. A load
+ * zero-extends.
+ */
 record FarInstructions(Map<Integer, InstrDesc> loads, Map<Integer, InstrDesc> stores) {
     FarInstructions(TargetMachine base) {
         this(new TreeMap<>(), new TreeMap<>());
@@ -46,7 +49,10 @@ record FarInstructions(Map<Integer, InstrDesc> loads, Map<Integer, InstrDesc> st
         return Objects.requireNonNull(stores.get(bytes));
     }
 
-    /** No processor has these instructions, so each becomes a call to the C function of its name, such as {@code __far_store}. */
+    /**
+     * No processor has these instructions, so each becomes a call to the C function of its name, such as
+     * {@code __far_store}.
+     */
     static final class RuntimeCall extends PseudoInstruction {
         private final InstrDesc call;
 
