@@ -22,8 +22,8 @@ public final class Benchmark {
     private static final List<String> GISEL = List.of(LAUNCHER, "compile", "-filetype=obj");
     private static final List<String> DAG = with(GISEL, "-global-isel=0");
     private static final int LARGEST = 50_000;
-    /** About this much IR warms a process up. */
-    private static final long WARMING_BYTES = 20_000_000;
+    /** This much IR makes the launcher start the optimizing JIT, and warms that up. */
+    private static final long WARMING_BYTES = 45_000_000;
 
     private final Commands commands;
 
@@ -91,7 +91,9 @@ public final class Benchmark {
 
     /** What one more copy of a module costs a process that has compiled many. */
     private double warm(List<String> compiler, Path module) throws IOException, InterruptedException {
-        int copies = (int) Math.max(6, Math.min(200, WARMING_BYTES / Files.size(module)));
+        // Both runs must get the same JIT, so a small module stays below the mark in both.
+        long needed = WARMING_BYTES / Files.size(module) + 1;
+        int copies = needed > 500 ? 200 : (int) needed;
         List<String> command = new ArrayList<>(with(compiler, "-j1", "--out-dir", "out"));
         for (int i = 0; i < 2 * copies; i++) {
             Path copy = commands.path("copy" + i + ".ll");
