@@ -6,7 +6,7 @@
 
   <groupId>dev.jisel</groupId>
   <artifactId>jisel</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A compiler back end for LLVM IR, in pure Java</description>
 
@@ -19,8 +19,11 @@
     <module>regbank</module>
     <module>isel</module>
     <module>dag</module>
+    <module>regalloc</module>
+    <module>mc</module>
     <module>codegen</module>
     <module>testkit</module>
+    <module>compare</module>
     <module>targets/x86</module>
     <module>targets/riscv</module>
     <module>targets/avr</module>

@@ -6,16 +6,26 @@
   <parent>
     <groupId>dev.jisel</groupId>
     <artifactId>jisel</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>jisel-codegen</artifactId>
-  <description>The pipeline, register allocation, frames, assembly and ELF output</description>
+  <description>The front door: targets, subtargets, the list of passes and frames</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jisel</groupId>
       <artifactId>jisel-dag</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
+      <artifactId>jisel-regalloc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
+      <artifactId>jisel-mc</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.jisel</groupId>
     <artifactId>jisel</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>jisel-regbank</artifactId>

@@ -2,9 +2,11 @@ package dev.jisel.codegen;
 
 import dev.jisel.codegen.internal.Machines;
 import dev.jisel.codegen.internal.ModuleCompiler;
+import dev.jisel.codegen.internal.Subtargets;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.Diagnostic;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
@@ -43,7 +45,7 @@ public final class Jisel {
      * @throws InputError if no target supports them
      */
     public TargetMachine machine() {
-        return machines.select(IRParser.parse(new Source("", new byte[0])), options);
+        return machine(IRParser.parse(new Source("", new byte[0])));
     }
 
     /** The targets on the class path. */
@@ -53,13 +55,21 @@ public final class Jisel {
         return targets;
     }
 
-    /**
-     * The target that a module would be compiled for.
+    /** The subtarget for what belongs to a module as a whole: it has the features that all the functions have.
      *
      * @throws InputError if there is none
      */
     public TargetMachine machine(IRModule module) {
-        return machines.select(module, options);
+        return new Subtargets(machines, module, options, false).ofModule();
+    }
+
+    /**
+     * The subtarget that a function of a module would be compiled for.
+     *
+     * @throws InputError if there is none
+     */
+    public TargetMachine machine(IRModule module, Function function) {
+        return new Subtargets(machines, module, options, false).of(function);
     }
 
     /** Compiles IR or MIR text. The name is for messages. */
@@ -75,7 +85,8 @@ public final class Jisel {
             MirParser mir = name.endsWith(".mir") || MirParser.isMir(source) ? new MirParser(source) : null;
             IRModule module = mir == null ? IRParser.parse(source) : mir.module();
             options.listener().timed("parse", System.nanoTime() - start);
-            byte[] output = new ModuleCompiler(module, mir, machines.select(module, options), options).run();
+            Subtargets subtargets = new Subtargets(machines, module, options, mir != null && mir.version() == 1);
+            byte[] output = new ModuleCompiler(module, mir, subtargets, options).run();
             boolean debugInfo = module.debugInfoPosition() != InputError.NO_POSITION;
             return new Compilation(
                     output,

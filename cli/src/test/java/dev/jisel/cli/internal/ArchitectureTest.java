@@ -1,6 +1,5 @@
 package dev.jisel.cli.internal;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -11,13 +10,30 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** A module may use only those before it. */
     private static final List<String> SHARED = List.of(
-            "ir", "mir", "calllowering", "irtranslator", "legalizer", "regbank", "isel", "dag", "codegen", "testkit");
+            "ir",
+            "mir",
+            "calllowering",
+            "irtranslator",
+            "legalizer",
+            "regbank",
+            "isel",
+            "dag",
+            "regalloc",
+            "mc",
+            "codegen",
+            "testkit",
+            "compare");
+
+    /** A module's classes lie in its jar or in its folder. A released class keeps its package when it moves. */
+    private static final Pattern MODULE =
+            Pattern.compile(".*(?:/jisel-([a-z0-9]+)-[^/]*\\.jar!|/([a-z0-9]+)/target/classes)/.*");
 
     private static final Pattern TARGET_NAME =
             Pattern.compile("(?i)x86[-_]64|amd64|riscv(32|64)|\\b(aarch64|avr|r[abcd]x|r[sb]p|r[sd]i|xmm\\d+)\\b");
@@ -26,7 +42,9 @@ class ArchitectureTest {
             .importPackages("dev.jisel");
 
     private static String module(JavaClass type) {
-        return type.getPackageName().split("\\.", -1)[2];
+        Matcher place = MODULE.matcher(type.getSource().orElseThrow().getUri().toString());
+        assertThat(place.matches()).as("the module of %s", type).isTrue();
+        return place.group(1) != null ? place.group(1) : place.group(2);
     }
 
     /** Targets share a rank, between the shared modules and the command. */
@@ -39,18 +57,15 @@ class ArchitectureTest {
         List<String> modules =
                 CLASSES.stream().map(ArchitectureTest::module).distinct().toList();
         assertThat(modules).contains("ir", "codegen", "x86", "cli");
-        for (String user : modules) {
-            String[] forbidden = modules.stream()
-                    .filter(used -> !used.equals(user) && rank(used) >= Math.min(rank(user), SHARED.size()))
-                    .map(used -> "dev.jisel." + used + "..")
-                    .toArray(String[]::new);
-            noClasses()
-                    .that()
-                    .resideInAPackage("dev.jisel." + user + "..")
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(forbidden)
-                    .check(CLASSES);
+        for (JavaClass user : CLASSES) {
+            String own = module(user);
+            assertThat(user.getDirectDependenciesFromSelf())
+                    .as(user.getName())
+                    .filteredOn(use -> CLASSES.contain(use.getTargetClass().getName()))
+                    .noneMatch(use -> {
+                        String used = module(use.getTargetClass());
+                        return !used.equals(own) && rank(used) >= Math.min(rank(own), SHARED.size());
+                    });
         }
     }
 

@@ -5,6 +5,7 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -21,14 +21,18 @@ import org.jspecify.annotations.Nullable;
 /** Compiles the functions of a module in parallel, and writes them in the module's order. */
 public final class ModuleCompiler {
     private final IRModule module;
-    private final TargetMachine machine;
+    private final Subtargets subtargets;
     private final CompileOptions options;
     /** The functions as MIR input gave them, or null if they are still IR. */
     private final @Nullable List<MachineFunction> resumed;
     /** The output, if it is MIR text. */
     private final StringBuilder mirText = new StringBuilder();
 
-    private final Pipeline pipeline;
+    private final DataLayout layout;
+
+    /** The pipeline of the subtarget that was used last. */
+    private volatile @Nullable Pipeline latest;
+
     private final ModuleWriter writer;
     private final int threads;
     private final List<Function> functions = new ArrayList<>();
@@ -36,21 +40,16 @@ public final class ModuleCompiler {
     private final @Nullable Throwable[] failures;
     private final AtomicInteger next = new AtomicInteger();
 
-    public ModuleCompiler(IRModule module, @Nullable MirParser mir, TargetMachine machine, CompileOptions options) {
+    public ModuleCompiler(IRModule module, @Nullable MirParser mir, Subtargets subtargets, CompileOptions options) {
         if (mir == null && options.startAfter() != null) {
             throw new InputError("starting after " + options.startAfter() + " needs MIR input, and this is IR");
         }
         this.module = module;
-        this.machine = machine;
+        this.subtargets = subtargets;
         this.options = options;
-        this.resumed = mir == null ? null : mir.functions(machine);
-        DataLayout layout = layout(module, machine);
-        this.pipeline = new Pipeline(
-                machine,
-                layout,
-                options.positionIndependent() && !module.flags().containsKey("PIE Level"),
-                options);
-        this.writer = new ModuleWriter(module, machine, layout, options);
+        this.resumed = mir == null ? null : mir.functionsFor(subtargets::of);
+        this.layout = layout(module, subtargets.ofModule());
+        this.writer = new ModuleWriter(module, subtargets.ofModule(), layout, options);
         for (Function function : module.functions()) {
             if (!function.isDeclaration()) {
                 functions.add(function);
@@ -121,8 +120,23 @@ public final class ModuleCompiler {
                         module.debugInfoPosition());
     }
 
+    private Pipeline pipeline(TargetMachine machine) {
+        Pipeline pipeline = latest;
+        if (pipeline == null || pipeline.machine() != machine) {
+            pipeline = new Pipeline(
+                    machine,
+                    layout,
+                    options.positionIndependent() && !module.flags().containsKey("PIE Level"),
+                    options);
+            latest = pipeline;
+        }
+        return pipeline;
+    }
+
     private ModuleWriter.Prepared compile(int index) {
         Function source = functions.get(index);
+        TargetMachine machine = subtargets.of(source);
+        Pipeline pipeline = pipeline(machine);
         MachineFunction function =
                 resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
         if (options.stopAfter() != null) {
@@ -130,7 +144,7 @@ public final class ModuleCompiler {
             return () -> mirText.append(text);
         }
         long start = System.nanoTime();
-        ModuleWriter.Prepared prepared = writer.prepare(source, function);
+        ModuleWriter.Prepared prepared = writer.prepare(source, function, machine);
         options.listener().timed("emit", System.nanoTime() - start);
         return prepared;
     }

@@ -66,6 +66,10 @@ final class Pipeline {
         }
     }
 
+    TargetMachine machine() {
+        return machine;
+    }
+
     MachineFunction compile(Function source, int number) {
 
         long start = System.nanoTime();

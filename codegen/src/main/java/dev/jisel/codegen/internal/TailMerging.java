@@ -7,6 +7,7 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

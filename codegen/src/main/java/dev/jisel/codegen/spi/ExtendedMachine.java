@@ -54,6 +54,11 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public String abi() {
+        return base.abi();
+    }
+
+    @Override
     public LegalizerInfo legalizerInfo() {
         return base.legalizerInfo();
     }

@@ -1,6 +1,7 @@
 package dev.jisel.codegen.spi;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A family of processors. Creating one must be cheap, since every target on the class path is asked about a triple. */
 public interface Target {
@@ -10,7 +11,15 @@ public interface Target {
     String description();
 
     /**
-     * Builds the tables for one configuration.
+     * The processors and features, or null if the target has no table of them. With a table, configurations that differ
+     * only in how they spell their features share one machine.
+     */
+    default @Nullable Processors processors() {
+        return null;
+    }
+
+    /**
+     * Builds the tables for one configuration, or <em>subtarget</em>.
      *
      * @throws InputError if the configuration is not supported
      */

@@ -9,9 +9,17 @@ import dev.jisel.mir.MachineDescription;
 import dev.jisel.regbank.RegisterBankInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A configured target: all that the pipeline needs of it. Many threads use it at once. */
+/**
+ * A subtarget: a target for one processor and one set of features, with all that the pipeline needs of it. Each function
+ * is compiled for its own. Many threads use it at once.
+ */
 public interface TargetMachine extends MachineDescription, RegisterBankInfo {
     CallLowering callLowering();
+
+    /** The name of the ABI, if the target has several. The functions of a module all get the module's. */
+    default String abi() {
+        return "";
+    }
 
     default TargetLowering targetLowering() {
         return new TargetLowering() {};

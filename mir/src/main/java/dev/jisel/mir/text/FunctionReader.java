@@ -21,19 +21,25 @@ final class FunctionReader {
     private static final int IDS_PER_BYTE = 4;
 
     private final Cursor in;
-    private final Vocabulary vocabulary;
+
     private final int mostIds;
 
-    FunctionReader(Cursor in, int length, Vocabulary vocabulary) {
+    FunctionReader(Cursor in, int length) {
         this.in = in;
-        this.vocabulary = vocabulary;
+
         this.mostIds = (int) Math.min(Integer.MAX_VALUE - 1, SPARE_IDS + (long) IDS_PER_BYTE * length);
     }
 
-    MachineFunction read(int defaultNumber) {
+    /** Reads the first field. */
+    Symbol name() {
         in.expect("name:");
         Symbol symbol = in.symbol();
         in.endLine();
+        return symbol;
+    }
+
+    /** Reads all that follows the name. */
+    MachineFunction read(Symbol symbol, int defaultNumber, Vocabulary vocabulary) {
         int number = defaultNumber;
         if (in.accept("number:")) {
             number = in.count(0, Integer.MAX_VALUE);

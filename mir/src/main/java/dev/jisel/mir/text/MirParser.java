@@ -12,6 +12,7 @@ import dev.jisel.mir.Symbol;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ public final class MirParser {
     private final Source source;
     private final IRModule module;
     private final int documentsStart;
+    private final int version;
 
     /**
      * Reads the version and the IR. Positions, in errors and in the module, are offsets in the source.
@@ -34,8 +36,8 @@ public final class MirParser {
             throw in.error("expected '" + Syntax.HEADER + Syntax.VERSION + "'; only jisel's own MIR can be read");
         }
         int versionPosition = in.position();
-        int version = in.count(1, Integer.MAX_VALUE);
-        if (version != Syntax.VERSION) {
+        this.version = in.count(1, Integer.MAX_VALUE);
+        if (version > Syntax.VERSION) {
             throw new InputError(versionPosition, "MIR version " + version + " needs a newer jisel");
         }
         in.endLine();
@@ -63,13 +65,28 @@ public final class MirParser {
         return module;
     }
 
+    /** The version of the format that the text is in. */
+    public int version() {
+        return version;
+    }
+
     /**
      * Reads one machine function for each function that the module defines, and returns them in the module's order.
      *
      * @throws InputError if one is malformed, missing, or not in the module
      */
     public List<MachineFunction> functions(MachineDescription target) {
-        Vocabulary vocabulary = new Vocabulary(target);
+        return functionsFor(function -> target);
+    }
+
+    /** Tells the subtarget of each function. */
+    public interface Subtargets {
+        MachineDescription of(Function function);
+    }
+
+    /** As {@link #functions}, for a module whose functions differ in their registers or instructions. */
+    public List<MachineFunction> functionsFor(Subtargets subtargets) {
+        IdentityHashMap<MachineDescription, Vocabulary> vocabularies = new IdentityHashMap<>();
         Map<String, Integer> indexes = new HashMap<>();
         List<Function> definitions = module.functions().stream()
                 .filter(function -> !function.isDeclaration())
@@ -89,17 +106,19 @@ public final class MirParser {
             }
             int end = in.position();
             endDocument(in);
-            MachineFunction function = new FunctionReader(
-                            new Cursor(source.bytes(), start, end), end - start, vocabulary)
-                    .read(numbers.size());
-            Integer index = indexes.get(function.symbol().name());
-            String name = "@" + Names.quoted(function.symbol().name());
+            FunctionReader reader = new FunctionReader(new Cursor(source.bytes(), start, end), end - start);
+            Symbol symbol = reader.name();
+            Integer index = indexes.get(symbol.name());
+            String name = "@" + Names.quoted(symbol.name());
             if (index == null) {
                 throw new InputError(start, "the IR module does not define " + name);
             }
             if (functions[index] != null) {
                 throw new InputError(start, name + " appears twice");
             }
+            Vocabulary vocabulary =
+                    vocabularies.computeIfAbsent(subtargets.of(definitions.get(index)), Vocabulary::new);
+            MachineFunction function = reader.read(symbol, numbers.size(), vocabulary);
             if (!numbers.add(function.number())) {
                 throw new InputError(start, "another function has the number " + function.number());
             }

@@ -9,7 +9,7 @@ final class Syntax {
     /** The first line of a file is this and the version. */
     static final String HEADER = "# jisel MIR version ";
 
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private Syntax() {}
 

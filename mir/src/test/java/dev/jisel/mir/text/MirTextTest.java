@@ -87,8 +87,8 @@ class MirTextTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        version 1 | version 2 | 1:21: error: MIR version 2 needs a newer jisel
-        jisel MIR | other MIR | 1:1: error: expected '# jisel MIR version 1'
+        version 2 | version 3 | 1:21: error: MIR version 3 needs a newer jisel
+        jisel MIR | other MIR | 1:1: error: expected '# jisel MIR version 2'
         void @f | vod @f | 3:10: error:
         local @f | @g | 8:1: error: the IR module does not define @g
         legalized | tidy | 10:22: error: unknown property 'tidy'

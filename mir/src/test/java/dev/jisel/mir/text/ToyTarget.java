@@ -19,7 +19,7 @@ import java.util.Set;
 public final class ToyTarget implements MachineDescription {
     public static final ToyTarget INSTANCE = new ToyTarget();
     public static final String MODULE =
-            "# jisel MIR version 1\n--- |\n  define void @f() {\n    unreachable\n  }\n...\n";
+            "# jisel MIR version 2\n--- |\n  define void @f() {\n    unreachable\n  }\n...\n";
 
     private final PhysReg r0 = new PhysReg("r0", 0, 0, 1);
     private final PhysReg r1 = new PhysReg("r1", 1, 1, 2);

@@ -68,6 +68,10 @@ record RISCVSubtarget(
         return xlen == 64;
     }
 
+    String abi() {
+        return (is64() ? "lp64" : "ilp32") + List.of("", "f", "d").get(abiFlen / 32);
+    }
+
     LLT word() {
         return LLT.scalar(xlen);
     }

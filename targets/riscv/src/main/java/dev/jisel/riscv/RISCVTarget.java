@@ -69,6 +69,11 @@ public final class RISCVTarget implements Target {
             RISCVSubtarget subtarget)
             implements TargetMachine {
         @Override
+        public String abi() {
+            return subtarget.abi();
+        }
+
+        @Override
         public CAbi cAbi() {
             return new RISCVCAbi(subtarget, dataLayout);
         }

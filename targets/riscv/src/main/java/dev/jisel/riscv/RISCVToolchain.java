@@ -68,20 +68,16 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
         return "-march=rv" + subtarget.xlen() + "i" + extensions();
     }
 
-    private String abi() {
-        return (subtarget.is64() ? "lp64" : "ilp32") + List.of("", "f", "d").get(subtarget.abiFlen() / 32);
-    }
-
     @Override
     public Tool gcc() {
         return new Tool(
-                List.of("riscv64-unknown-elf-gcc", architecture(), "-mabi=" + abi(), "-mno-relax"),
+                List.of("riscv64-unknown-elf-gcc", architecture(), "-mabi=" + subtarget.abi(), "-mno-relax"),
                 "gcc-riscv64-unknown-elf");
     }
 
     @Override
     public @Nullable Tool hostedGcc() {
-        return abi().equals("lp64d")
+        return subtarget.abi().equals("lp64d")
                 ? new Tool(List.of("riscv64-linux-gnu-gcc", "-static"), "gcc-riscv64-linux-gnu")
                 : null;
     }
@@ -99,7 +95,10 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     @Override
     public List<String> clangOptions() {
         return List.of(
-                "--target=riscv" + subtarget.xlen() + "-unknown-elf", architecture(), "-mabi=" + abi(), "-mno-relax");
+                "--target=riscv" + subtarget.xlen() + "-unknown-elf",
+                architecture(),
+                "-mabi=" + subtarget.abi(),
+                "-mno-relax");
     }
 
     @Override
@@ -107,7 +106,7 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
         return List.of(
                 "-mtriple=riscv" + subtarget.xlen() + "-unknown-elf",
                 "-mattr=-relax" + extensions().replaceAll("[a-z]", ",+$0"),
-                "-target-abi=" + abi());
+                "-target-abi=" + subtarget.abi());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal.emit;
 
-import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -14,6 +13,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.internal.Edges;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
 final class AssemblyStreamer implements Streamer {
-    private final Encoder encoder;
+
     private final ModuleConventions conventions;
     private final AssemblyText out;
     private @Nullable Section current;
 
     AssemblyStreamer(TargetMachine machine, String sourceFileName) {
-        this.encoder = machine.encoder();
-        this.out = AssemblyText.of(encoder);
+
+        this.out = AssemblyText.of(machine.encoder());
         this.conventions = machine.moduleConventions();
         out.add("\t.file\t").string(sourceFileName).add("\n");
     }
 
     @Override
-    public Code prepare(MachineFunction function, @Nullable Handler handler) {
+    public Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler) {
         int length = 0;
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {

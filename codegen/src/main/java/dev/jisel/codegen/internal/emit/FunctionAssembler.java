@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal.emit;
 
-import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.InputError;
@@ -10,6 +9,7 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.SymbolRef;
+import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -30,7 +30,7 @@ public final class ModuleWriter {
     private static final int JUMP_TABLE_ENTRY = 4;
 
     private final IRModule module;
-    private final TargetMachine machine;
+
     private final ModuleConventions conventions;
     private final CompileOptions options;
     private final DataLayout layout;
@@ -58,7 +58,7 @@ public final class ModuleWriter {
     public ModuleWriter(IRModule module, TargetMachine machine, DataLayout layout, CompileOptions options) {
         ModuleFlags.check(module);
         this.module = module;
-        this.machine = machine;
+
         this.conventions = machine.moduleConventions();
         this.options = options;
         this.layout = layout;
@@ -86,7 +86,7 @@ public final class ModuleWriter {
      * Does the bulk of the work for a function. Many threads may call this at once; the result keeps no MIR alive,
      * sites aside.
      */
-    public Prepared prepare(Function source, MachineFunction function) {
+    public Prepared prepare(Function source, MachineFunction function, TargetMachine subtarget) {
         String personality =
                 function.frame().has(FrameInfo.Flag.LANDING_PADS) && source.personality() instanceof GlobalValue routine
                         ? Symbol.of(routine).name()
@@ -100,6 +100,7 @@ public final class ModuleWriter {
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(
                 function,
+                subtarget.encoder(),
                 personality == null
                         ? null
                         : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)));
@@ -118,7 +119,7 @@ public final class ModuleWriter {
             String name = Symbol.of(source).name();
             sections.enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
             out.align(Math.max(
-                    source.header().alignment(), machine.encoder().format().functionAlignment()));
+                    source.header().alignment(), subtarget.encoder().format().functionAlignment()));
             out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
             out.label(name);
             code.add();

@@ -49,8 +49,8 @@ final class ObjectStreamer implements Streamer {
     }
 
     @Override
-    public Code prepare(MachineFunction function, @Nullable Handler handler) {
-        FunctionAssembler assembler = new FunctionAssembler(function, machine.encoder());
+    public Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler) {
+        FunctionAssembler assembler = new FunctionAssembler(function, encoder);
         // The unwind entry names a label of its own, since another object may define the function's symbol too.
         String start = ".Lbegin." + function.number();
         Map<String, Integer> labels = new LinkedHashMap<>(Map.of(start, 0));

@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ interface Streamer {
     record Handler(String personality, String table) {}
 
     /** Prints or encodes a function. Unlike all other methods, this one may run on many threads at once. */
-    Code prepare(MachineFunction function, @Nullable Handler handler);
+    Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler);
 
     /** Adds the text of module-level assembly. */
     void assembly(String text);

@@ -2,7 +2,6 @@ package dev.jisel.codegen.internal.regalloc;
 
 import static dev.jisel.codegen.internal.regalloc.Positions.*;
 
-import dev.jisel.codegen.internal.Edges;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.mir.InstrDesc;
@@ -16,6 +15,7 @@ import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.jisel.codegen.internal;
+package dev.jisel.mir.internal;
 
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.JumpTable;
