@@ -17,6 +17,35 @@
       <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <!-- Only the running of programs is used. -->
+        <exclusion>
+          <groupId>net.jqwik</groupId>
+          <artifactId>jqwik-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.4</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
+      <artifactId>jisel-x86</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
+      <artifactId>jisel-riscv</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -22,6 +22,8 @@
       <groupId>org.opentest4j</groupId>
       <artifactId>opentest4j</artifactId>
       <version>1.3.0</version>
+      <!-- It comes with the test framework of whoever skips a test. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

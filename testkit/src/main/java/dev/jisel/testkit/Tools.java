@@ -33,6 +33,13 @@ public final class Tools {
             throw new AssertionError(reason + ", and CI=true allows no skipping");
         }
         System.err.println("skipped: " + reason);
-        throw new TestAbortedException(reason);
+        throw Skip.because(reason);
+    }
+
+    /** Loaded only in a test, since the command runs without a test library. */
+    private static final class Skip {
+        static RuntimeException because(String reason) {
+            return new TestAbortedException(reason);
+        }
     }
 }

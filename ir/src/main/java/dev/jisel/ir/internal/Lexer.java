@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Cuts bytes into tokens, one at a time, and allocates nothing for an ordinary one. */
-final class Lexer {
+public final class Lexer {
     private static final boolean[] NAME_BYTES = new boolean[256];
     private static final int LONGEST_QUOTE = 40;
     /** Any number of this many digits fits a long. */
@@ -30,9 +30,23 @@ final class Lexer {
     /** The value of an integer token, modulo 2 to the 64. */
     long integer;
 
-    Lexer(byte[] bytes) {
+    public Lexer(byte[] bytes) {
         this.bytes = bytes;
         this.name = new Name(bytes);
+    }
+
+    public Token token() {
+        return token;
+    }
+
+    /** The offset of the current token. */
+    public int start() {
+        return start;
+    }
+
+    /** The name in the current label or after its sigil, as the model holds it. */
+    public String name() {
+        return name.text();
     }
 
     static boolean isNameByte(int c) {
@@ -48,12 +62,12 @@ final class Lexer {
     }
 
     /** Makes the first token at or after the position current. */
-    void seek(int position) {
+    public void seek(int position) {
         end = position;
         next();
     }
 
-    void next() {
+    public void next() {
         byte[] text = bytes;
         int p = end;
         word = Word.NONE;
@@ -249,7 +263,7 @@ final class Lexer {
     }
 
     /** The current token as it is written. */
-    String text() {
+    public String text() {
         return new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
     }
 
@@ -259,11 +273,11 @@ final class Lexer {
     }
 
     /** Whether the current token is the keyword, which must be a literal. */
-    boolean is(String keyword) {
+    public boolean is(String keyword) {
         return word.text == keyword;
     }
 
-    boolean accept(String keyword) {
+    public boolean accept(String keyword) {
         if (word.text != keyword) {
             return false;
         }
@@ -271,7 +285,7 @@ final class Lexer {
         return true;
     }
 
-    boolean accept(Token kind) {
+    public boolean accept(Token kind) {
         if (token != kind) {
             return false;
         }

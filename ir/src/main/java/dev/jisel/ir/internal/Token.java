@@ -1,7 +1,7 @@
 package dev.jisel.ir.internal;
 
 /** The kinds of token, each with the words that a message uses for it. */
-enum Token {
+public enum Token {
     END("the end of the file"),
     WORD("a keyword"),
     LABEL("a label"),

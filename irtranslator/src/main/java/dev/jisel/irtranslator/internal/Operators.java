@@ -2,15 +2,13 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
-import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
-import dev.jisel.ir.StructType;
-import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.ElementWalk;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
@@ -122,20 +120,11 @@ final class Operators {
         LLT type = values.typeOf(instruction);
 
         VReg address = spread(type, values.operand(instruction, 0));
-        Type walked = instruction.detail(Instruction.Indexing.class).sourceType();
+        ElementWalk walk = new ElementWalk(instruction, layout);
         long constantOffset = 0;
         for (int i = 1; i < instruction.operandCount(); i++) {
             Value index = instruction.operand(i);
-            if (i > 1 && walked instanceof StructType struct) {
-                int member = (int) laneValue(index, 0);
-                constantOffset += layout.layout(struct).offset(member);
-                walked = struct.members().get(member);
-                continue;
-            }
-            if (i > 1) {
-                walked = walked instanceof ArrayType array ? array.element() : walked.scalar();
-            }
-            long stride = layout.allocSize(walked);
+            long stride = walk.stride(i);
             if (index instanceof Constant.Int constant) {
                 constantOffset += constant.value() * stride;
             } else if (index instanceof Instruction sum && isOffset(sum, integers(type))) {
@@ -145,7 +134,7 @@ final class Operators {
                 address = step(address, values.get(index), stride);
             }
         }
-        return builder.offset(address, constantOffset);
+        return builder.offset(address, constantOffset + walk.memberOffset());
     }
 
     /**

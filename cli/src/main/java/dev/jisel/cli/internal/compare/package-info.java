@@ -1,5 +1,0 @@
-/** {@code jisel compare}: builds a module in two ways, and shows how the results differ. */
-@NullMarked
-package dev.jisel.cli.internal.compare;
-
-import org.jspecify.annotations.NullMarked;

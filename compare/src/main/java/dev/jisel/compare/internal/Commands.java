@@ -1,0 +1,46 @@
+package dev.jisel.compare.internal;
+
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.testkit.Tools;
+import dev.jisel.testkit.Workspace;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs outside tools and the programs that they build. */
+final class Commands {
+    static final Duration TOOL_LIMIT = Duration.ofMinutes(30);
+    /** No input, no core dump, and no file over 1 GiB from a program that prints for ever. */
+    private static final String WRAPPER = "ulimit -c 0; ulimit -f 2097152; exec \"$@\" </dev/null >printed 2>&1";
+
+    private Commands() {}
+
+    /** The outcome's output has one character for each byte, so that no difference is lost in decoding. */
+    static Workspace.Outcome run(Workspace workspace, List<String> command, Duration limit) {
+        List<String> words = new ArrayList<>(List.of("sh", "-c", WRAPPER, "sh"));
+        words.addAll(command);
+        Workspace.Outcome outcome = workspace.attempt(words, limit);
+        return new Workspace.Outcome(
+                outcome.finished(),
+                outcome.status(),
+                new String(workspace.read("printed"), StandardCharsets.ISO_8859_1));
+    }
+
+    static Toolchain toolchain(TargetMachine machine) throws CompareError {
+        Toolchain toolchain = machine.toolchain();
+        if (toolchain == null) {
+            throw new CompareError("the target does not say how to use llc or to run programs");
+        }
+        return toolchain;
+    }
+
+    static List<String> installed(Toolchain.Tool tool) throws CompareError {
+        if (!Tools.isInstalled(tool.command().get(0))) {
+            throw new CompareError(
+                    "found no " + tool.command().get(0) + " on the PATH; Debian has it in " + tool.debianPackage());
+        }
+        return tool.command();
+    }
+}

@@ -1,0 +1,10 @@
+package dev.jisel.compare.internal;
+
+/** A step of the comparison cannot be done. The message is for the user. */
+public final class CompareError extends Exception {
+    private static final long serialVersionUID = 1;
+
+    CompareError(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.jisel.compare.internal;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a comparison as one page. Each function's data is packed on its own and unpacked only when it is shown, so a
+ * large module opens at once.
+ */
+public final class HtmlReport {
+    private HtmlReport() {}
+
+    public static byte[] write(Comparison comparison, @Nullable Trial trial) {
+        StringBuilder data = new StringBuilder();
+        embed(data, "report", Json.pack(JsonReport.tree(comparison, trial)));
+        for (int i = 0; i < comparison.rows.size(); i++) {
+            Comparison.Row row = comparison.rows.get(i);
+            embed(
+                    data,
+                    "code-" + i,
+                    Json.pack(Map.of("ir", comparison.input.lines(row.function()), "diff", row.diff())));
+            embed(data, "left-" + i, row.left().stages());
+            embed(data, "right-" + i, row.right().stages());
+        }
+        String script = Resources.read("listing.js")
+                + Resources.read("graph.js")
+                + Resources.read("overview.js")
+                + Resources.read("detail.js")
+                + Resources.read("main.js");
+        return Resources.read("page.html")
+                .replace("<!-- style -->", "<style>\n" + Resources.read("page.css") + "</style>")
+                .replace("<!-- script -->", "<script type=\"module\">\n" + script + "</script>")
+                .replace("<!-- data -->", data)
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static void embed(StringBuilder page, String id, String packed) {
+        page.append("<script type=\"application/gzip\" id=\"data-")
+                .append(id)
+                .append("\">")
+                .append(packed)
+                .append("</script>\n");
+    }
+}

@@ -1,0 +1,73 @@
+package dev.jisel.compare.internal;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jisel.ir.Names;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a comparison for scripts. Within a version, fields are only added. */
+public final class JsonReport {
+    private static final int VERSION = 1;
+
+    private JsonReport() {}
+
+    public static byte[] write(Comparison comparison, @Nullable Trial trial) {
+        return (tree(comparison, trial).toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    static ObjectNode tree(Comparison comparison, @Nullable Trial trial) {
+        ObjectNode report = Json.MAPPER
+                .createObjectNode()
+                .put("version", VERSION)
+                .put("file", comparison.input.source().name())
+                .put("left", comparison.left.toString())
+                .put("right", comparison.right.toString());
+        ArrayNode functions = report.putArray("functions");
+        for (Comparison.Row row : comparison.rows) {
+            ObjectNode function = functions
+                    .addObject()
+                    .put("name", Names.display(row.function().name()));
+            outcome(function.putObject("left"), row.left());
+            outcome(function.putObject("right"), row.right());
+            if (row.isComplete()) {
+                function.put("changedLines", row.diff().changedLines());
+            }
+        }
+        ObjectNode totals = report.putObject("totals")
+                .put("functions", comparison.complete().size());
+        figures(totals.putObject("left"), comparison.leftTotal());
+        figures(totals.putObject("right"), comparison.rightTotal());
+        totals.put("changedLines", comparison.changedLines());
+        if (trial != null) {
+            ObjectNode run = report.putObject("run").put("match", trial.matches());
+            behaviour(run.putObject("left"), trial.left());
+            behaviour(run.putObject("right"), trial.right());
+            if (!trial.matches()) {
+                run.put("function", trial.culprit()).put("finding", trial.finding());
+            }
+        }
+        return report;
+    }
+
+    private static void outcome(ObjectNode node, Outcome outcome) {
+        Figures figures = outcome.figures();
+        if (figures == null) {
+            node.put("error", outcome.reason());
+        } else {
+            figures(node, figures);
+        }
+    }
+
+    private static void figures(ObjectNode node, Figures figures) {
+        node.put("instructions", figures.instructions())
+                .put("bytes", figures.bytes())
+                .put("spills", figures.spills())
+                .put("frameSize", figures.frameSize())
+                .put("compileNanos", figures.compileNanos());
+    }
+
+    private static void behaviour(ObjectNode node, Trial.Behaviour behaviour) {
+        node.put("status", behaviour.status()).put("output", Names.display(behaviour.output()));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jisel.compare.internal;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.jisel.ir.Names;
+
+/** A line of a listing, and the number of the line of IR that it comes from; 0 if that is not known. */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+record Line(String text, int source) {
+    /** A line of assembly with its operands in a column. The text has one character for each byte. */
+    static Line ofAssembly(String text, int source) {
+        String[] parts = Names.display(text.strip()).split("\t", 2);
+        boolean label = parts.length == 1 && parts[0].endsWith(":");
+        return new Line(
+                label
+                        ? parts[0]
+                        : "  "
+                                + (parts.length == 1
+                                        ? parts[0]
+                                        : parts[0] + " ".repeat(Math.max(1, 8 - parts[0].length())) + parts[1]),
+                source);
+    }
+
+    boolean isLabel() {
+        return !text.startsWith(" ");
+    }
+}
