@@ -3,9 +3,11 @@ package dev.jisel.codegen;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.mc.internal.ElfReader;
+import dev.jisel.mc.internal.ElfReader.Relocation;
+import dev.jisel.mc.internal.SymbolInfo;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the stack map records of an ELF object. */
 public final class StackMapReader {
     private static final String SECTION = ".llvm_stackmaps";
-    private static final int RELA = 4;
+
+    /** By ELF's number of the machine, and then by DWARF's of the register. */
+    private static final Map<Integer, Map<Integer, String>> REGISTER_NAMES = registerNames();
 
     /** Where a value is. A constant from the pool is given as its value. */
     public enum Kind {
@@ -41,42 +45,30 @@ public final class StackMapReader {
             List<Place> places,
             List<MachineRegister> liveOuts) {}
 
-    private record Header(int name, int type, int offset, int size, int link, int info) {}
-
-    private record Reference(String symbol, int address) {}
-
-    private final ByteBuffer file;
-    private final int word;
-    private final List<Header> sections = new ArrayList<>();
-    private final Map<Integer, String> registerNames = new HashMap<>();
+    private final ElfReader file;
+    private final Map<List<Long>, String> functionNames = new HashMap<>();
+    private final Map<Integer, String> registerNames;
 
     private StackMapReader(byte[] object) {
-        file = ByteBuffer.wrap(object).order(ByteOrder.LITTLE_ENDIAN);
-        if (file.getInt(0) != 0x464C457F || file.get(5) != 1 || file.getShort(16) != 1) {
-            throw new IllegalArgumentException("not a little-endian ELF object");
+        file = new ElfReader(object);
+        for (ElfReader.Entry symbol : file.symbols()) {
+            if (symbol.type() == SymbolInfo.Kind.FUNCTION.number) {
+                functionNames.putIfAbsent(List.of((long) symbol.section(), symbol.value()), symbol.name());
+            }
         }
-        word = file.get(4) == 2 ? 8 : 4;
-        int table = word(24 + 2 * word);
-        int count = Short.toUnsignedInt(file.getShort(36 + 3 * word));
-        for (int i = 0; i < (count != 0 ? count : word(table + 8 + 3 * word)); i++) {
-            int at = table + i * (16 + 6 * word);
-            sections.add(new Header(
-                    file.getInt(at),
-                    file.getInt(at + 4),
-                    word(at + 8 + 2 * word),
-                    word(at + 8 + 3 * word),
-                    file.getInt(at + 8 + 4 * word),
-                    file.getInt(at + 12 + 4 * word)));
-        }
+        registerNames = REGISTER_NAMES.getOrDefault(file.machine(), Map.of());
+    }
+
+    private static Map<Integer, Map<Integer, String>> registerNames() {
+        Map<Integer, Map<Integer, String>> names = new HashMap<>();
         for (Target target : Jisel.targets()) {
             TargetMachine machine = target.createMachine(
                     new TargetOptions(target.architectures().get(0), "", "", "", true));
-            if (machine.encoder().format().machine() == file.getShort(18)) {
-                machine.registers()
-                        .registers()
-                        .forEach(register -> registerNames.put(register.dwarfNumber(), register.name()));
-            }
+            Map<Integer, String> own =
+                    names.computeIfAbsent(machine.encoder().format().machine(), key -> new HashMap<>());
+            machine.registers().registers().forEach(register -> own.put(register.dwarfNumber(), register.name()));
         }
+        return names;
     }
 
     /**
@@ -89,100 +81,102 @@ public final class StackMapReader {
         try {
             return new StackMapReader(object).entries();
         } catch (IndexOutOfBoundsException | BufferUnderflowException | ArithmeticException e) {
-            throw new IllegalArgumentException("not an ELF object, or one that is cut off or malformed", e);
+            throw (IllegalArgumentException) ElfReader.damaged("its stack maps reach beyond their section")
+                    .initCause(e);
         }
-    }
-
-    private int word(int at) {
-        return word == 8 ? Math.toIntExact(file.getLong(at)) : file.getInt(at);
-    }
-
-    private String string(int section, int offset) {
-        int start = sections.get(section).offset + offset;
-        int end = start;
-        while (file.get(end) != 0) {
-            end++;
-        }
-        return new String(file.array(), start, end - start, StandardCharsets.UTF_8);
     }
 
     private List<Entry> entries() {
         List<Entry> entries = new ArrayList<>();
-        for (int i = 0; i < sections.size(); i++) {
-            if (string(file.getShort(38 + 3 * word), sections.get(i).name).equals(SECTION)) {
-                readSection(
-                        file.slice(sections.get(i).offset, sections.get(i).size).order(file.order()),
-                        references(i),
-                        entries);
+        for (ElfReader.Header section : file.sections()) {
+            if (section.name().equals(SECTION)) {
+                Map<Long, List<Relocation>> references = new HashMap<>();
+                for (Relocation relocation : file.relocations(section)) {
+                    references
+                            .computeIfAbsent(relocation.offset(), place -> new ArrayList<>())
+                            .add(relocation);
+                }
+                // A relocatable link puts the tables of its inputs one behind the other.
+                for (ByteBuffer data = file.contents(section); data.hasRemaining(); ) {
+                    readTable(data, references, entries);
+                }
             }
         }
         return entries;
     }
 
-    /** The relocations of a section, by their places. */
-    private Map<Integer, List<Reference>> references(int section) {
-        Map<Integer, List<Reference>> references = new HashMap<>();
-        for (Header relocations : sections) {
-            for (int at = relocations.offset;
-                    relocations.type == RELA
-                            && relocations.info == section
-                            && at < relocations.offset + relocations.size;
-                    at += 3 * word) {
-                Header table = sections.get(relocations.link);
-                int symbol =
-                        table.offset + (word == 8 ? file.getInt(at + 12) : file.getInt(at + 4) >>> 8) * (8 + 2 * word);
-                references
-                        .computeIfAbsent(word(at), place -> new ArrayList<>())
-                        .add(new Reference(
-                                string(table.link, file.getInt(symbol)), word(symbol + word) + word(at + 2 * word)));
-            }
+    private void readTable(ByteBuffer data, Map<Long, List<Relocation>> references, List<Entry> entries) {
+        int version = data.getInt() & 0xFF;
+        if (version != 3) {
+            throw new IllegalArgumentException("stack map version " + version + " is not supported");
         }
-        return references;
-    }
-
-    private void readSection(ByteBuffer data, Map<Integer, List<Reference>> references, List<Entry> entries) {
-        if (data.get(0) != 3) {
-            throw new IllegalArgumentException("stack map version " + data.get(0) + " is not supported");
-        }
-        int pool = 16 + Math.multiplyExact(24, data.getInt(4));
-        data.position(pool + 8 * data.getInt(8));
-        for (int function = 16; function < pool; function += 24) {
-            String name = references
-                    .getOrDefault(function, List.of(new Reference("", 0)))
-                    .get(0)
-                    .symbol;
-            for (long left = data.getLong(function + 16); left > 0; left--) {
+        long functions = Integer.toUnsignedLong(data.getInt());
+        long constants = Integer.toUnsignedLong(data.getInt());
+        long stated = entries.size() + Integer.toUnsignedLong(data.getInt());
+        int first = skip(data, 24 * functions);
+        int last = skip(data, 8 * constants);
+        ByteBuffer pool = data.slice(last, data.position() - last).order(data.order());
+        for (int function = first; function < last; function += 24) {
+            List<Relocation> start = references.get((long) function);
+            String name = start == null ? "" : nameAt(start.get(0));
+            for (long left = data.getLong(function + 16); left != 0; left--) {
                 long id = data.getLong();
-                // Where a linker may shorten code, an assembler leaves the offset to it as a pair: add one symbol,
-                // subtract another.
-                List<Reference> pair = references.getOrDefault(data.position(), List.of());
-                long offset = Integer.toUnsignedLong(
-                        data.getInt() + (pair.size() == 2 ? pair.get(0).address - pair.get(1).address : 0));
+                // Where a linker may shorten code, the offset is left to it as a pair: add one symbol, subtract
+                // another.
+                List<Relocation> pair = references.getOrDefault((long) data.position(), List.of());
+                long offset = (data.getInt() + (pair.size() == 2 ? address(pair.get(0)) - address(pair.get(1)) : 0))
+                        & 0xFFFF_FFFFL;
                 List<Place> places = new ArrayList<>();
                 for (int count = data.getInt() >>> 16; count > 0; count--) {
                     places.add(place(data, pool));
                 }
+                skip(data, -data.position() & 7);
                 List<MachineRegister> liveOuts = new ArrayList<>();
-                for (int count = aligned(data).getInt() >>> 16; count > 0; count--) {
+                for (int count = data.getInt() >>> 16; count > 0; count--) {
                     liveOuts.add(register(data.getInt()));
                 }
-                aligned(data);
+                skip(data, -data.position() & 7);
                 entries.add(new Entry(name, data.getLong(function + 8), id, offset, places, liveOuts));
             }
         }
+        if (entries.size() != stated) {
+            throw ElfReader.damaged("its stack maps have another number of records than they state");
+        }
     }
 
-    private static ByteBuffer aligned(ByteBuffer data) {
-        return data.position((data.position() + 7) & -8);
+    private static long address(Relocation relocation) {
+        return relocation.symbol().value() + relocation.addend();
     }
 
-    private Place place(ByteBuffer data, int pool) {
+    /** The function that a relocation refers to, be it by its own symbol or by that of its section. */
+    private String nameAt(Relocation relocation) {
+        String name = relocation.symbol().name();
+        if (name.isEmpty() || name.startsWith(".L")) {
+            name = functionNames.getOrDefault(List.of((long) relocation.symbol().section(), address(relocation)), name);
+        }
+        return new String(name.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+    }
+
+    /** Returns the position before the bytes. */
+    private static int skip(ByteBuffer data, long bytes) {
+        if (bytes > data.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        int start = data.position();
+        data.position(start + (int) bytes);
+        return start;
+    }
+
+    private Place place(ByteBuffer data, ByteBuffer pool) {
         int kind = data.getShort() & 0xFF;
         int size = Short.toUnsignedInt(data.getShort());
         MachineRegister register = register(data.getInt());
         int offset = data.getInt();
+        if (kind < 1 || kind > 5) {
+            throw ElfReader.damaged("a stack map has a location of the unknown kind " + kind);
+        }
         return kind == 5
-                ? new Place(Kind.CONSTANT, size, null, data.getLong(pool + 8 * offset))
+                ? new Place(Kind.CONSTANT, size, null, pool.getLong(Math.multiplyExact(8, offset)))
                 : new Place(Kind.values()[kind - 1], size, kind == 4 ? null : register, offset);
     }
 

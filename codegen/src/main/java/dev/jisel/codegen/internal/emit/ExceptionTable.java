@@ -1,6 +1,9 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.mc.internal.Labels;
+import dev.jisel.mc.internal.Relocatable;
+import dev.jisel.mc.internal.Streamer;
 import dev.jisel.mir.Clause;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -17,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A function's part of {@code .gcc_except_table}: where each call unwinds to, and what is caught there. */
 final class ExceptionTable {
-    /** DWARF's pointer encodings: none; four bytes; and four bytes that lead from their own place to a pointer. */
+    /** DWARF's pointer encodings: none, and four bytes. */
     private static final int OMITTED = 0xFF;
 
     private static final int UDATA4 = 0x03;
-    static final int INDIRECT_PCREL_SDATA4 = 0x9B;
+
     private static final int SITE_BYTES = 12;
 
     /**
@@ -42,15 +45,15 @@ final class ExceptionTable {
 
     ExceptionTable(MachineFunction function) {
         this.label = label(function);
-        this.start = Streamer.label(function.entry());
-        this.end = endLabel(function);
+        this.start = Labels.block(function.entry());
+        this.end = Labels.end(function);
         for (MachineBasicBlock block : function.blocks()) {
             MachineBasicBlock pad = block.unwindSuccessor();
             // A call that no site covers would end the program, so the code between invokes gets sites too.
             if (pad != null || sites.isEmpty() || sites.get(sites.size() - 1).pad != null) {
                 sites.add(new CallSite(
-                        Streamer.label(block),
-                        pad == null ? null : Streamer.label(pad),
+                        Labels.block(block),
+                        pad == null ? null : Labels.block(pad),
                         pad == null ? 0 : action(selectors(block))));
             }
         }
@@ -58,10 +61,6 @@ final class ExceptionTable {
 
     static String label(MachineFunction function) {
         return ".Lexception." + function.number();
-    }
-
-    static String endLabel(MachineFunction function) {
-        return ".Lend." + function.number();
     }
 
     /** The label of a pointer to a symbol, which keeps read-only tables free of relocations for the loader. */
@@ -142,7 +141,7 @@ final class ExceptionTable {
         int untilTypes = siteHeader.size() + siteBytes + actions.size();
         CodeBuffer header = new CodeBuffer();
         header.put(OMITTED);
-        header.put(INDIRECT_PCREL_SDATA4);
+        header.put(Streamer.Handler.INDIRECT_PCREL_SDATA4);
         header.putUnsigned(untilTypes + 4 * types.size());
 
         out.label(label);

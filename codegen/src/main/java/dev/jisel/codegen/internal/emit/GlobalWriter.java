@@ -14,6 +14,9 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Value;
+import dev.jisel.mc.internal.Section;
+import dev.jisel.mc.internal.Streamer;
+import dev.jisel.mc.internal.SymbolInfo;
 import dev.jisel.mir.Symbol;
 import java.util.HashSet;
 import java.util.List;
@@ -46,7 +49,7 @@ final class GlobalWriter {
         this.conventions = conventions;
         this.layout = layout;
         this.options = options;
-        this.initializers = new Initializers(out, layout);
+        this.initializers = new Initializers(out, conventions, layout);
         this.restrictedInUse = restrictedInUse;
         for (GlobalVariable variable : variables) {
             if (variable.header().section() != null && !variable.isDeclaration() && !isReadOnly(variable)) {
@@ -181,7 +184,7 @@ final class GlobalWriter {
         // An alias of an ifunc is an ifunc with the same resolver.
         while (target instanceof GlobalAlias link && !(link.isIfunc() && (ifunc || offset != 0))) {
             ifunc |= link.isIfunc();
-            Relocatable step = Relocatable.of(link.target(), layout);
+            Address step = Address.of(link.target(), layout);
             if (step.minus() != null) {
                 break;
             }

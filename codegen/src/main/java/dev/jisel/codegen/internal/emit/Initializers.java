@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.GlobalValue;
@@ -8,6 +9,7 @@ import dev.jisel.ir.PointerType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.VectorType;
+import dev.jisel.mc.internal.Streamer;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -16,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes constants in their memory layout. */
 final class Initializers {
     private final Streamer out;
+    private final ModuleConventions conventions;
     private final DataLayout layout;
 
-    Initializers(Streamer out, DataLayout layout) {
+    Initializers(Streamer out, ModuleConventions conventions, DataLayout layout) {
+        this.conventions = conventions;
         this.out = out;
         this.layout = layout;
     }
@@ -86,7 +90,7 @@ final class Initializers {
         }
         int size = (int) layout.storeSize(type);
         BigInteger bits = bits(constant);
-        Relocatable value = bits == null ? Relocatable.of(constant, layout) : null;
+        Address value = bits == null ? Address.of(constant, layout) : null;
         if (value == null || value.isNumber()) {
             writeNumber(
                     low(
@@ -96,7 +100,7 @@ final class Initializers {
         } else if (value.plus() != null && Integer.bitCount(size) == 1 && layout.bits(type) == 8L * size) {
             // A pointer that is wider than any address in the object is that address, zero-extended.
             int width = type instanceof PointerType ? Math.min(size, layout.pointerBits(0) / 8) : size;
-            out.value(value, width);
+            value.write(out, conventions, width);
             return width;
         } else {
             throw new InputError("an object file cannot hold this address expression as " + type);

@@ -8,6 +8,13 @@ import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
+import dev.jisel.mc.internal.AssemblyStreamer;
+import dev.jisel.mc.internal.Labels;
+import dev.jisel.mc.internal.ObjectStreamer;
+import dev.jisel.mc.internal.Relocatable;
+import dev.jisel.mc.internal.Section;
+import dev.jisel.mc.internal.Streamer;
+import dev.jisel.mc.internal.SymbolInfo;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
@@ -63,10 +70,10 @@ public final class ModuleWriter {
         this.options = options;
         this.layout = layout;
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
-                ? new AssemblyStreamer(machine, module.sourceFileName())
-                : new ObjectStreamer(machine, module.sourceFileName(), options.listener());
+                ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
+                : new ObjectStreamer(machine.encoder(), machine, module.sourceFileName());
         this.sections = new Sections(out, conventions, module);
-        this.initializers = new Initializers(out, layout);
+        this.initializers = new Initializers(out, conventions, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
         for (GlobalValue global : globals()) {
             if (global.isDeclaration() && global.header().visibility() != GlobalValue.Visibility.DEFAULT) {
@@ -101,15 +108,19 @@ public final class ModuleWriter {
         Streamer.Code code = out.prepare(
                 function,
                 subtarget.encoder(),
+                conventions.hasUnwindTables(),
                 personality == null
                         ? null
                         : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)));
+        if (code.size() >= 0) {
+            options.listener().encoded(function, code.size());
+        }
         List<MachineFunction.PoolEntry> pool = List.copyOf(function.constantPool());
         Map<String, List<String>> tables = new LinkedHashMap<>();
         for (JumpTable table : function.jumpTables()) {
             List<String> labels = new ArrayList<>();
             for (MachineBasicBlock target : table.targets()) {
-                labels.add(Streamer.label(target));
+                labels.add(Labels.block(target));
             }
             tables.put(table.symbol().name(), labels);
         }
@@ -122,7 +133,7 @@ public final class ModuleWriter {
                     source.header().alignment(), subtarget.encoder().format().functionAlignment()));
             out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
             out.label(name);
-            code.add();
+            code.writer().run();
             out.end(name);
             if (exceptions != null) {
                 personalities.add(personality);
@@ -172,7 +183,7 @@ public final class ModuleWriter {
         out.align(size);
         out.label(table);
         for (String label : labels) {
-            out.value(new Relocatable(label, absolute ? null : table, 0, absolute), size);
+            new Address(label, absolute ? null : table, 0, absolute).write(out, conventions, size);
         }
     }
 
@@ -194,7 +205,7 @@ public final class ModuleWriter {
             sections.enter(Section.named(section, Section.ALLOC, null));
             out.align(pointerSize);
             out.label(ExceptionTable.pointerTo(symbol));
-            out.value(new Relocatable(symbol, null, 0), pointerSize);
+            out.value(Relocatable.address(symbol), pointerSize);
         }
         stackMaps.write(out);
         sections.finish();

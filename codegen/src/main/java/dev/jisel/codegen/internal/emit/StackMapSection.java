@@ -1,5 +1,9 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.mc.internal.Labels;
+import dev.jisel.mc.internal.Relocatable;
+import dev.jisel.mc.internal.Section;
+import dev.jisel.mc.internal.Streamer;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
@@ -37,7 +41,7 @@ final class StackMapSection {
                     function.frame().has(FrameInfo.Flag.SITES) ? function.blocks() : List.<MachineBasicBlock>of()) {
                 for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                     if (instr.is(InstrDesc.Trait.SITE)) {
-                        sites.put(label(function, sites.size()), new Site(instr));
+                        sites.put(Labels.site(function, sites.size()), new Site(instr));
                     }
                 }
             }
@@ -48,11 +52,6 @@ final class StackMapSection {
     StackMapSection(RegisterInfo registers, int pointerSize) {
         this.registers = registers;
         this.pointerSize = pointerSize;
-    }
-
-    /** The label of a function's site; sites count from 0 in the order of the code. */
-    static String label(MachineFunction function, int index) {
-        return ".Lsite." + function.number() + "." + index;
     }
 
     void add(Records records) {

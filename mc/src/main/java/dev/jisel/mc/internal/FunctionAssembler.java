@@ -1,4 +1,4 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -156,7 +156,7 @@ final class FunctionAssembler {
         } else if (mark.target != null) {
             encoder.encodeBranch(mark.instr, mark.size, address(mark.target) - mark.address, code);
         } else if (mark.instr.is(InstrDesc.Trait.SITE)) {
-            sites.put(StackMapSection.label(function, sites.size()), code.size());
+            sites.put(Labels.site(function, sites.size()), code.size());
         } else {
             unwind.add(code.size(), mark.instr);
         }

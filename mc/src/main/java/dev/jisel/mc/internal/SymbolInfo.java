@@ -1,26 +1,26 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import dev.jisel.ir.GlobalValue;
 
 /** What an object file says of a symbol besides its place. */
-record SymbolInfo(Binding binding, Kind kind, GlobalValue.Visibility visibility) {
-    static final SymbolInfo LABEL = new SymbolInfo(Binding.LOCAL, Kind.NONE, GlobalValue.Visibility.DEFAULT);
+public record SymbolInfo(Binding binding, Kind kind, GlobalValue.Visibility visibility) {
+    public static final SymbolInfo LABEL = new SymbolInfo(Binding.LOCAL, Kind.NONE, GlobalValue.Visibility.DEFAULT);
 
     /** In the order of ELF's numbers. */
-    enum Binding {
+    public enum Binding {
         LOCAL,
         GLOBAL,
         WEAK
     }
 
     /** With ELF's number and the assembler's word. */
-    enum Kind {
+    public enum Kind {
         NONE(0, "notype"),
         OBJECT(1, "object"),
         FUNCTION(2, "function"),
         THREAD_LOCAL(6, "tls_object"),
         IFUNC(10, "gnu_indirect_function");
-        final int number;
+        public final int number;
         final String word;
 
         Kind(int number, String word) {
@@ -29,7 +29,7 @@ record SymbolInfo(Binding binding, Kind kind, GlobalValue.Visibility visibility)
         }
     }
 
-    static SymbolInfo of(GlobalValue global, Kind kind) {
+    public static SymbolInfo of(GlobalValue global, Kind kind) {
         Binding binding = switch (global.header().linkage()) {
             case INTERNAL, PRIVATE -> Binding.LOCAL;
             case EXTERN_WEAK, LINKONCE, LINKONCE_ODR, WEAK, WEAK_ODR -> Binding.WEAK;

@@ -1,16 +1,14 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
-import dev.jisel.codegen.StageListener;
-import dev.jisel.codegen.internal.emit.ElfFile.Chunk;
-import dev.jisel.codegen.internal.emit.ElfFile.Entry;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
-import dev.jisel.codegen.spi.ModuleConventions;
-import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.mc.internal.ElfWriter.Chunk;
+import dev.jisel.mc.internal.ElfWriter.Entry;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineDescription;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
@@ -24,14 +22,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects sections and symbols for an ELF object. */
-final class ObjectStreamer implements Streamer {
+public final class ObjectStreamer implements Streamer {
     /** The one directive that needs no assembler. Since GCC 13, {@code <iostream>} pulls in its initializer with it. */
     private static final Pattern EXPORT = Pattern.compile("\\s*\\.globa?l\\s+([A-Za-z_][\\w.]*)\\s*");
 
-    private final TargetMachine machine;
+    private final Encoder encoder;
+    private final MachineDescription machine;
     private final Encoder.Format format;
-    private final ElfFile file;
-    private final StageListener listener;
+    private final ElfWriter file;
+
     private final List<Difference> differences = new ArrayList<>();
     private final List<String> exported = new ArrayList<>();
     private @Nullable UnwindTable unwind;
@@ -40,23 +39,22 @@ final class ObjectStreamer implements Streamer {
     /** A distance between symbols, to be worked out once all are defined. */
     private record Difference(Chunk chunk, int offset, int size, Entry plus, Entry minus, long addend) {}
 
-    ObjectStreamer(TargetMachine machine, String sourceFileName, StageListener listener) {
+    public ObjectStreamer(Encoder encoder, MachineDescription machine, String sourceFileName) {
         this.machine = machine;
-        this.listener = listener;
-        this.format = machine.encoder().format();
-        this.file = new ElfFile(format, machine.dataLayout().pointerBits(0) > 32 ? 8 : 4, sourceFileName);
+        this.encoder = encoder;
+        this.format = encoder.format();
+        this.file = new ElfWriter(format, machine.dataLayout().pointerBits(0) > 32 ? 8 : 4, sourceFileName);
         this.current = file.chunk(Section.named(".text", Section.ALLOC, null));
     }
 
     @Override
-    public Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler) {
+    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
         FunctionAssembler assembler = new FunctionAssembler(function, encoder);
-        // The unwind entry names a label of its own, since another object may define the function's symbol too.
-        String start = ".Lbegin." + function.number();
+        String start = Labels.start(function);
         Map<String, Integer> labels = new LinkedHashMap<>(Map.of(start, 0));
         for (MachineBasicBlock block : function.blocks()) {
             if (handler != null) {
-                labels.put(Streamer.label(block), assembler.address(block));
+                labels.put(Labels.block(block), assembler.address(block));
             }
             Symbol label = block.addressLabel();
             if (label != null) {
@@ -65,23 +63,23 @@ final class ObjectStreamer implements Streamer {
         }
         for (JumpTable table : function.jumpTables()) {
             for (MachineBasicBlock target : table.targets()) {
-                labels.put(Streamer.label(target), assembler.address(target));
+                labels.put(Labels.block(target), assembler.address(target));
             }
         }
         labels.putAll(assembler.sites);
         if (handler != null) {
-            labels.put(ExceptionTable.endLabel(function), assembler.code.size());
+            labels.put(Labels.end(function), assembler.code.size());
         }
         CodeBuffer code = assembler.code;
-        listener.encoded(function, code.size());
+
         UnwindTable.Program program = assembler.unwind;
-        return () -> {
+        return new Code(code.size(), () -> {
             labels.forEach((name, offset) -> define(name, current, current.size() + offset));
             data().put(code);
-            if (machine.moduleConventions().hasUnwindTables()) {
+            if (unwinds) {
                 unwindTable().add(start, code.size(), program, handler);
             }
-        };
+        });
     }
 
     private UnwindTable unwindTable() {
@@ -127,7 +125,7 @@ final class ObjectStreamer implements Streamer {
         current.alignment = Math.max(current.alignment, alignment);
         long padding = -current.size() & (alignment - 1);
         if ((current.section.flags() & Section.EXECUTE) != 0) {
-            machine.encoder().pad((int) padding, data());
+            encoder.pad((int) padding, data());
         } else {
             zeros(padding);
         }
@@ -184,17 +182,20 @@ final class ObjectStreamer implements Streamer {
 
     @Override
     public void value(Relocatable value, int size) {
-        String plus = Objects.requireNonNull(value.plus());
+        String plus = value.plus();
         String minus = value.minus();
-        ModuleConventions.CodeAddresses code = value.asCode(machine.moduleConventions());
-        if (code != null) {
-            data().relocate(code.relocation(), Symbol.external(plus), 0);
-        } else if (minus != null) {
+        if (minus != null) {
             differences.add(new Difference(
                     current, data().size(), size, file.symbol(plus), file.symbol(minus), value.offset()));
         } else {
             data().relocate(type(format.absolute(), size), Symbol.external(plus), value.offset());
         }
+        data().putZeros(size);
+    }
+
+    @Override
+    public void operator(String word, int relocation, String symbol, int size) {
+        data().relocate(relocation, Symbol.external(symbol), 0);
         data().putZeros(size);
     }
 

@@ -1,25 +1,26 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import org.jspecify.annotations.Nullable;
 
 /** An ELF section, by its header's type and flags, and the comdat group that it belongs to, if any. */
-record Section(String name, int type, int flags, @Nullable String group) {
-    static final int PROGBITS = 1;
-    static final int NOTE = 7;
-    static final int NOBITS = 8;
-    static final int INIT_ARRAY = 14;
-    static final int FINI_ARRAY = 15;
-    static final int PREINIT_ARRAY = 16;
+public record Section(
+        String name, int type, int flags, @Nullable String group) {
+    public static final int PROGBITS = 1;
+    public static final int NOTE = 7;
+    public static final int NOBITS = 8;
+    public static final int INIT_ARRAY = 14;
+    public static final int FINI_ARRAY = 15;
+    public static final int PREINIT_ARRAY = 16;
 
-    static final int WRITE = 1;
-    static final int ALLOC = 2;
-    static final int EXECUTE = 4;
-    static final int GROUP = 0x200;
-    static final int THREAD = 0x400;
-    static final int RETAIN = 0x200000;
+    public static final int WRITE = 1;
+    public static final int ALLOC = 2;
+    public static final int EXECUTE = 4;
+    public static final int GROUP = 0x200;
+    public static final int THREAD = 0x400;
+    public static final int RETAIN = 0x200000;
 
     /** A section whose type follows from its name, as assemblers and linkers expect. */
-    static Section named(String name, int flags, @Nullable String group) {
+    public static Section named(String name, int flags, @Nullable String group) {
         int type = is(name, ".bss") || is(name, ".tbss")
                 ? NOBITS
                 : is(name, ".init_array")
@@ -38,7 +39,7 @@ record Section(String name, int type, int flags, @Nullable String group) {
     }
 
     /** What tells this section from others. */
-    String key() {
+    public String key() {
         String key = group == null ? name : name + "\0" + group;
         return (flags & RETAIN) == 0 ? key : "\0" + key;
     }

@@ -1,10 +1,8 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
-import dev.jisel.codegen.spi.ModuleConventions;
-import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
@@ -17,25 +15,23 @@ import dev.jisel.mir.internal.Edges;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
-final class AssemblyStreamer implements Streamer {
+public final class AssemblyStreamer implements Streamer {
 
-    private final ModuleConventions conventions;
     private final AssemblyText out;
     private @Nullable Section current;
 
-    AssemblyStreamer(TargetMachine machine, String sourceFileName) {
+    public AssemblyStreamer(Encoder encoder, String sourceFileName) {
 
-        this.out = AssemblyText.of(machine.encoder());
-        this.conventions = machine.moduleConventions();
+        this.out = AssemblyText.of(encoder);
+
         out.add("\t.file\t").string(sourceFileName).add("\n");
     }
 
     @Override
-    public Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler) {
+    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
         int length = 0;
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
@@ -45,14 +41,14 @@ final class AssemblyStreamer implements Streamer {
         boolean far = length > encoder.longestNearFunction();
         Map<MachineInstr, Integer> branchSizes =
                 encoder.assemblerSizesBranches() ? Map.of() : new FunctionAssembler(function, encoder).branchSizes();
-        boolean unwinds = conventions.hasUnwindTables();
+
         AssemblyText text = AssemblyText.of(encoder).add(unwinds ? "\t.cfi_startproc\n" : "");
         if (function.frame().has(FrameInfo.Flag.SITES)) {
             text.add(encoder.exactSizeDirectives());
         }
         if (handler != null) {
             text.add("\t.cfi_personality ")
-                    .add(ExceptionTable.INDIRECT_PCREL_SDATA4)
+                    .add(Handler.INDIRECT_PCREL_SDATA4)
                     .add(", ")
                     .name(handler.personality());
             text.add("\n\t.cfi_lsda ")
@@ -84,7 +80,7 @@ final class AssemblyStreamer implements Streamer {
                                 .add(", ")
                                 .add(instr.imm(1));
                     case STACKMAP, PATCHPOINT, PATCHPOINT_ANYREG ->
-                        text.name(StackMapSection.label(function, sites++)).add(":");
+                        text.name(Labels.site(function, sites++)).add(":");
                     case NOPS -> {
                         CodeBuffer nops = new CodeBuffer();
                         encoder.pad((int) instr.imm(0), nops);
@@ -106,10 +102,10 @@ final class AssemblyStreamer implements Streamer {
             }
         }
         if (handler != null) {
-            text.name(ExceptionTable.endLabel(function)).add(":\n");
+            text.name(Labels.end(function)).add(":\n");
         }
         String code = text.add(unwinds ? "\t.cfi_endproc\n" : "").toString();
-        return () -> out.add(code);
+        return new Code(-1, () -> out.add(code));
     }
 
     @Override
@@ -226,21 +222,18 @@ final class AssemblyStreamer implements Streamer {
 
     @Override
     public void value(Relocatable value, int size) {
-        ModuleConventions.CodeAddresses code = value.asCode(conventions);
-        if (code != null) {
-            data(size)
-                    .add(code.operator())
-                    .add("(")
-                    .name(Objects.requireNonNull(value.plus()))
-                    .add(")\n");
-            return;
-        }
+
         String minus = value.minus();
-        data(size).name(Objects.requireNonNull(value.plus()));
+        data(size).name(value.plus());
         if (minus != null) {
             out.add("-").name(minus);
         }
         out.offset(value.offset()).add("\n");
+    }
+
+    @Override
+    public void operator(String word, int relocation, String symbol, int size) {
+        data(size).add(word).add("(").name(symbol).add(")\n");
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -80,7 +80,7 @@ final class UnwindTable {
         out.put((personality == null ? "zR\0" : "zPLR\0").getBytes(StandardCharsets.US_ASCII));
         out.put(new byte[] {1, 0x7f, (byte) format.returnAddressColumn(), (byte) (personality == null ? 1 : 7)});
         if (personality != null) {
-            out.put(ExceptionTable.INDIRECT_PCREL_SDATA4);
+            out.put(Streamer.Handler.INDIRECT_PCREL_SDATA4);
             distanceTo(personality);
             out.put(PCREL_SDATA4);
         }

@@ -1,32 +1,30 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
-import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
-import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a module's contents in order, and makes a file of them. */
-interface Streamer {
-    /** The code of a function, ready to be added. */
-    interface Code {
-        /** Adds the code to the current section, behind the function's label. */
-        void add();
-    }
+public interface Streamer {
+    /**
+     * The code of a function, ready to be added.
+     *
+     * @param size its bytes, or -1 if an assembler decides them
+     * @param writer adds it to the current section, behind the function's label
+     */
+    record Code(int size, Runnable writer) {}
 
     /** The labels of a pointer to a function's personality routine, and of the table that this reads. */
-    record Handler(String personality, String table) {}
+    record Handler(String personality, String table) {
+        /** DWARF's encoding of four bytes that lead from their own place to a pointer. */
+        public static final int INDIRECT_PCREL_SDATA4 = 0x9B;
+    }
 
     /** Prints or encodes a function. Unlike all other methods, this one may run on many threads at once. */
-    Code prepare(MachineFunction function, Encoder encoder, @Nullable Handler handler);
+    Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler);
 
     /** Adds the text of module-level assembly. */
     void assembly(String text);
-
-    /** The label of a block that a jump table names. */
-    static String label(MachineBasicBlock block) {
-        return new AssemblyText().label(block).toString();
-    }
 
     void section(Section section);
 
@@ -53,6 +51,9 @@ interface Streamer {
     void number(long value, int size);
 
     void value(Relocatable value, int size);
+
+    /** Adds a function of a symbol, given by the assembler's word for it and by the type of its relocation. */
+    void operator(String word, int relocation, String symbol, int size);
 
     byte[] finish();
 }

@@ -11,25 +11,31 @@ import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.VectorType;
+import dev.jisel.mc.internal.Relocatable;
+import dev.jisel.mc.internal.Streamer;
 import dev.jisel.mir.Symbol;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A number that the linker works out: a symbol, minus another, plus an offset. Either symbol may be missing.
+/** The value of a constant expression: a symbol, minus another, plus an offset. Either symbol may be missing.
  *
  * @param code whether a symbol is that of a function or a block
  */
-record Relocatable(@Nullable String plus, @Nullable String minus, long offset, boolean code) {
-    Relocatable(@Nullable String plus, @Nullable String minus, long offset) {
+record Address(@Nullable String plus, @Nullable String minus, long offset, boolean code) {
+    Address(@Nullable String plus, @Nullable String minus, long offset) {
         this(plus, minus, offset, false);
     }
 
-    /** The way to write this if it is an address of code, and the target has a way of its own; else null. */
-    ModuleConventions.@Nullable CodeAddresses asCode(ModuleConventions conventions) {
+    /** Writes this, in the target's own way if it is an address of code and the target has one. */
+    void write(Streamer out, ModuleConventions conventions, int size) {
         ModuleConventions.CodeAddresses way = code ? conventions.codeAddresses() : null;
-        if (way != null && (minus != null || offset != 0)) {
+        if (way == null) {
+            out.value(new Relocatable(Objects.requireNonNull(plus), minus, offset), size);
+        } else if (minus == null && offset == 0) {
+            out.operator(way.operator(), way.relocation(), Objects.requireNonNull(plus), size);
+        } else {
             throw new InputError("arithmetic on an address of code is not supported in an initializer on this target");
         }
-        return way;
     }
 
     /**
@@ -37,42 +43,42 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset, b
      *
      * @throws InputError if an object file cannot express it
      */
-    static Relocatable of(Value constant, DataLayout layout) {
+    static Address of(Value constant, DataLayout layout) {
         if (constant instanceof GlobalValue global) {
-            return new Relocatable(Symbol.of(global).name(), null, 0, global.isCode());
+            return new Address(Symbol.of(global).name(), null, 0, global.isCode());
         }
         if (constant instanceof Constant.BlockAddress block) {
-            return new Relocatable(Symbol.of(block).name(), null, 0, true);
+            return new Address(Symbol.of(block).name(), null, 0, true);
         }
         if (constant instanceof Constant.Int integer) {
-            return new Relocatable(null, null, integer.value());
+            return new Address(null, null, integer.value());
         }
         if (constant instanceof Constant.Zero || constant instanceof Constant.Undefined) {
-            return new Relocatable(null, null, 0);
+            return new Address(null, null, 0);
         }
         if (constant instanceof Constant.Expression expression
                 && !(expression.type() instanceof VectorType)
                 && layout.bits(expression.type()) <= Long.SIZE) {
             Instruction operation = expression.operation();
-            Relocatable first = of(operation.operand(0), layout);
+            Address first = of(operation.operand(0), layout);
             long fromBits = layout.bits(operation.operand(0).type());
             return switch (operation.kind()) {
                 case TRUNC, BITCAST -> first;
                 case PTRTOINT, PTRTOADDR, INTTOPTR ->
                     first.isNumber()
-                            ? new Relocatable(null, null, first.offset & (-1L >>> -fromBits))
+                            ? new Address(null, null, first.offset & (-1L >>> -fromBits))
                             : layout.bits(operation.type()) <= fromBits ? first : refuse();
                 case ADDRSPACECAST -> layout.bits(operation.type()) == fromBits ? first : refuse();
                 case ADD -> first.add(of(operation.operand(1), layout));
                 case SUB -> first.add(of(operation.operand(1), layout).negated());
-                case GETELEMENTPTR -> first.add(new Relocatable(null, null, offset(operation, layout)));
+                case GETELEMENTPTR -> first.add(new Address(null, null, offset(operation, layout)));
                 default -> refuse();
             };
         }
         return refuse();
     }
 
-    private static Relocatable refuse() {
+    private static Address refuse() {
         throw new InputError("this constant expression is not supported in an initializer");
     }
 
@@ -80,17 +86,17 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset, b
         return plus == null && minus == null;
     }
 
-    private Relocatable negated() {
+    private Address negated() {
         String added = minus;
         String subtracted = plus;
-        return new Relocatable(added, subtracted, -offset, code);
+        return new Address(added, subtracted, -offset, code);
     }
 
-    private Relocatable add(Relocatable other) {
+    private Address add(Address other) {
         if ((plus != null && other.plus != null) || (minus != null && other.minus != null)) {
             return refuse();
         }
-        return new Relocatable(
+        return new Address(
                 plus != null ? plus : other.plus,
                 minus != null ? minus : other.minus,
                 offset + other.offset,
@@ -101,7 +107,7 @@ record Relocatable(@Nullable String plus, @Nullable String minus, long offset, b
         Type walked = address.detail(Instruction.Indexing.class).sourceType();
         long offset = 0;
         for (int i = 1; i < address.operandCount(); i++) {
-            Relocatable index = of(address.operand(i), layout);
+            Address index = of(address.operand(i), layout);
             if (!index.isNumber()) {
                 refuse();
             }

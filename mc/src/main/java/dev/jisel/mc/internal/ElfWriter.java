@@ -1,4 +1,4 @@
-package dev.jisel.codegen.internal.emit;
+package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -15,20 +15,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A relocatable little-endian ELF file, of either class. */
-final class ElfFile {
+final class ElfWriter {
     private static final int OSABI_GNU = 3;
-    private static final int SYMTAB = 2;
-    private static final int STRTAB = 3;
-    private static final int RELA = 4;
-    private static final int GROUP = 17;
-    private static final int SYMTAB_SHNDX = 18;
     private static final int INFO_LINK = 0x40;
     private static final int STT_SECTION = 3;
     private static final int STT_FILE = 4;
-    private static final int SHN_LORESERVE = 0xff00;
-    private static final int SHN_ABS = 0xfff1;
-    private static final int SHN_COMMON = 0xfff2;
-    private static final int SHN_XINDEX = 0xffff;
     private static final int STRINGS_INDEX = 1;
     private static final int SYMBOLS_INDEX = 2;
 
@@ -92,7 +83,7 @@ final class ElfFile {
     private final List<Header> headers = new ArrayList<>();
 
     /** The word size is 4 for ELF32 and 8 for ELF64. */
-    ElfFile(Encoder.Format format, int word, String sourceFileName) {
+    ElfWriter(Encoder.Format format, int word, String sourceFileName) {
         this.format = format;
         this.word = word;
         this.sourceFileName = sourceFileName;
@@ -128,17 +119,17 @@ final class ElfFile {
         }
         int locals = writeSymbols(groups.keySet());
         add("", 0, 0, new CodeBuffer(), 0, 0, 0, 0);
-        add(".strtab", STRTAB, 0, strings, 0, 0, 1, 0);
-        add(".symtab", SYMTAB, 0, symbolTable, STRINGS_INDEX, locals, word, 8 + 2 * word);
+        add(".strtab", Elf.STRTAB, 0, strings, 0, 0, 1, 0);
+        add(".symtab", Elf.SYMTAB, 0, symbolTable, STRINGS_INDEX, locals, word, 8 + 2 * word);
         groups.forEach((name, members) -> {
             CodeBuffer data = new CodeBuffer();
             data.put(1, 4); // GRP_COMDAT
             members.forEach(member -> data.put(member, 4));
-            add(".group", GROUP, 0, data, SYMBOLS_INDEX, symbol(name).index, 4, 4);
+            add(".group", Elf.GROUP, 0, data, SYMBOLS_INDEX, symbol(name).index, 4, 4);
         });
         chunks.values().forEach(this::add);
-        if (next >= SHN_LORESERVE) {
-            add(".symtab_shndx", SYMTAB_SHNDX, 0, symbolSections, SYMBOLS_INDEX, 0, 4, 4);
+        if (next >= Elf.SHN_LORESERVE) {
+            add(".symtab_shndx", Elf.SYMTAB_SHNDX, 0, symbolSections, SYMBOLS_INDEX, 0, 4, 4);
         }
         return writeFile();
     }
@@ -171,7 +162,7 @@ final class ElfFile {
     private int writeSymbols(Set<String> groups) {
         int count = 2;
         writeSymbol("", 0, 0, 0, null, 0, 0);
-        writeSymbol(sourceFileName, STT_FILE, 0, SHN_ABS, null, 0, 0);
+        writeSymbol(sourceFileName, STT_FILE, 0, Elf.SHN_ABS, null, 0, 0);
         for (Chunk chunk : chunks.values()) {
             chunk.symbol = count++;
             writeSymbol("", STT_SECTION, 0, 0, chunk, 0, 0);
@@ -203,7 +194,7 @@ final class ElfFile {
                             symbol.name,
                             binding << 4 | info.kind().number,
                             visibility,
-                            symbol.common ? SHN_COMMON : 0,
+                            symbol.common ? Elf.SHN_COMMON : 0,
                             symbol.chunk,
                             symbol.value,
                             symbol.size);
@@ -219,9 +210,10 @@ final class ElfFile {
 
     private void writeSymbol(
             String name, int info, int other, int specialSection, @Nullable Chunk chunk, long value, long size) {
-        boolean extended = chunk != null && chunk.index >= SHN_LORESERVE;
-        long middle =
-                info | other << 8 | (long) (chunk == null ? specialSection : extended ? SHN_XINDEX : chunk.index) << 16;
+        boolean extended = chunk != null && chunk.index >= Elf.SHN_LORESERVE;
+        long middle = info
+                | other << 8
+                | (long) (chunk == null ? specialSection : extended ? Elf.SHN_XINDEX : chunk.index) << 16;
         symbolTable.put(string(name), 4);
         symbolTable.put(middle, word == 8 ? 4 : 0);
         symbolTable.put(value, word);
@@ -259,19 +251,27 @@ final class ElfFile {
                         word);
                 table.put(relocation.addend() + (base != null ? symbol.value : 0), word);
             }
-            add(".rela" + section.name(), RELA, INFO_LINK | grouped, table, SYMBOLS_INDEX, chunk.index, word, 3 * word);
+            add(
+                    ".rela" + section.name(),
+                    Elf.RELA,
+                    INFO_LINK | grouped,
+                    table,
+                    SYMBOLS_INDEX,
+                    chunk.index,
+                    word,
+                    3 * word);
         }
     }
 
     private byte[] writeFile() {
         int headerSize = 40 + 3 * word;
-        boolean manySections = headers.size() >= SHN_LORESERVE;
+        boolean manySections = headers.size() >= Elf.SHN_LORESERVE;
         CodeBuffer out = new CodeBuffer();
         out.put(new byte[] {0x7f, 'E', 'L', 'F', (byte) (word / 4), 1, 1});
         // The flag that retains a section means that only under GNU's ABI.
         out.put(headers.stream().anyMatch(header -> (header.flags & Section.RETAIN) != 0) ? OSABI_GNU : 0);
         out.align(16);
-        out.put(1, 2); // ET_REL
+        out.put(Elf.ET_REL, 2);
         out.put(format.machine(), 2);
         out.put(1, 4);
         out.putZeros(3L * word);
