@@ -42,18 +42,68 @@ public record Attributes(
         SSPREQ,
         SAFESTACK,
         SHADOWCALLSTACK,
-        STRICTFP;
+        STRICTFP,
+        NOIMPLICITFLOAT,
+        NOCF_CHECK,
+        NOMERGE,
+        FN_RET_THUNK_EXTERN,
+        /** Set besides {@code UWTABLE} for {@code uwtable(sync)}, whose rules need to be right only at calls. */
+        UWTABLE_SYNC;
 
         public long bit() {
             return 1L << ordinal();
         }
     }
 
+    /** The string attributes that code generation may read. Each has a row in the support table. */
+    public enum Key {
+        DISABLE_TAIL_CALLS("disable-tail-calls"),
+        DONTCALL_ERROR("dontcall-error"),
+        DONTCALL_WARN("dontcall-warn"),
+        FRAME_POINTER("frame-pointer"),
+        INTERRUPT("interrupt"),
+        NO_CALLEE_SAVED_REGISTERS("no_callee_saved_registers"),
+        NO_CALLER_SAVED_REGISTERS("no_caller_saved_registers"),
+        NO_JUMP_TABLES("no-jump-tables"),
+        PROBE_STACK("probe-stack"),
+        SIGNAL("signal"),
+        STACK_PROBE_SIZE("stack-probe-size"),
+        STACK_PROTECTOR_BUFFER_SIZE("stack-protector-buffer-size"),
+        STACKREALIGN("stackrealign"),
+        TARGET_CPU("target-cpu"),
+        TARGET_FEATURES("target-features"),
+        TRAP_FUNC_NAME("trap-func-name"),
+        USE_SOFT_FLOAT("use-soft-float"),
+        WARN_STACK_SIZE("warn-stack-size"),
+        ZERO_CALL_USED_REGS("zero-call-used-regs");
+        private final String spelling;
+
+        Key(String spelling) {
+            this.spelling = spelling;
+        }
+
+        @Override
+        public String toString() {
+            return spelling;
+        }
+    }
+
+    /** The value of a string attribute: empty if it has none, null if it is absent. */
+    public @Nullable String get(Key key) {
+        return strings.get(key.spelling);
+    }
+
+    /** Whether a string attribute is there, and is not {@code "false"}. */
+    public boolean has(Key key) {
+        String value = get(key);
+        return value != null && !value.equals("false");
+    }
+
     public boolean has(Flag flag) {
         return (flags & flag.bit()) != 0;
     }
 
-    /** The value of a {@code "key"="value"} attribute: empty if it has none, null if it is absent. */
+    /** As {@link #get}, for any name: a plug-in may have attributes of its own. */
     public @Nullable String string(String key) {
         return strings.get(key);
     }

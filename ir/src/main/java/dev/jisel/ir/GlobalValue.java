@@ -56,7 +56,18 @@ public abstract sealed class GlobalValue implements Constant permits GlobalVaria
             @Nullable Comdat comdat,
             long alignment) {}
 
+    private @Nullable GlobalValue associated;
+
     public abstract Header header();
+
+    /** The global that {@code !associated} names: the linker keeps this one only if it keeps that one. */
+    public final @Nullable GlobalValue associated() {
+        return associated;
+    }
+
+    public final void setAssociated(@Nullable GlobalValue associated) {
+        this.associated = associated;
+    }
 
     /** Whether this module gives no definition to emit; true for {@code available_externally} too. */
     public abstract boolean isDeclaration();

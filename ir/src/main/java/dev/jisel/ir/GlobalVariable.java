@@ -8,6 +8,7 @@ public final class GlobalVariable extends GlobalValue {
     private final Type valueType;
     private final boolean constant;
     private @Nullable Constant initializer;
+    private @Nullable String codeModel;
 
     public GlobalVariable(Header header, Type valueType, boolean constant) {
         this.header = header;
@@ -34,6 +35,15 @@ public final class GlobalVariable extends GlobalValue {
 
     public void setInitializer(Constant initializer) {
         this.initializer = initializer;
+    }
+
+    /** The variable's own {@code code_model}, such as {@code small} or {@code large}, if it states one. */
+    public @Nullable String codeModel() {
+        return codeModel;
+    }
+
+    public void setCodeModel(@Nullable String codeModel) {
+        this.codeModel = codeModel;
     }
 
     @Override

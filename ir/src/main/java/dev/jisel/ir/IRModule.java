@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param flags the module flags whose value is a string or an integer, such as {@code target-abi}
  * @param assembly the lines of {@code module asm}
  * @param debugInfoPosition where debug info first appears, or {@link InputError#NO_POSITION}
+ * @param dependentLibraries the libraries that {@code !llvm.dependent-libraries} asks the linker for
+ * @param warnings those of the top level, and of the bodies that have been read or compiled
  */
 public record IRModule(
         String sourceFileName,
@@ -20,7 +22,60 @@ public record IRModule(
         List<GlobalAlias> aliases,
         Map<String, String> flags,
         List<Directive> assembly,
-        int debugInfoPosition) {
+        int debugInfoPosition,
+        List<String> dependentLibraries,
+        Warnings warnings) {
+    public IRModule(
+            String sourceFileName,
+            @Nullable Directive triple,
+            @Nullable Directive dataLayout,
+            List<GlobalVariable> variables,
+            List<Function> functions,
+            List<GlobalAlias> aliases,
+            Map<String, String> flags,
+            List<Directive> assembly,
+            int debugInfoPosition) {
+        this(
+                sourceFileName,
+                triple,
+                dataLayout,
+                variables,
+                functions,
+                aliases,
+                flags,
+                assembly,
+                debugInfoPosition,
+                List.of(),
+                new Warnings());
+    }
+
+    /** The value of a module flag, in decimal if it is a number, or null if the module has none. */
+    public @Nullable String get(ModuleFlag flag) {
+        return flags.get(flag.toString());
+    }
+
+    /** Whether a module flag is there, and is not 0. */
+    public boolean has(ModuleFlag flag) {
+        String value = get(flag);
+        return value != null && !value.equals("0");
+    }
+
+    /** The same module for another target. */
+    public IRModule withTriple(String other) {
+        return new IRModule(
+                sourceFileName,
+                new Directive(other, InputError.NO_POSITION),
+                dataLayout,
+                variables,
+                functions,
+                aliases,
+                flags,
+                assembly,
+                debugInfoPosition,
+                dependentLibraries,
+                warnings);
+    }
+
     /** A string at the top level of a module, and its byte offset in the source. */
     public record Directive(String text, int position) {}
 }

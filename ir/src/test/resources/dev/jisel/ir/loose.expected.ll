@@ -2,7 +2,7 @@ source_filename = "t.ll"
 %late = type { i8 }
 $"c" = comdat nodeduplicate
 
-define dso_local hidden i32 @f(i32 %v0, ptr %v1, i32 %v2) nounwind uwtable alignstack(16) "a"="b" {
+define dso_local hidden i32 @f(i32 %v0, ptr %v1, i32 %v2) nounwind uwtable(sync) alignstack(16) "a"="b" {
 6:
   %v3 = add i32 %v0, 255
   %v4 = icmp ult i32 %v3, %v2

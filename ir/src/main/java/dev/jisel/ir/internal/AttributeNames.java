@@ -1,15 +1,15 @@
 package dev.jisel.ir.internal;
 
 import dev.jisel.ir.Attributes.Flag;
+import dev.jisel.ir.Support;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes and calling conventions that LLVM knows. An unknown word may matter, so it is never skipped. */
+/** How the attributes of the {@link SupportTable} are read, and which words are conventions. An unknown word may matter, so it is never skipped. */
 final class AttributeNames {
     /** How an attribute is read. */
     enum Form {
@@ -17,53 +17,63 @@ final class AttributeNames {
         TYPED,
         ALIGN,
         ALIGN_STACK,
-        UNSUPPORTED
+        UNWIND_TABLE
     }
 
-    /** An attribute's form, and its bit in {@link Attributes#flags}, which is 0 for one that is dropped. */
-    record Meaning(Form form, long flag) {}
+    /** Where an attribute stands. */
+    enum Place {
+        FUNCTION,
+        PARAMETER,
+        RESULT;
 
-    /** These only inform optimizers, or ask for work that is done before code generation. */
-    private static final String DROPPED = """
-        allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures convergent \
-        coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind denormal_fpenv \
-        dereferenceable dereferenceable_or_null disable_sanitizer_instrumentation hot immarg \
-        inaccessiblemem_or_argmemonly inaccessiblememonly initializes inlinehint jumptable memory mustprogress \
-        noalias nobuiltin nocallback nocapture nocf_check nocreateundeforpoison nodivergencesource noduplicate \
-        noext nofpclass nofree noimplicitfloat noinline nomerge nonnull nooutline noprofile norecurse \
-        nosanitize_bounds nosanitize_coverage nosync noundef null_pointer_is_valid optdebug optforfuzzing \
-        presplitcoroutine range readnone readonly returned sanitize_address sanitize_alloc_token \
-        sanitize_hwaddress sanitize_memory sanitize_numerical_stability sanitize_realtime \
-        sanitize_realtime_blocking sanitize_thread sanitize_type skipprofile speculatable vscale_range \
-        willreturn writable writeonly""";
+        int bit() {
+            return 1 << ordinal();
+        }
+    }
+
+    /**
+     * What a keyword means as an attribute.
+     *
+     * @param flag its bit in {@link Attributes#flags}, or 0 if it is dropped
+     * @param places the bits of the places where it may stand
+     * @param refusal its row, if that refuses it and the model cannot hold it until it matters
+     */
+    record Meaning(Form form, long flag, int places, SupportTable.@Nullable Row refusal) {}
 
     private static final Set<Flag> TYPED =
             EnumSet.of(Flag.BYVAL, Flag.SRET, Flag.BYREF, Flag.INALLOCA, Flag.PREALLOCATED);
-    private static final Map<String, Meaning> MEANINGS = new HashMap<>(256);
+    private static final Map<String, Flag> FLAGS = new HashMap<>();
 
     static {
-        Meaning dropped = new Meaning(Form.FLAG, 0);
-        for (String name : DROPPED.split(" ", -1)) {
-            MEANINGS.put(name, dropped);
-        }
         for (Flag flag : Flag.values()) {
-            MEANINGS.put(
-                    flag.name().toLowerCase(Locale.ROOT),
-                    new Meaning(isTyped(flag) ? Form.TYPED : Form.FLAG, flag.bit()));
-        }
-        MEANINGS.put("elementtype", new Meaning(Form.TYPED, 0));
-        MEANINGS.put("align", new Meaning(Form.ALIGN, 0));
-        MEANINGS.put("alignstack", new Meaning(Form.ALIGN_STACK, 0));
-        for (String name :
-                List.of("fn_ret_thunk_extern", "hybrid_patchable", "sanitize_memtag", "speculative_load_hardening")) {
-            MEANINGS.put(name, new Meaning(Form.UNSUPPORTED, 0));
+            FLAGS.put(flag.name().toLowerCase(Locale.ROOT), flag);
         }
     }
 
     private AttributeNames() {}
 
     static @Nullable Meaning meaning(String word) {
-        return MEANINGS.get(word);
+        Flag flag = FLAGS.get(word);
+        int places = 0;
+        SupportTable.Row refusal = null;
+        for (SupportTable.Row row : SupportTable.named(word)) {
+            int own = switch (row.subject()) {
+                case FUNCTION, CALL -> Place.FUNCTION.bit();
+                case PARAMETER -> Place.PARAMETER.bit();
+                case VALUE -> Place.PARAMETER.bit() | Place.RESULT.bit();
+                default -> 0;
+            };
+            places |= own;
+            refusal = own != 0 && flag == null && row.support() == Support.REFUSED ? row : refusal;
+        }
+        Form form = switch (word) {
+            case "align" -> Form.ALIGN;
+            case "alignstack" -> Form.ALIGN_STACK;
+            case "uwtable" -> Form.UNWIND_TABLE;
+            case "elementtype" -> Form.TYPED;
+            default -> flag != null && isTyped(flag) ? Form.TYPED : Form.FLAG;
+        };
+        return places == 0 ? null : new Meaning(form, flag == null ? 0 : flag.bit(), places, refusal);
     }
 
     static boolean isTyped(Flag flag) {

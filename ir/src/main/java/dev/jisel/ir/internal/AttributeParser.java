@@ -4,10 +4,12 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.IntType;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.internal.AttributeNames.Form;
 import dev.jisel.ir.internal.AttributeNames.Meaning;
+import dev.jisel.ir.internal.AttributeNames.Place;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;
@@ -22,6 +24,7 @@ final class AttributeParser {
     private static final Attributes SIGNEXT = new Attributes(Flag.SIGNEXT.bit(), 0, 0, null, Map.of());
     private static final Attributes ZEROEXT = new Attributes(Flag.ZEROEXT.bit(), 0, 0, null, Map.of());
     private static final int LARGEST_CONVENTION = 1023;
+    private static final Subject[] STRINGS = {Subject.STRING, Subject.CALL_STRING, Subject.VARIABLE_STRING};
 
     private final Lexer lexer;
     private final ModuleScope module;
@@ -65,7 +68,7 @@ final class AttributeParser {
         lexer.next();
         lexer.expect(Token.EQUALS);
         lexer.expect(Token.OPEN_BRACE);
-        module.attributeGroups.put(name, list());
+        module.attributeGroups.put(name, list(Place.FUNCTION));
         if (!lexer.accept(Token.CLOSE_BRACE)) {
             throw lexer.expected("a known attribute or '}'");
         }
@@ -73,17 +76,18 @@ final class AttributeParser {
 
     /** Reads the attributes of a function or a call. In the first pass, groups count as empty. */
     Attributes function() {
-        Attributes all = list();
+        Attributes all = list(Place.FUNCTION);
         while (lexer.token == Token.GROUP && lexer.name.number >= 0) {
-            if (!module.isFirstPass()) {
-                Attributes group = module.attributeGroups.get(lexer.name);
-                if (group == null) {
-                    throw lexer.error("the attribute group #" + lexer.name + " is not defined");
-                }
+            Attributes group = module.isFirstPass() ? null : module.attributeGroups.get(lexer.name);
+            if (group != null) {
                 all = merge(all, group);
+            } else if (!module.isFirstPass()) {
+                module.warnings.addOnce(
+                        lexer.start,
+                        "the attribute group #" + lexer.name + " is not defined, and stands for no attributes");
             }
             lexer.next();
-            all = merge(all, list());
+            all = merge(all, list(Place.FUNCTION));
         }
         return all;
     }
@@ -103,11 +107,11 @@ final class AttributeParser {
     }
 
     /** Reads attributes up to the first token that is none. */
-    Attributes list() {
-        return lexer.word.attribute == null && lexer.token != Token.STRING ? Attributes.NONE : nonEmptyList();
+    Attributes list(Place place) {
+        return lexer.word.attribute == null && lexer.token != Token.STRING ? Attributes.NONE : nonEmptyList(place);
     }
 
-    private Attributes nonEmptyList() {
+    private Attributes nonEmptyList(Place place) {
         long flags = 0;
         long alignment = 0;
         long stackAlignment = 0;
@@ -120,13 +124,11 @@ final class AttributeParser {
                     break;
                 }
                 strings = strings == null ? new HashMap<>() : strings;
-                strings.put(lexer.string(), lexer.accept(Token.EQUALS) ? lexer.string() : "");
+                readString(strings);
                 continue;
             }
             Form form = meaning.form();
-            if (form == Form.UNSUPPORTED) {
-                throw lexer.unsupported("the attribute " + lexer.word.text);
-            }
+            admit(meaning, place);
             lexer.next();
             flags |= meaning.flag();
             if (form == Form.ALIGN) {
@@ -137,6 +139,8 @@ final class AttributeParser {
                 lexer.expect(Token.OPEN_PAREN);
                 pointee = types.type();
                 lexer.expect(Token.CLOSE_PAREN);
+            } else if (form == Form.UNWIND_TABLE) {
+                flags |= unwindTableKind();
             } else if (lexer.token == Token.OPEN_PAREN) {
                 lexer.skipBracketed(Token.OPEN_PAREN);
             }
@@ -155,6 +159,54 @@ final class AttributeParser {
                 stackAlignment,
                 pointee,
                 strings == null ? Map.of() : Collections.unmodifiableMap(strings));
+    }
+
+    private void admit(Meaning meaning, Place place) {
+        SupportTable.Row row = meaning.refusal();
+        if (row != null) {
+            throw SupportTable.refusal(row.subject(), row.name(), "", row).orAt(lexer.start);
+        }
+        if ((meaning.places() & place.bit()) == 0) {
+            throw lexer.error(
+                    "the attribute " + lexer.found() + " does not apply to a " + ValuePrinter.lowerCase(place));
+        }
+    }
+
+    /** A front end may invent string attributes for itself, so an unknown one gets only a warning. */
+    private void readString(Map<String, String> strings) {
+        int position = lexer.start;
+        String name = lexer.string();
+        String value = lexer.accept(Token.EQUALS) ? lexer.string() : "";
+        strings.put(name, value);
+        boolean known = false;
+        for (Subject subject : STRINGS) {
+            if (SupportTable.find(subject, name, value) != null) {
+                return;
+            }
+            for (SupportTable.Row row : SupportTable.named(name)) {
+                known |= row.subject() == subject;
+            }
+        }
+        if (known) {
+            throw new InputError(
+                    position,
+                    "the attribute " + Names.stringLiteral(name) + " cannot have the value "
+                            + Names.stringLiteral(value));
+        }
+        module.warnings.addOnce(
+                position, "the attribute " + Names.stringLiteral(name) + " is unknown, and has no effect");
+    }
+
+    private long unwindTableKind() {
+        if (!lexer.accept(Token.OPEN_PAREN)) {
+            return 0;
+        }
+        boolean sync = lexer.accept("sync");
+        if (!sync) {
+            lexer.expect("async");
+        }
+        lexer.expect(Token.CLOSE_PAREN);
+        return sync ? Flag.UWTABLE_SYNC.bit() : 0;
     }
 
     private long alignment() {

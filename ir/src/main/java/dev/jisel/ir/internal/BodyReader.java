@@ -40,7 +40,7 @@ final class BodyReader implements Supplier<FunctionBody> {
         } while (lexer.token != Token.CLOSE_BRACE);
         in.locals.resolve();
         in.metadata.checkReferences();
-        FunctionBody body = new FunctionBody(function, arguments, blocks, in.id);
+        FunctionBody body = new FunctionBody(function, arguments, blocks, in.id, module.warnings);
         new FlowVerifier(body).verify();
         return body;
     }

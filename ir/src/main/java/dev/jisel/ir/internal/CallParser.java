@@ -11,10 +11,12 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Kind;
 import dev.jisel.ir.Instruction.Tail;
 import dev.jisel.ir.Metadata;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.AttributeNames.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -48,7 +50,7 @@ final class CallParser {
     Instruction call(Kind kind, Tail tail) {
         in.constants.flags(kind);
         String convention = attributes.convention();
-        Attributes result = attributes.list();
+        Attributes result = attributes.list(Place.RESULT);
         PointerType pointer = lexer.is("addrspace") ? in.types.addressSpace() : in.module.codePointer;
         int typeAt = lexer.start;
         Type written = in.types.type();
@@ -118,7 +120,7 @@ final class CallParser {
         } else if (signature != null && !signature.variadic()) {
             throw new InputError(position, "too many arguments for the type " + signature);
         }
-        Attributes own = attributes.list();
+        Attributes own = attributes.list(Place.PARAMETER);
         attributes.check(own, type, false, position);
         argumentAttributes.add(own);
         arguments.add(type == SpecialType.METADATA ? metadataArgument() : in.value(type));
@@ -200,7 +202,12 @@ final class CallParser {
             return;
         }
         lexer.next();
-        lexer.require(Token.STRING);
-        throw lexer.unsupported("the operand bundle " + lexer.found());
+        if (lexer.accept(Token.CLOSE_BRACKET)) {
+            return;
+        }
+        int position = lexer.start;
+        String name = lexer.string();
+        SupportTable.require(Subject.BUNDLE, name, "", position);
+        throw new InputError(position, "only llvm.assume can have the operand bundle " + Names.stringLiteral(name));
     }
 }

@@ -40,6 +40,9 @@ final class Declaration {
     String section;
 
     @Nullable
+    String codeModel;
+
+    @Nullable
     Name comdat;
 
     long alignment;
@@ -52,6 +55,7 @@ final class Declaration {
     final List<Attributes> parameters = new ArrayList<>();
     final IntList parameterNamesAt = new IntList();
     int attributesAt = -1;
+    int associatedAt = -1;
     int bodyAt = -1;
     int bodyEnd = -1;
 

@@ -7,6 +7,7 @@ import dev.jisel.ir.GlobalValue.Visibility;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
+import dev.jisel.ir.internal.AttributeNames.Place;
 import dev.jisel.ir.internal.Declaration.Form;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,7 +85,7 @@ final class DeclarationParser {
             skipConstant(global);
         }
         while (lexer.accept(Token.COMMA)) {
-            if (!acceptProperty(global) && !metadata.acceptGlobalAttachment()) {
+            if (!acceptProperty(global) && !metadata.acceptGlobalAttachment(global)) {
                 throw lexer.expected("a property of a global");
             }
         }
@@ -113,6 +114,7 @@ final class DeclarationParser {
     private void linkage(Declaration global) {
         Linkage linkage = LINKAGES.get(lexer.word.text);
         if (linkage != null) {
+            SupportTable.require(Subject.LINKAGE, lexer.word.text, "", lexer.start);
             global.linkage = linkage;
             global.explicitLinkage = true;
             lexer.next();
@@ -126,7 +128,7 @@ final class DeclarationParser {
             lexer.accept("default");
         }
         if (lexer.is("dllimport") || lexer.is("dllexport")) {
-            throw lexer.unsupported(lexer.word.text);
+            SupportTable.require(Subject.PROPERTY, lexer.word.text, "", lexer.start);
         }
     }
 
@@ -185,16 +187,15 @@ final class DeclarationParser {
             case "code_model" -> {
                 int position = lexer.start;
                 lexer.next();
-                if (!lexer.string().equals("small")) {
-                    throw new InputError(position, "a code_model other than \"small\" is not supported");
-                }
+                global.codeModel = lexer.string();
+                SupportTable.require(Subject.PROPERTY, "code_model", global.codeModel, position);
             }
-            case "no_sanitize_address", "no_sanitize_hwaddress", "sanitize_address_dyninit" -> lexer.next();
-            case "prefix", "prologue" -> throw lexer.unsupported(lexer.word.text + " data");
-            case "gc" -> throw lexer.unsupported("a garbage collection strategy (gc)");
-            case "partition", "sanitize_memtag" -> throw lexer.unsupported(lexer.word.text);
             default -> {
-                return false;
+                if (SupportTable.find(Subject.PROPERTY, lexer.word.text, "") == null) {
+                    return false;
+                }
+                SupportTable.require(Subject.PROPERTY, lexer.word.text, "", lexer.start);
+                lexer.next();
             }
         }
         return true;
@@ -205,10 +206,10 @@ final class DeclarationParser {
         boolean defines = lexer.is("define");
         Declaration function = new Declaration(lexer.start);
         lexer.next();
-        skipAttachments();
+        skipAttachments(function);
         linkage(function);
         function.convention = attributes.convention();
-        function.result = attributes.list();
+        function.result = attributes.list(Place.RESULT);
         int resultAt = lexer.start;
         Type result = types.type();
         TypeParser.requireResult(result, resultAt);
@@ -222,7 +223,7 @@ final class DeclarationParser {
             more = acceptProperty(function);
         }
         if (defines) {
-            skipAttachments();
+            skipAttachments(function);
             lexer.require(Token.OPEN_BRACE);
             function.bodyAt = lexer.start;
             function.bodyEnd = Skipper.afterBody(lexer.bytes, lexer.start, blockAddresses);
@@ -231,10 +232,10 @@ final class DeclarationParser {
         return function;
     }
 
-    private void skipAttachments() {
+    private void skipAttachments(Declaration global) {
         boolean more = true;
         while (more) {
-            more = metadata.acceptGlobalAttachment();
+            more = metadata.acceptGlobalAttachment(global);
         }
     }
 
@@ -247,7 +248,7 @@ final class DeclarationParser {
                 variadic = lexer.accept("...");
                 if (!variadic) {
                     parameters.add(types.parameter(0));
-                    function.parameters.add(attributes.list());
+                    function.parameters.add(attributes.list(Place.PARAMETER));
                     function.parameterNamesAt.add(lexer.token == Token.LOCAL ? lexer.start : -1);
                     lexer.accept(Token.LOCAL);
                 }

@@ -72,15 +72,11 @@ final class GlobalRules {
         }
     }
 
-    /** These come from {@code #pragma clang section}, and would move the variable. */
     static void checkVariableAttributes(Declaration variable, Attributes attributes) {
-        if (attributes == Attributes.NONE) {
-            return;
-        }
-        for (String key : List.of("bss-section", "data-section", "relro-section", "rodata-section")) {
-            if (attributes.string(key) != null) {
-                throw new InputError(variable.position, "the attribute \"" + key + "\" is not supported");
-            }
+        try {
+            SupportTable.checkStrings(Subject.VARIABLE_STRING, attributes);
+        } catch (InputError error) {
+            throw error.orAt(variable.position);
         }
     }
 

@@ -37,7 +37,8 @@ final class MemoryParser {
     }
 
     Instruction alloca() {
-        if (lexer.is("inalloca") || lexer.is("swifterror")) {
+        lexer.accept("swifterror"); // It lets the variable live in a register, but memory does too.
+        if (lexer.is("inalloca")) {
             throw lexer.unsupported("alloca " + lexer.word.text);
         }
         Type type = in.types.sizedType();

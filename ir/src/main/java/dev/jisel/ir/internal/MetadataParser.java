@@ -3,19 +3,31 @@ package dev.jisel.ir.internal;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
+import dev.jisel.ir.Names;
+import dev.jisel.ir.Support;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Skips metadata, and reads the little of it that code generation uses: branch weights and module flags. */
+/** Skips metadata, and reads the little of it that code generation uses: branch weights, module flags and libraries. */
 final class MetadataParser {
-    /** Attachments to a global that ask for something in the object file. */
-    private static final Set<String> UNSUPPORTED =
-            Set.of("absolute_symbol", "associated", "exclude", "func_sanitize", "kcfi_type", "pcsections");
+    /** The attachments that need no second look, by the bytes of their names, since most instructions have one. */
+    private static final SymbolTable<Boolean> ACCEPTED = new SymbolTable<>(0);
+
+    static {
+        for (SupportTable.Row row : SupportTable.rows()) {
+            if (row.subject() == Subject.ATTACHMENT && row.support() != Support.REFUSED) {
+                ACCEPTED.put(Name.of(row.name()), true);
+            }
+        }
+    }
+
+    /** The behaviour of a module flag that only states what another flag must be. */
+    private static final int REQUIREMENT = 3;
 
     private static final int NONE = InputError.NO_POSITION;
 
@@ -25,6 +37,7 @@ final class MetadataParser {
     private final IntList references = new IntList();
 
     private final IntList flagLists = new IntList();
+    private final IntList libraryLists = new IntList();
     private int debugInfoPosition = NONE;
 
     MetadataParser(Lexer lexer, ModuleScope module) {
@@ -44,6 +57,7 @@ final class MetadataParser {
 
     /** Reads {@code !N = ...} or {@code !name = ...}. */
     void definition() {
+        int position = lexer.start;
         Name name = lexer.name.copy();
         if (name.number >= 0 && module.metadata.get(name) != null) {
             throw lexer.error("!" + name + " is defined twice");
@@ -56,10 +70,20 @@ final class MetadataParser {
         lexer.accept("distinct");
         if (name.number >= 0) {
             module.metadata.put(name, lexer.start);
-        } else if (name.is("llvm.module.flags")) {
-            flagLists.add(lexer.start);
+        } else if (!isEmptyTuple()) {
+            SupportTable.require(Subject.NAMED_METADATA, name.text(), "", position);
+            if (name.is("llvm.module.flags")) {
+                flagLists.add(lexer.start);
+            } else if (name.is("llvm.dependent-libraries")) {
+                libraryLists.add(lexer.start);
+            }
         }
         skipLiteralNode();
+    }
+
+    private boolean isEmptyTuple() {
+        Lexer node = openTuple(lexer.start);
+        return node != null && node.token == Token.CLOSE_BRACE;
     }
 
     /** Skips a node or a reference to one. */
@@ -107,19 +131,28 @@ final class MetadataParser {
     }
 
     /** Skips {@code !kind !node} on a variable or function, if that is what comes next. */
-    boolean acceptGlobalAttachment() {
+    boolean acceptGlobalAttachment(Declaration global) {
         if (lexer.token != Token.METADATA || lexer.name.number >= 0) {
             return false;
         }
-        if (UNSUPPORTED.contains(lexer.name.text())) {
-            throw lexer.unsupported("the attachment !" + lexer.name);
-        }
+        SupportTable.require(Subject.ATTACHMENT, lexer.name.text(), "", lexer.start);
         if (lexer.name.is("dbg")) {
             noteDebugInfo();
         }
+        boolean associates = lexer.name.is("associated");
         lexer.next();
+        global.associatedAt = associates ? lexer.start : global.associatedAt;
         skipNode();
         return true;
+    }
+
+    /** Moves the lexer to the first element of the tuple that stands at the offset or is referred to there. */
+    void enterTuple(int position) {
+        Lexer node = openTuple(position);
+        if (node == null) {
+            throw new InputError(position, "expected a tuple");
+        }
+        lexer.seek(node.start);
     }
 
     /** Skips the attachments after an instruction, and returns the offset of its {@code !prof} node, or -1. */
@@ -129,12 +162,25 @@ final class MetadataParser {
             if (lexer.token != Token.METADATA || lexer.name.number >= 0) {
                 throw lexer.expected("a metadata attachment");
             }
+            if (ACCEPTED.get(lexer.name) == null) {
+                checkRareAttachment();
+            }
             boolean isProfile = lexer.name.is("prof");
             lexer.next();
             profile = isProfile ? lexer.start : profile;
             skipNode();
         }
         return profile;
+    }
+
+    /** Any pass may drop an attachment of an instruction that it does not know, so the code cannot depend on one. */
+    private void checkRareAttachment() {
+        String name = lexer.name.text();
+        if (SupportTable.find(Subject.ATTACHMENT, name, "") == null) {
+            module.warnings.addOnce(lexer.start, "the attachment !" + lexer.name + " is unknown, and has no effect");
+        } else {
+            SupportTable.require(Subject.ATTACHMENT, name, "", lexer.start);
+        }
     }
 
     /** A lexer on the first element of the tuple that stands at the offset or is referred to there. */
@@ -176,30 +222,59 @@ final class MetadataParser {
                 : null;
     }
 
-    /** The module flags whose value is a string or an integer. */
-    Map<String, String> flags() {
-        Map<String, String> flags = new LinkedHashMap<>();
-        for (int i = 0; i < flagLists.size(); i++) {
-            Lexer list = openTuple(flagLists.get(i));
-            while (list != null && list.token == Token.METADATA) {
-                Lexer flag = openTuple(list.start);
-                if (flag != null && atInteger(flag) && flag.accept(Token.INTEGER) && flag.accept(Token.COMMA)) {
-                    readFlag(flag, flags);
+    /** A lexer on the first element of each tuple that these named lists refer to. */
+    private List<Lexer> members(IntList lists) {
+        List<Lexer> members = new ArrayList<>();
+        for (int i = 0; i < lists.size(); i++) {
+            Lexer list = openTuple(lists.get(i));
+            while (list != null && list.token != Token.CLOSE_BRACE) {
+                Lexer member = list.token == Token.METADATA ? openTuple(list.start) : null;
+                if (member == null) {
+                    throw list.expected("a reference to a tuple");
                 }
+                members.add(member);
                 list.next();
                 list.accept(Token.COMMA);
+            }
+        }
+        return members;
+    }
+
+    List<String> dependentLibraries() {
+        List<String> libraries = new ArrayList<>();
+        for (Lexer member : members(libraryLists)) {
+            member.expect(Token.BANG);
+            libraries.add(member.string());
+        }
+        return List.copyOf(libraries);
+    }
+
+    /** Checks the module flags, and returns those whose value is a string or an integer. */
+    Map<String, String> flags() {
+        Map<String, String> flags = new LinkedHashMap<>();
+        for (Lexer flag : members(flagLists)) {
+            if (!atInteger(flag)) {
+                throw flag.expected("the behaviour of a module flag");
+            }
+            if (flag.unsigned("the behaviour of a module flag", Integer.MAX_VALUE) != REQUIREMENT) {
+                readFlag(flag, flags);
             }
         }
         return Collections.unmodifiableMap(flags);
     }
 
     private static void readFlag(Lexer flag, Map<String, String> flags) {
-        String key = acceptString(flag);
-        if (key != null && flag.accept(Token.COMMA)) {
-            String value = atInteger(flag) ? Long.toString(flag.integer) : acceptString(flag);
-            if (value != null) {
-                flags.put(key, value);
-            }
+        flag.expect(Token.COMMA);
+        int position = flag.start;
+        flag.expect(Token.BANG);
+        String key = flag.string();
+        flag.expect(Token.COMMA);
+        String value = atInteger(flag)
+                ? Long.toString(flag.integer)
+                : flag.is("true") ? "1" : flag.is("false") ? "0" : acceptString(flag);
+        SupportTable.require(Subject.MODULE_FLAG, key, Objects.requireNonNullElse(value, ""), position);
+        if (value != null && flags.put(key, value) != null) {
+            throw new InputError(position, "the module flag " + Names.stringLiteral(key) + " is given twice");
         }
     }
 }

@@ -97,7 +97,9 @@ public final class ModuleParser {
                 List.copyOf(aliases),
                 metadata.flags(),
                 List.copyOf(assembly),
-                metadata.debugInfoPosition());
+                metadata.debugInfoPosition(),
+                metadata.dependentLibraries(),
+                module.warnings);
     }
 
     private void entity() {
@@ -202,6 +204,7 @@ public final class ModuleParser {
             GlobalRules.checkVariableAttributes(declaration, own);
             GlobalVariable variable =
                     new GlobalVariable(header, declaration.valueType, declaration.form == Form.CONSTANT);
+            variable.setCodeModel(declaration.codeModel);
             variables.add(variable);
             global = variable;
         }
@@ -257,6 +260,11 @@ public final class ModuleParser {
     }
 
     private void readConstant(Declaration declaration, GlobalValue global) {
+        if (declaration.associatedAt >= 0) {
+            metadata.enterTuple(declaration.associatedAt);
+            global.setAssociated(
+                    !lexer.is("null") && constants.typedConstant() instanceof GlobalValue other ? other : null);
+        }
         if (declaration.constantAt < 0) {
             return;
         }

@@ -138,6 +138,11 @@ public final class ModulePrinter {
         }
     }
 
+    private void association(GlobalValue global, String separator) {
+        GlobalValue other = global.associated();
+        text.append(other == null ? "" : separator + "!associated !{" + values.typed(other) + "}");
+    }
+
     private void variable(GlobalVariable variable) {
         Constant initializer = variable.initializer();
         text.append(values.value(variable)).append(" =");
@@ -146,6 +151,9 @@ public final class ModulePrinter {
         text.append(variable.isConstant() ? " constant " : " global ").append(values.type(variable.valueType()));
         text.append(initializer == null ? "" : " " + values.value(initializer));
         placement(variable.header(), ", ");
+        String model = variable.codeModel();
+        text.append(model == null ? "" : ", code_model " + Names.stringLiteral(model));
+        association(variable, ", ");
         text.append('\n');
     }
 
@@ -193,6 +201,7 @@ public final class ModulePrinter {
         Constant personality = function.personality();
         text.append(personality == null ? "" : " personality " + values.typed(personality));
         if (body != null) {
+            association(function, " ");
             body(body);
         }
         text.append('\n');
@@ -241,5 +250,15 @@ public final class ModulePrinter {
                     .append("}\n");
         }
         text.append(list);
+        StringJoiner libraries = new StringJoiner(", ", "!llvm.dependent-libraries = !{", "}\n").setEmptyValue("");
+        for (String library : module.dependentLibraries()) {
+            libraries.add("!" + node);
+            text.append('!')
+                    .append(node++)
+                    .append(" = !{!")
+                    .append(Names.stringLiteral(library))
+                    .append("}\n");
+        }
+        text.append(libraries);
     }
 }

@@ -4,15 +4,17 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
+import dev.jisel.ir.Warnings;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the top level of a module defines. After parsing it is only read, by any number of threads. */
+/** What the top level of a module defines. After parsing, any number of threads read it and add warnings. */
 final class ModuleScope {
     final byte[] bytes;
     final SymbolTable<Type> types;
     final SymbolTable<GlobalValue> globals;
     final SymbolTable<Attributes> attributeGroups;
+    final Warnings warnings = new Warnings();
     /** The offset of each numbered metadata node. */
     final SymbolTable<Integer> metadata;
     /** Null during the first pass over the top level, when types and attribute groups may still be undefined. */

@@ -27,6 +27,17 @@ final class Name {
         return name;
     }
 
+    static Name of(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+        int hash = 0;
+        for (byte c : bytes) {
+            hash = hash(hash, c);
+        }
+        Name name = new Name(bytes);
+        name.set(bytes, 0, bytes.length, hash);
+        return name;
+    }
+
     void setNumber(int number) {
         this.number = number;
         this.hash = number;

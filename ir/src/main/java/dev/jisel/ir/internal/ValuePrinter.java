@@ -190,10 +190,14 @@ final class ValuePrinter {
         Type pointee = attributes.pointeeType();
         boolean typed = false;
         for (Attributes.Flag flag : Attributes.Flag.values()) {
-            if (attributes.has(flag)) {
+            if (attributes.has(flag) && flag != Attributes.Flag.UWTABLE_SYNC) {
                 // LLVM accepts optnone only together with noinline, which the model drops.
                 text.append(flag == Attributes.Flag.OPTNONE ? " noinline " : " ")
-                        .append(lowerCase(flag));
+                        .append(lowerCase(flag))
+                        .append(
+                                flag == Attributes.Flag.UWTABLE && attributes.has(Attributes.Flag.UWTABLE_SYNC)
+                                        ? "(sync)"
+                                        : "");
                 if (pointee != null && AttributeNames.isTyped(flag)) {
                     text.append('(').append(type(pointee)).append(')');
                     typed = true;

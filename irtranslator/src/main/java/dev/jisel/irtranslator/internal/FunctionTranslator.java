@@ -5,14 +5,18 @@ import static dev.jisel.mir.Opcode.*;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.AtomicOrdering;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.SupportTable;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
@@ -21,6 +25,7 @@ import java.util.List;
 
 /** Translates one function: walks its blocks, and handles memory and aggregates itself. */
 public final class FunctionTranslator {
+    private final FunctionBody body;
     private final Values values;
     private final CodeBuilder builder;
     private final DataLayout layout;
@@ -30,6 +35,7 @@ public final class FunctionTranslator {
     private final Calls calls;
 
     public FunctionTranslator(FunctionBody body, Values values) {
+        this.body = body;
         this.values = values;
         this.builder = values.builder();
         this.layout = values.layout();
@@ -42,6 +48,7 @@ public final class FunctionTranslator {
 
     public void run() {
         try {
+            SupportTable.checkDefinition(body.function().attributes());
             for (BasicBlock block : control.reversePostorder()) {
                 control.enter(block);
                 if (block.index() == 0) {
@@ -62,16 +69,22 @@ public final class FunctionTranslator {
             builder.setPosition(instruction.position());
             switch (instruction.kind()) {
                 case CALL -> {
+                    admit(instruction);
                     if (calls.call(instruction, instructions.get(i + 1))) {
                         return;
                     }
                 }
                 case RET -> calls.leaveFunction(instruction);
                 case BR -> control.branch(instruction);
-                case SWITCH -> new Switches(control, values, instruction).lower();
+                case SWITCH ->
+                    new Switches(control, values, instruction)
+                            .lower(!body.function().attributes().function().has(Attributes.Key.NO_JUMP_TABLES));
                 case INDIRECTBR -> control.indirectBranch(instruction);
                 case UNREACHABLE -> {}
-                case INVOKE -> exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
+                case INVOKE -> {
+                    admit(instruction);
+                    exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
+                }
                 case RESUME -> exceptions.resume(instruction);
                 case PHI, LANDINGPAD -> control.phi(instruction);
                 case FENCE, CMPXCHG, ATOMICRMW -> Atomics.translate(instruction, values);
@@ -85,6 +98,27 @@ public final class FunctionTranslator {
                 default -> values.define(instruction, values.operators().compute(instruction));
             }
         }
+    }
+
+    /** Checks what the attributes of a call and of its callee ask for. */
+    private void admit(Instruction call) {
+        SupportTable.checkCall(call.detail(Instruction.Call.class).attributes());
+        if (call.operand(0) instanceof Function callee) {
+            SupportTable.checkCall(callee.attributes());
+            String error = callee.attributes().function().get(Attributes.Key.DONTCALL_ERROR);
+            String warning = callee.attributes().function().get(Attributes.Key.DONTCALL_WARN);
+            if (error != null) {
+                throw new InputError(forbidden(callee, Attributes.Key.DONTCALL_ERROR, error));
+            }
+            if (warning != null) {
+                body.warnings().add(call.position(), forbidden(callee, Attributes.Key.DONTCALL_WARN, warning));
+            }
+        }
+    }
+
+    private static String forbidden(Function callee, Attributes.Key mark, String note) {
+        return "a call of @" + Names.display(callee.name()) + ", which is marked \"" + mark + "\""
+                + (note.isEmpty() ? "" : ": " + Names.display(note));
     }
 
     private Instruction.Access plainAccess(Instruction instruction, VReg address) {

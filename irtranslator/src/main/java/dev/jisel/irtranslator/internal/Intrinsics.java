@@ -2,9 +2,11 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Names;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.irtranslator.internal.MaskedAccess.Layout;
@@ -93,9 +95,9 @@ public final class Intrinsics {
                 new Rule(
                         "i=pccc",
                         call -> call.define(call.builder().constant(call.type(), call.constant(1) != 0 ? 0 : -1)));
-            case "trap" -> new Rule("v=", call -> call.builder().emit(G_TRAP));
-            case "ubsantrap" -> new Rule("v=c", call -> call.builder().emit(G_TRAP));
-            case "debugtrap" -> new Rule("v=", call -> call.builder().emit(G_DEBUGTRAP));
+            case "trap" -> trap("v=", G_TRAP);
+            case "ubsantrap" -> trap("v=c", G_TRAP);
+            case "debugtrap" -> trap("v=", G_DEBUGTRAP);
 
             case "memcpy", "memcpy.inline", "memmove" ->
                 new Rule(
@@ -275,6 +277,25 @@ public final class Intrinsics {
 
     private static Rule identity(String shape) {
         return new Rule(shape, call -> call.define(call.argument(0)));
+    }
+
+    /** A function that takes the place of a trap is given the kind of a failed check. */
+    private static Rule trap(String shape, Opcode opcode) {
+        return new Rule(shape, call -> {
+            String function = call.instruction()
+                    .detail(Instruction.Call.class)
+                    .attributes()
+                    .function()
+                    .get(Attributes.Key.TRAP_FUNC_NAME);
+            if (function == null || function.isEmpty()) {
+                call.builder().emit(opcode);
+                return;
+            }
+            VReg[] kind = call.argumentCount() == 0
+                    ? new VReg[0]
+                    : new VReg[] {call.builder().constant(call.lowering().intType(), call.constant(0) & 0xFF)};
+            call.lowering().lowerLibcall(call.builder(), function, null, false, kind);
+        });
     }
 
     private static Rule direct(String shape, Opcode opcode) {

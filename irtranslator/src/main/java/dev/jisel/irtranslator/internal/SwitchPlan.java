@@ -32,7 +32,7 @@ final class SwitchPlan {
     private SwitchPlan() {}
 
     /** The clusters of a switch on at most 64 bits, in ascending order. */
-    static List<Cluster> of(Instruction instruction) {
+    static List<Cluster> of(Instruction instruction, boolean tables) {
         List<Range> ranges = ranges(instruction);
         List<Cluster> clusters = new ArrayList<>();
         for (int start = 0; start < ranges.size(); ) {
@@ -43,7 +43,7 @@ final class SwitchPlan {
                     end = next + 1;
                 }
             }
-            end = end - start >= FEWEST_TABLE_RANGES ? end : start + 1;
+            end = tables && end - start >= FEWEST_TABLE_RANGES ? end : start + 1;
             clusters.add(new Cluster(ranges.subList(start, end)));
             start = end;
         }

@@ -45,9 +45,9 @@ final class Switches {
         this.otherwiseWeight = ControlFlow.weight(instruction, 0, instruction.block(1));
     }
 
-    void lower() {
+    void lower(boolean tables) {
         if (value.type().bits() <= Long.SIZE) {
-            search(SwitchPlan.of(instruction));
+            search(SwitchPlan.of(instruction, tables));
             return;
         }
         for (int i = 2; i < instruction.operandCount(); i += 2) {
