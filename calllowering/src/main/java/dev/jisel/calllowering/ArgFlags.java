@@ -1,6 +1,7 @@
 package dev.jisel.calllowering;
 
 import dev.jisel.mir.Opcode;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +13,45 @@ import org.jspecify.annotations.Nullable;
  * @param variadic whether the argument comes after the named ones
  * @param member whether the value is a piece of an aggregate or of a vector, and not a whole argument
  * @param oneLane whether the value is a vector of one lane, which its low-level type does not show
+ * @param role the attribute that may give the value a place of its own
  */
 public record ArgFlags(
-        Opcode extension, @Nullable ByValue byval, boolean sret, boolean variadic, boolean member, boolean oneLane) {
+        Opcode extension,
+        @Nullable ByValue byval,
+        boolean sret,
+        boolean variadic,
+        boolean member,
+        boolean oneLane,
+        Role role) {
     public static final ArgFlags PLAIN = extending(Opcode.G_ANYEXT);
     public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false, false);
+
+    /** The attributes that a convention may give a register of their own. */
+    public enum Role {
+        NONE,
+        INREG,
+        NEST,
+        SWIFTSELF,
+        SWIFTASYNC,
+        /** A pointer whose pointee travels in the register, to the callee and back. */
+        SWIFTERROR;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A value with no role. */
+    public ArgFlags(
+            Opcode extension,
+            @Nullable ByValue byval,
+            boolean sret,
+            boolean variadic,
+            boolean member,
+            boolean oneLane) {
+        this(extension, byval, sret, variadic, member, oneLane, Role.NONE);
+    }
 
     /** Memory that is copied into the argument area. */
     public record ByValue(long size, int alignment) {}
@@ -26,6 +61,6 @@ public record ArgFlags(
     }
 
     ArgFlags asMember(boolean ofOneLane) {
-        return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane);
+        return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane, role);
     }
 }

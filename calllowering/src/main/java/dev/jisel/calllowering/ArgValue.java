@@ -15,9 +15,7 @@ import java.util.Locale;
 
 /** A scalar or a vector that crosses a call, and its offset in the aggregate that it belongs to. */
 public record ArgValue(LLT type, long offset, ArgFlags flags) {
-    private static final Flag[] REFUSED = {
-        Flag.INREG, Flag.INALLOCA, Flag.PREALLOCATED, Flag.NEST, Flag.SWIFTSELF, Flag.SWIFTASYNC, Flag.SWIFTERROR
-    };
+    private static final Flag[] REFUSED = {Flag.INALLOCA, Flag.PREALLOCATED};
 
     /** Appends the values that an argument or a result of this type consists of. */
     public static void split(
@@ -56,6 +54,22 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         Opcode extension = attributes.has(Flag.SIGNEXT)
                 ? Opcode.G_SEXT
                 : attributes.has(Flag.ZEROEXT) ? Opcode.G_ZEXT : Opcode.G_ANYEXT;
-        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false);
+        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false, role(attributes));
+    }
+
+    private static ArgFlags.Role role(Attributes attributes) {
+        if (attributes.has(Flag.NEST)) {
+            return ArgFlags.Role.NEST;
+        }
+        if (attributes.has(Flag.SWIFTSELF)) {
+            return ArgFlags.Role.SWIFTSELF;
+        }
+        if (attributes.has(Flag.SWIFTASYNC)) {
+            return ArgFlags.Role.SWIFTASYNC;
+        }
+        if (attributes.has(Flag.SWIFTERROR)) {
+            return ArgFlags.Role.SWIFTERROR;
+        }
+        return attributes.has(Flag.INREG) ? ArgFlags.Role.INREG : ArgFlags.Role.NONE;
     }
 }

@@ -19,7 +19,8 @@ public final class CCState {
     private final boolean variadic;
     private int partsLeft;
 
-    CCState(boolean variadic) {
+    CCState(boolean variadic, int homeBytes) {
+        this.stackBytes = homeBytes;
         this.variadic = variadic;
     }
 

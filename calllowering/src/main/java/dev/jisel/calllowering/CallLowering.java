@@ -3,15 +3,19 @@ package dev.jisel.calllowering;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.CallingConvention.Parts;
 import dev.jisel.ir.Attributes;
+import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
+import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.PhysReg;
-import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
@@ -30,20 +34,70 @@ import org.jspecify.annotations.Nullable;
  * first argument, and the callee stores the result through it.
  */
 public abstract class CallLowering implements LibcallLowering {
-    private final CallingConvention convention;
+    private final List<CallConv> conventions;
+    private final CallConv c;
     private final int stackAlignment;
     private final MemoryIntrinsics memory;
     private final Marshaller marshaller = new Marshaller(this);
 
-    /** The chunks are the types to copy memory with, widest first; {@code unaligned} says if any address will do. */
+    /** For a target whose one convention also serves as {@code fastcc} and {@code coldcc}. */
     protected CallLowering(CallingConvention convention, int stackAlignment, List<LLT> chunks, boolean unaligned) {
-        this.convention = convention;
+        this(List.of(new CallConv(convention)), stackAlignment, chunks, unaligned);
+    }
+
+    /**
+     * For a table of conventions, with C's first. The chunks are the types to copy memory with, widest first; {@code unaligned}
+     * says if any address will do.
+     */
+    protected CallLowering(List<CallConv> conventions, int stackAlignment, List<LLT> chunks, boolean unaligned) {
+        this.conventions = List.copyOf(conventions);
+        this.c = conventions.get(0);
         this.stackAlignment = stackAlignment;
         this.memory = new MemoryIntrinsics(chunks, unaligned, this);
     }
 
+    /** The rules of the C convention. */
     public final CallingConvention convention() {
-        return convention;
+        return c.rules();
+    }
+
+    /** The target's conventions, with C's first. */
+    public final List<CallConv> conventions() {
+        return conventions;
+    }
+
+    /**
+     * The convention that IR calls by this name. Where a target has no row for {@code fastcc} or {@code coldcc}, they are C's.
+     *
+     * @throws InputError if the target does not have it
+     */
+    public final CallConv convention(String name) {
+        for (int i = 0; i < conventions.size(); i++) {
+            if (conventions.get(i).name().equals(name)) {
+                return conventions.get(i);
+            }
+        }
+        if (name.equals("fastcc") || name.equals("coldcc")) {
+            return c;
+        }
+        throw new InputError("the calling convention '" + Names.display(name) + "' is not supported");
+    }
+
+    /** The convention of a function that is being defined. A target overrides this where an attribute chooses one. */
+    public CallConv conventionOfDefinition(CallAttributes signature) {
+        return convention(signature.convention());
+    }
+
+    public final CallConv conventionOf(FunctionLoweringInfo function) {
+        return Objects.requireNonNullElse(function.convention(), c);
+    }
+
+    public final CallConv conventionOf(CallLoweringInfo call) {
+        return Objects.requireNonNullElse(call.convention(), c);
+    }
+
+    final Marshaller marshaller() {
+        return marshaller;
     }
 
     public final MemoryIntrinsics memory() {
@@ -55,46 +109,101 @@ public abstract class CallLowering implements LibcallLowering {
         return stackAlignment;
     }
 
-    /** Whether these parts fit the return registers. */
+    /**
+     * The target's hook: whether a function of a convention returns these parts in registers. Callers, callees and libcalls
+     * all follow it. It may be stricter than {@link #checkReturn}, and must not be more lenient.
+     */
+    public boolean canLowerReturn(CallConv convention, List<Parts> parts) {
+        return checkReturn(convention, parts);
+    }
+
+    /** The same for the C convention, which is all that a target with no table has to override. */
     public boolean canLowerReturn(List<Parts> parts) {
-        return checkReturn(parts);
+        return canLowerReturn(c, parts);
+    }
+
+    /** Asks the hook whether a result goes through a hidden pointer. */
+    public final boolean isDemoted(CallConv convention, List<Parts> parts) {
+        return !(convention == c ? canLowerReturn(parts) : canLowerReturn(convention, parts));
     }
 
     /** Fills in the {@code va_list} at an address. By default it is one pointer, to the register save area. */
     public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
         builder.storeValue(
-                builder.frameIndex(info.registerSaveArea()), list, Math.min(vaListSize(), stackAlignment), false);
+                builder.frameIndex(info.registerSaveArea()),
+                list,
+                Math.min(vaListSize(conventionOf(info)), stackAlignment),
+                false);
     }
 
     /** The size of a {@code va_list} in bytes. */
     public abstract int vaListSize();
 
+    /** The size of a {@code va_list} in a function of a convention. */
+    public int vaListSize(CallConv convention) {
+        return vaListSize();
+    }
+
+    /** The register in which a callee hands back the pointer to its result, if the convention has one. */
+    public @Nullable PhysReg resultPointerRegister(CallConv convention) {
+        return null;
+    }
+
+    /** How many bytes a call pushes on the stack. Only conventions in which the callee pops ask. */
+    protected int returnAddressBytes() {
+        return 0;
+    }
+
+    /** The room for the arguments, if the callee pops it. With the return address, it keeps the stack aligned. */
+    final long poppedBytes(CallConv convention, CallPlan arguments) {
+        return convention.is(CallConv.Trait.CALLEE_POPS)
+                ? DataLayout.alignTo(arguments.stackBytes() + returnAddressBytes(), stackAlignment)
+                        - returnAddressBytes()
+                : 0;
+    }
+
     /** Refuses a signature that a function with these attributes would pass in a way that this target cannot. */
     public void checkSignature(Attributes function, List<ArgValue> values) {}
 
-    /** Splits the values of a result into register-sized parts. */
+    /** As {@link #getReturnInfo(CallConv, List)}, for the C convention. */
     public final List<Parts> getReturnInfo(List<ArgValue> results) {
+        return getReturnInfo(c, results);
+    }
+
+    /** Splits the values of a result into register-sized parts. */
+    public final List<Parts> getReturnInfo(CallConv convention, List<ArgValue> results) {
         List<Parts> parts = new ArrayList<>(results.size());
         for (ArgValue result : results) {
-            parts.add(new Parts(result, convention.breakDown(result)));
+            parts.add(new Parts(result, convention.rules().breakDown(result)));
         }
         return parts;
     }
 
-    /** A dry run of the return convention. */
+    /** A dry run of a convention's rules for results. */
+    protected final boolean checkReturn(CallConv convention, List<Parts> parts) {
+        return convention.rules().planResults(parts) != null;
+    }
+
+    /** The same for the C convention. */
     protected final boolean checkReturn(List<Parts> parts) {
-        return convention.planResults(parts) != null;
+        return checkReturn(c, parts);
     }
 
     /** Decides, once for a function, whether its result is demoted. */
     public final void checkReturnTypeForCallConv(FunctionLoweringInfo info) {
-        info.setCanLowerReturn(canLowerReturn(getReturnInfo(info.results())));
+        CallConv convention = conventionOf(info);
+        info.setCanLowerReturn(!isDemoted(convention, getReturnInfo(convention, info.results())));
     }
 
     /** Emits the start of a function, and returns a register for each of its arguments. */
     public List<VReg> lowerFormalArguments(CodeBuilder builder, FunctionLoweringInfo info) {
         List<ArgValue> arguments = info.canLowerReturn() ? info.arguments() : insertSRetIncomingArgument(builder, info);
-        CallPlan plan = convention.planArguments(arguments, info.isVariadic());
+        CallConv convention = conventionOf(info);
+        builder.function().setConvention(convention.clobbers());
+        if (convention.is(CallConv.Trait.NO_RED_ZONE)) {
+            builder.function().frame().set(FrameInfo.Flag.NO_RED_ZONE);
+        }
+        CallPlan plan = convention.rules().planArguments(arguments, info.isVariadic());
         info.setArgumentPlan(plan);
         if (info.forwardsVariadics()) {
             variadicRegisters().forEach((register, type) -> {
@@ -111,6 +220,19 @@ public abstract class CallLowering implements LibcallLowering {
             if (arguments.get(i).flags().sret()) {
                 info.setSretPointer(values.get(i));
             }
+            List<Location> places = plan.assignments().get(i).locations();
+            PhysReg only = places.size() == 1 ? places.get(0).register() : null;
+            if (only != null && convention.preserves(only)) {
+                info.preservedArguments().put(only, values.get(i));
+            }
+        }
+        int error = OutgoingCall.swiftErrorAmong(arguments);
+        if (error >= 0) {
+            int bytes = values.get(error).type().bytes();
+            StackObject slot = builder.function().frame().addLocal(bytes, bytes);
+            builder.storeValue(values.get(error), builder.frameIndex(slot), bytes, false);
+            values.set(error, builder.frameIndex(slot));
+            info.setSwiftError(new FunctionLoweringInfo.SwiftError(slot, OutgoingCall.registerOf(plan, error)));
         }
         return info.canLowerReturn() ? values : values.subList(1, values.size());
     }
@@ -120,12 +242,26 @@ public abstract class CallLowering implements LibcallLowering {
         return Map.of();
     }
 
-    /** Takes the next argument from a {@code va_list} that is one pointer into the arguments. */
+    /** Translates {@code va_arg} in a function of a convention. By default all have C's {@code va_list}. */
+    public VReg lowerVaArg(CodeBuilder builder, CallConv convention, VReg list, ArgValue value, int alignment) {
+        return lowerVaArg(builder, list, value, alignment);
+    }
+
+    /** Takes the next argument from C's {@code va_list}. By default that is one pointer into the arguments. */
     public VReg lowerVaArg(CodeBuilder builder, VReg list, ArgValue value, int alignment) {
+        return nextOnStack(builder, c, list, value, alignment);
+    }
+
+    /** Takes the next argument from a {@code va_list} that is one pointer into the arguments. */
+    protected final VReg nextOnStack(
+            CodeBuilder builder, CallConv convention, VReg list, ArgValue value, int alignment) {
         LLT pointer = builder.function().pointerType();
         int slot = Math.min(pointer.bytes(), stackAlignment);
-        Assignment assignment =
-                convention.planArguments(List.of(value), true).assignments().get(0);
+        Assignment assignment = convention
+                .rules()
+                .planArguments(List.of(value), true)
+                .assignments()
+                .get(0);
         LLT passed = assignment.byReference() ? pointer : value.type();
         VReg next = builder.loadValue(pointer, list, slot, false);
         if (!assignment.byReference() && alignment > slot && stackAlignment > slot) {
@@ -144,8 +280,11 @@ public abstract class CallLowering implements LibcallLowering {
         LLT pointer = builder.function().pointerType();
         return marshaller.receive(
                 builder,
-                planResults(List.of(
-                        new ArgValue(pointer, 0, ArgFlags.PLAIN), new ArgValue(pointer.asScalar(), 0, ArgFlags.PLAIN))),
+                planResults(
+                        c,
+                        List.of(
+                                new ArgValue(pointer, 0, ArgFlags.PLAIN),
+                                new ArgValue(pointer.asScalar(), 0, ArgFlags.PLAIN))),
                 new HashMap<>());
     }
 
@@ -162,35 +301,71 @@ public abstract class CallLowering implements LibcallLowering {
     /** Emits a return of these values, one for each of the function's results. */
     public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
         if (info.canLowerReturn()) {
-            returnInRegisters(builder, info.results(), values);
+            returnInRegisters(builder, info, info.results(), values);
         } else {
             insertSRetStores(builder, info, values);
-            returnInRegisters(builder, List.of(), List.of());
+            returnInRegisters(builder, info, List.of(), List.of());
         }
     }
 
+    /** Returns from a function of the C convention. */
     protected final void returnInRegisters(CodeBuilder builder, List<ArgValue> results, List<VReg> values) {
-        CallPlan plan = planResults(results);
+        returnInRegisters(builder, c, null, results, values);
+    }
+
+    protected final void returnInRegisters(
+            CodeBuilder builder, FunctionLoweringInfo info, List<ArgValue> results, List<VReg> values) {
+        CallConv convention = conventionOf(info);
+        long popped = poppedBytes(convention, info.argumentPlan());
+        Operation exit = returnInRegisters(builder, convention, info.swiftError(), results, values);
+        if (popped != 0) {
+            exit.setCallEffects(new CallEffects(null, popped));
+        }
+    }
+
+    private Operation returnInRegisters(
+            CodeBuilder builder,
+            CallConv convention,
+            FunctionLoweringInfo.@Nullable SwiftError error,
+            List<ArgValue> results,
+            List<VReg> values) {
+        CallPlan plan = planResults(convention, results);
         List<PhysReg> registers = plan.registers();
-        List<VReg> parts = marshaller.prepare(builder, plan, values, null);
+        List<VReg> parts = marshaller.prepare(builder, plan, values, null, 0);
+        if (error != null) {
+            registers.add(error.register());
+            parts.add(builder.loadValue(
+                    builder.function().pointerType(),
+                    builder.frameIndex(error.slot()),
+                    error.slot().alignment(),
+                    false));
+        }
         // Backwards, so that a stack of registers ends up with the first part on top.
         for (int i = parts.size() - 1; i >= 0; i--) {
             copyToRegister(builder, registers.get(i), parts.get(i));
         }
-        builder.emit(Opcode.G_RETURN, registers.toArray(new MachineOperand[0]));
+        return builder.emit(Opcode.G_RETURN, registers.toArray(new MachineOperand[0]));
     }
 
     /** Emits a call, and returns a register for each of its results; or null if it became a tail call. */
     public @Nullable List<VReg> lowerCall(CodeBuilder builder, CallLoweringInfo call) {
-        if (canLowerReturn(getReturnInfo(call.results()))) {
-            return emitCall(builder, call);
-        }
+        CallConv convention = conventionOf(call);
         FunctionLoweringInfo caller = call.tailOf();
-        if (call.mustTail() && caller != null) {
-            return emitCall(builder, call.demoted(Objects.requireNonNull(caller.sretPointer()), caller));
+        if (!isDemoted(convention, getReturnInfo(convention, call.results()))) {
+            // Conventions may differ in what they demote.
+            boolean lost = caller != null && !caller.canLowerReturn() && !call.mustTail();
+            return new OutgoingCall(this, builder, lost ? call.notInTailPosition() : call).emit();
+        }
+        if (caller != null
+                && (call.mustTail()
+                        || (convention.is(CallConv.Trait.CALLEE_POPS)
+                                && convention == conventionOf(caller)
+                                && !caller.canLowerReturn()))) {
+            return new OutgoingCall(this, builder, call.demoted(Objects.requireNonNull(caller.sretPointer()), caller))
+                    .emit();
         }
         StackObject buffer = insertSRetOutgoingArgument(builder, call);
-        emitCall(builder, call.demoted(builder.frameIndex(buffer), null));
+        new OutgoingCall(this, builder, call.demoted(builder.frameIndex(buffer), null)).emit();
         return insertSRetLoads(builder, call, buffer);
     }
 
@@ -280,50 +455,9 @@ public abstract class CallLowering implements LibcallLowering {
         return builder.build(Opcode.COPY, type, register);
     }
 
-    private CallPlan planResults(List<ArgValue> results) {
+    final CallPlan planResults(CallConv convention, List<ArgValue> results) {
         return Objects.requireNonNull(
-                convention.planResults(getReturnInfo(results)), "canLowerReturn accepts what the convention does not");
-    }
-
-    private @Nullable List<VReg> emitCall(CodeBuilder builder, CallLoweringInfo call) {
-        CallPlan plan = convention.planArguments(call.arguments(), call.variadic());
-        CallPlan results = planResults(call.results());
-        FunctionLoweringInfo caller = call.tailOf();
-        boolean tail =
-                caller != null && (call.mustTail() || (plan.fitsRegisters() && mayTailCall(caller, plan, results)));
-        MachineOperand area = MachineOperand.Imm.of(plan.stackBytes());
-        if (!tail) {
-            builder.function().frame().requireCallAlignment(Math.max(stackAlignment, plan.stackAlignment()));
-            builder.emit(Opcode.ADJCALLSTACKDOWN, area);
-        }
-        List<VReg> parts = marshaller.prepare(builder, plan, call.values(), tail ? caller : null);
-        List<PhysReg> uses = plan.registers();
-        for (int i = 0; i < parts.size(); i++) {
-            copyToRegister(builder, uses.get(i), parts.get(i));
-        }
-        if (call.mustTail() && caller != null) {
-            caller.forwarded().forEach((register, value) -> {
-                copyToRegister(builder, register, value);
-                uses.add(register);
-            });
-        } else {
-            passExtraRegisters(builder, call, plan, uses);
-        }
-        List<MachineOperand> operands = new ArrayList<>(tail ? List.of() : results.registers());
-        int defs = operands.size();
-        if (call.site().isEmpty()) {
-            operands.add(call.callee());
-            operands.addAll(uses);
-        } else {
-            operands.addAll(call.site());
-            uses.forEach(register -> Site.addEntry(operands, Site.Kind.ARGUMENT, 0, register, 0));
-        }
-        Opcode opcode = tail ? Opcode.G_TAIL_CALL : call.site().isEmpty() ? Opcode.G_CALL : Opcode.G_PATCHPOINT;
-        builder.insert(opcode.desc(), defs, null, operands.toArray(new MachineOperand[0]));
-        if (tail) {
-            return null;
-        }
-        builder.emit(Opcode.ADJCALLSTACKUP, area);
-        return marshaller.receive(builder, results, new HashMap<>());
+                convention.rules().planResults(getReturnInfo(convention, results)),
+                "canLowerReturn accepts what the convention does not");
     }
 }

@@ -19,13 +19,23 @@ public interface CallingConvention {
     /** Assigns a register to the next part of a result; false if there is none for it. */
     boolean assignResult(LLT part, CCState state);
 
+    /** Whether {@link #assignArgument} knows where a value with this role goes. The others are refused. */
+    default boolean knows(ArgFlags.Role role) {
+        return false;
+    }
+
+    /** How many bytes at the start of the argument area belong to the callee, whatever is passed. */
+    default int homeBytes() {
+        return 0;
+    }
+
     /** The plan for the arguments of a function, which may be a variadic one. */
     default CallPlan planArguments(List<ArgValue> arguments, boolean variadic) {
         List<Parts> values = new ArrayList<>(arguments.size());
         for (ArgValue value : arguments) {
             values.add(new Parts(value, breakDown(value)));
         }
-        CCState state = new CCState(variadic);
+        CCState state = new CCState(variadic, homeBytes());
         for (int i = 0; i < values.size(); i++) {
             state.startValue(values, i);
             assignArgument(arguments.get(i), values.get(i).breakdown(), state);
@@ -34,9 +44,9 @@ public interface CallingConvention {
         return state.plan();
     }
 
-    /** The plan for a result, or null if it does not fit the return registers. */
+    /** The plan for a result, or null if the return registers run out. {@link CallLowering#canLowerReturn} has the last word. */
     default @Nullable CallPlan planResults(List<Parts> results) {
-        CCState state = new CCState(false);
+        CCState state = new CCState(false, 0);
         for (int index = 0; index < results.size(); index++) {
             Parts result = results.get(index);
             state.startValue(results, index);

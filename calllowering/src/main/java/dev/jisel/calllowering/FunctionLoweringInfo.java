@@ -19,17 +19,54 @@ public final class FunctionLoweringInfo {
     private boolean canLowerReturn = true;
     private final Map<PhysReg, VReg> forwarded = new LinkedHashMap<>();
     private final Map<Integer, VReg> references = new HashMap<>();
+    private final Map<PhysReg, VReg> preservedArguments = new HashMap<>();
+    private final @Nullable CallConv convention;
     private boolean forwardsVariadics;
+    private @Nullable SwiftError swiftError;
     private @Nullable VReg sretPointer;
     private @Nullable CallPlan argumentPlan;
     private @Nullable StackObject registerSaveArea;
 
+    /** Where the function keeps its {@code swifterror} value, and the register that takes it back to the caller. */
+    record SwiftError(StackObject slot, PhysReg register) {}
+
+    /** A function of the C convention. */
     public FunctionLoweringInfo(
             List<ArgValue> arguments, List<ArgValue> results, int resultAlignment, boolean variadic) {
+        this(null, arguments, results, resultAlignment, variadic);
+    }
+
+    public FunctionLoweringInfo(
+            @Nullable CallConv convention,
+            List<ArgValue> arguments,
+            List<ArgValue> results,
+            int resultAlignment,
+            boolean variadic) {
+        this.convention = convention;
         this.arguments = arguments;
         this.results = results;
         this.resultAlignment = resultAlignment;
         this.variadic = variadic;
+    }
+
+    /** Null for C's; {@link CallLowering#conventionOf} never is. */
+    @Nullable
+    CallConv convention() {
+        return convention;
+    }
+
+    @Nullable
+    SwiftError swiftError() {
+        return swiftError;
+    }
+
+    void setSwiftError(SwiftError swiftError) {
+        this.swiftError = swiftError;
+    }
+
+    /** The arguments that came in registers which the function has to preserve. */
+    Map<PhysReg, VReg> preservedArguments() {
+        return preservedArguments;
     }
 
     public List<ArgValue> arguments() {

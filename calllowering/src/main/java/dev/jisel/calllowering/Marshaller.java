@@ -25,9 +25,10 @@ final class Marshaller {
 
     /**
      * Splits values and stores the parts that go to the stack. Returns the parts that go to registers; they are copied
-     * last, since anything before may turn into a call.
+     * last, since anything before may turn into a call. A tail call's arguments start {@code shift} bytes above the caller's own.
      */
-    List<VReg> prepare(CodeBuilder builder, CallPlan plan, List<VReg> given, @Nullable FunctionLoweringInfo tailOf) {
+    List<VReg> prepare(
+            CodeBuilder builder, CallPlan plan, List<VReg> given, @Nullable FunctionLoweringInfo tailOf, long shift) {
         List<VReg> inRegisters = new ArrayList<>();
         StackObject.Kind area = tailOf == null ? StackObject.Kind.OUTGOING : StackObject.Kind.INCOMING;
         // A tail call overwrites the caller's own arguments, so whatever is in memory is first set aside.
@@ -61,7 +62,7 @@ final class Marshaller {
             if (byval != null && !assignment.byReference()) {
                 copyByValue(
                         builder,
-                        slot(builder, area, assignment.locations().get(0), byval.size()),
+                        slot(builder, area, shifted(assignment.locations().get(0), shift), byval.size()),
                         values.get(i),
                         byval);
                 continue;
@@ -81,7 +82,11 @@ final class Marshaller {
                 } else {
                     builder.storeValue(
                             parts[j],
-                            slot(builder, area, location, parts[j].type().bytes()),
+                            slot(
+                                    builder,
+                                    area,
+                                    shifted(location, shift),
+                                    parts[j].type().bytes()),
                             alignment(location),
                             false);
                 }
@@ -130,7 +135,11 @@ final class Marshaller {
         StackObject copy = frame.addLocal(
                 DataLayout.alignTo((long) size * parts.length, calls.stackAlignment()), calls.stackAlignment());
         for (int i = 0; i < parts.length; i++) {
-            builder.storeValue(parts[i], builder.offset(builder.frameIndex(copy), (long) i * size), size, false);
+            builder.storeValue(
+                    parts[i],
+                    builder.offset(builder.frameIndex(copy), (long) i * size),
+                    Integer.lowestOneBit(size),
+                    false);
         }
         return builder.frameIndex(copy);
     }
@@ -193,13 +202,20 @@ final class Marshaller {
         int size = breakdown.part().bytes();
         for (int i = 0; assignment.byReference() && i < pieces.length; i++) {
             pieces[i] = builder.loadValue(
-                    breakdown.part(), builder.offset(address(builder, parts), (long) i * size), size, false);
+                    breakdown.part(),
+                    builder.offset(address(builder, parts), (long) i * size),
+                    Integer.lowestOneBit(size),
+                    false);
         }
         return breakdown.join(builder, assignment.value().type(), pieces);
     }
 
     private VReg slot(CodeBuilder builder, StackObject.Kind area, Location location, long size) {
         return builder.frameIndex(builder.function().frame().add(area, size, alignment(location), location.offset()));
+    }
+
+    private static Location shifted(Location location, long shift) {
+        return shift == 0 ? location : new Location(null, location.offset() + shift);
     }
 
     private int alignment(Location location) {

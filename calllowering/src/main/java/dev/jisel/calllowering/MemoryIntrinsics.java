@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryIntrinsics {
     private static final int MOST_INLINE_ACCESSES = 8;
 
-    private final List<LLT> chunks;
-    private final boolean unaligned;
+    final List<LLT> chunks;
+    final boolean unaligned;
     private final LibcallLowering libcalls;
 
     /** An address and its known alignment. */

@@ -35,8 +35,8 @@ public final class CompileOptions implements Cloneable {
     private boolean functionSections;
     private boolean dataSections;
     private boolean verify;
-    private @Nullable Stage startAfter;
-    private @Nullable Stage stopAfter;
+    private @Nullable PassPoint start;
+    private @Nullable PassPoint stop;
     private StageListener listener = new StageListener() {};
     private ILoggerFactory loggers = new NOPLoggerFactory();
     private int threads = Runtime.getRuntime().availableProcessors();
@@ -144,7 +144,7 @@ public final class CompileOptions implements Cloneable {
         return with(copy -> copy.dataSections = value);
     }
 
-    /** Whether MIR is verified after each stage, and register allocation is checked. */
+    /** Whether MIR is verified after each pass, and register allocation is checked. */
     public boolean verify() {
         return verify;
     }
@@ -155,20 +155,47 @@ public final class CompileOptions implements Cloneable {
 
     /** For MIR input, the last stage that it has been through; if null, its properties tell. */
     public @Nullable Stage startAfter() {
-        return startAfter;
+        return stageBefore(start);
     }
 
     public CompileOptions withStartAfter(@Nullable Stage value) {
-        return with(copy -> copy.startAfter = value);
+        return withStart(value == null ? null : PassPoint.after(value.toString()));
     }
 
     /** If not null, the output is the MIR text after this stage, whatever the file type. */
     public @Nullable Stage stopAfter() {
-        return stopAfter;
+        return stageBefore(stop);
     }
 
     public CompileOptions withStopAfter(@Nullable Stage value) {
-        return with(copy -> copy.stopAfter = value);
+        return withStop(value == null ? null : PassPoint.after(value.toString()));
+    }
+
+    /** As {@link #startAfter}, for any place in the pipeline. The two are one option. */
+    public @Nullable PassPoint start() {
+        return start;
+    }
+
+    public CompileOptions withStart(@Nullable PassPoint value) {
+        return with(copy -> copy.start = value);
+    }
+
+    /** As {@link #stopAfter}, for any place in the pipeline. The two are one option. */
+    public @Nullable PassPoint stop() {
+        return stop;
+    }
+
+    public CompileOptions withStop(@Nullable PassPoint value) {
+        return with(copy -> copy.stop = value);
+    }
+
+    private static @Nullable Stage stageBefore(@Nullable PassPoint point) {
+        for (Stage stage : Stage.values()) {
+            if (point != null && point.isAfter() && point.name().equals(stage.toString())) {
+                return stage;
+            }
+        }
+        return null;
     }
 
     public StageListener listener() {

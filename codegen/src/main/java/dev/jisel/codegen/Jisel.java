@@ -2,6 +2,7 @@ package dev.jisel.codegen;
 
 import dev.jisel.codegen.internal.Machines;
 import dev.jisel.codegen.internal.ModuleCompiler;
+import dev.jisel.codegen.internal.Passes;
 import dev.jisel.codegen.internal.Subtargets;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -48,6 +49,24 @@ public final class Jisel {
         return machine(IRParser.parse(new Source("", new byte[0])));
     }
 
+    /**
+     * The names of the passes, in order, for the target as the options alone configure it.
+     *
+     * @throws InputError if no target supports them
+     */
+    public List<String> passes() {
+        return new Passes(machine()).names();
+    }
+
+    /**
+     * The target that the options alone name.
+     *
+     * @throws InputError if there is none
+     */
+    public Target target() {
+        return machines.target(options.triple().isEmpty() ? Subtargets.hostTriple() : options.triple());
+    }
+
     /** The targets on the class path. */
     public static List<Target> targets() {
         List<Target> targets = new ArrayList<>();
@@ -87,13 +106,10 @@ public final class Jisel {
             options.listener().timed("parse", System.nanoTime() - start);
             Subtargets subtargets = new Subtargets(machines, module, options, mir != null && mir.version() == 1);
             byte[] output = new ModuleCompiler(module, mir, subtargets, options).run();
-            boolean debugInfo = module.debugInfoPosition() != InputError.NO_POSITION;
-            return new Compilation(
-                    output,
-                    debugInfo
-                            ? List.of(source.diagnose(
-                                    Diagnostic.Severity.WARNING, module.debugInfoPosition(), "debug info is left out"))
-                            : List.of());
+            if (module.debugInfoPosition() != InputError.NO_POSITION) {
+                module.warnings().add(module.debugInfoPosition(), "debug info is left out");
+            }
+            return new Compilation(output, module.warnings().diagnose(source));
         } catch (InputError error) {
             throw new CompileException(
                     source.diagnose(Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));

@@ -1,8 +1,11 @@
 package dev.jisel.codegen;
 
+import dev.jisel.codegen.internal.StandardPass;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
-/** The stages of the pipeline, in order. {@code toString} gives the name that the command line uses. */
+/** The groups of passes that make up the pipeline, in order. {@code toString} gives the name that the command line uses. */
 public enum Stage {
     IRTRANSLATOR,
     COMBINE,
@@ -12,6 +15,16 @@ public enum Stage {
     REGALLOC,
     PROLOGEPILOG;
 
+    private final String word = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    /** The names of the passes that this stage has on every target, in order. A target may add others. */
+    public List<String> passes() {
+        return Stream.of(StandardPass.values())
+                .filter(pass -> pass.stage == this)
+                .map(StandardPass::toString)
+                .toList();
+    }
+
     /** The name of the SLF4J logger that traces this stage. */
     public String loggerName() {
         return "dev.jisel." + this;
@@ -19,6 +32,6 @@ public enum Stage {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return word;
     }
 }

@@ -15,6 +15,10 @@ public interface StageListener {
     /** A stage, or {@code parse}, {@code verify} or {@code emit}, has taken this much more time. */
     default void timed(String step, long nanoseconds) {}
 
+    /** A function has been through a pass in this time, which also counts for the stage. It must not be changed. */
+    default void passFinished(
+            Stage stage, String pass, long nanoseconds, MachineFunction function, TargetMachine machine) {}
+
     /** A function has been through a stage. Its MIR text can be had during the call. */
     default void finished(Stage stage, Supplier<String> mir) {}
 

@@ -4,25 +4,47 @@ import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.RegisterBank;
 import dev.jisel.mir.VReg;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** An operation with shapes for its leading uses: the root of a pattern, or something that is folded into it. */
 public final class OperationShape implements Shape {
+    private static final RegisterBank[] AT_HOME = {};
+
     private final InstrDesc desc;
     private final @Nullable LLT type;
     private final int accessBytes;
     private final Shape[] uses;
+    private final RegisterBank[] banks;
     private final boolean commutative;
 
     OperationShape(InstrDesc desc, @Nullable LLT type, int accessBytes, Shape... uses) {
+        this(desc, type, accessBytes, uses, AT_HOME);
+    }
+
+    private OperationShape(InstrDesc desc, @Nullable LLT type, int accessBytes, Shape[] uses, RegisterBank[] banks) {
         this.desc = desc;
+        this.banks = banks;
         this.type = type;
         this.accessBytes = accessBytes;
         this.uses = uses;
         this.commutative = desc.is(InstrDesc.Trait.COMMUTATIVE);
+    }
+
+    /**
+     * The same operation with the values of its first type indices in these banks. Without this, each value must be in the bank of
+     * its type. For a {@code COPY}, the banks are the result's and the source's, and a source may otherwise be in any.
+     */
+    public OperationShape on(RegisterBank... banks) {
+        return new OperationShape(desc, type, accessBytes, uses, banks.clone());
+    }
+
+    List<RegisterBank> banks() {
+        return List.of(banks);
     }
 
     InstrDesc desc() {
@@ -61,6 +83,9 @@ public final class OperationShape implements Shape {
         if (accessBytes != 0 && operation.access().bytes() != accessBytes) {
             return selection.decline(desc, "accesses another number of bytes than in", this);
         }
+        if (!selection.isOn(operation, banks)) {
+            return false;
+        }
         if (matchesUses(operation, 0, selection)) {
             return true;
         }
@@ -93,6 +118,6 @@ public final class OperationShape implements Shape {
         for (Shape use : uses) {
             text.add(use.toString());
         }
-        return text.toString();
+        return text + (banks.length == 0 ? "" : " on " + Arrays.toString(banks));
     }
 }

@@ -30,6 +30,7 @@ final class PatternAudit {
         }
         if (first instanceof OperationShape outer && second instanceof OperationShape inner) {
             return outer.desc() == inner.desc()
+                    && outer.banks().equals(inner.banks())
                     && (outer.type() == null || outer.type() == inner.type())
                     && (outer.accessBytes() == 0 || outer.accessBytes() == inner.accessBytes())
                     && (coversUses(outer, inner, 0)

@@ -21,18 +21,29 @@ public final class PatternTable {
         private final List<Pattern> forAnyType = new ArrayList<>();
         private final IdentityHashMap<LLT, List<Pattern>> byType = new IdentityHashMap<>(4);
 
+        /** Adds a pattern behind those of its own rank. */
         void add(Pattern pattern) {
             LLT type = pattern.root.type();
-            all.add(pattern);
+            insert(pattern, all);
             if (type == null) {
-                forAnyType.add(pattern);
+                insert(pattern, forAnyType);
                 for (List<Pattern> typed : byType.values()) {
-                    typed.add(pattern);
+                    insert(pattern, typed);
                 }
             } else {
-                byType.putIfAbsent(type, new ArrayList<>(forAnyType));
-                of(type).add(pattern);
+                if (!byType.containsKey(type)) {
+                    byType.put(type, new ArrayList<>(forAnyType));
+                }
+                insert(pattern, of(type));
             }
+        }
+
+        private static void insert(Pattern pattern, List<Pattern> patterns) {
+            int place = patterns.size();
+            while (place > 0 && patterns.get(place - 1).rank < pattern.rank) {
+                place--;
+            }
+            patterns.add(place, pattern);
         }
 
         List<Pattern> of(@Nullable LLT type) {
@@ -43,6 +54,7 @@ public final class PatternTable {
     /** A shape, and what to emit for it. */
     public static final class Pattern {
         final OperationShape root;
+        final int rank;
 
         @Nullable
         InstrDesc instruction;
@@ -52,7 +64,8 @@ public final class PatternTable {
         @Nullable
         Consumer<Selection> emitter;
 
-        private Pattern(OperationShape root) {
+        private Pattern(OperationShape root, int rank) {
+            this.rank = rank;
             this.root = root;
         }
 
@@ -91,20 +104,26 @@ public final class PatternTable {
 
     /** Adds a pattern, which {@code as}, {@code asCopyOf} or {@code by} then completes. */
     public Pattern select(OperationShape root) {
-        Pattern pattern = new Pattern(root);
+        return select(root, 0);
+    }
+
+    /** Adds a pattern that is tried before all of a lower rank. The usual rank is 0, so a plug-in outranks its base with 1. */
+    public Pattern select(OperationShape root, int rank) {
+        Pattern pattern = new Pattern(root, rank);
         byOpcode.get(root.desc().opcode().ordinal()).add(pattern);
         return pattern;
     }
 
-    /** A message for each pattern that can never win, since an earlier one matches all that it does. */
+    /** A message for each pattern that can never win, since an earlier one of its rank matches all that it does. */
     public List<String> shadowed() {
         List<String> faults = new ArrayList<>();
         for (Candidates ofOpcode : byOpcode) {
             List<Pattern> candidates = ofOpcode.all;
             for (int i = 0; i < candidates.size(); i++) {
                 OperationShape later = candidates.get(i).root;
+                int rank = candidates.get(i).rank;
                 candidates.subList(0, i).stream()
-                        .filter(earlier -> PatternAudit.covers(earlier.root, later))
+                        .filter(earlier -> earlier.rank == rank && PatternAudit.covers(earlier.root, later))
                         .findFirst()
                         .ifPresent(earlier -> faults.add(later + " is shadowed by " + earlier.root
                                 + "; put it in front of that one, or remove it"));

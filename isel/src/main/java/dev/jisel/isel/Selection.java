@@ -9,6 +9,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.Register;
+import dev.jisel.mir.RegisterBank;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
@@ -17,6 +18,7 @@ import dev.jisel.mir.VReg;
 import dev.jisel.regbank.RegisterBankInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -31,6 +33,9 @@ public abstract class Selection {
     private static final int SCRATCH_BYTES = 16;
 
     private final List<StackObject> scratch = new ArrayList<>();
+
+    /** The ids of the values that are not in the bank of their type; null if there are none. */
+    private @Nullable BitSet away;
 
     /** Set while selecting an operation that stays for other users; a load folded into it would be done twice. */
     private boolean repeating;
@@ -64,14 +69,56 @@ public abstract class Selection {
     /** Sends the unconditional branch that follows the root to another block, and returns the block that it led to. */
     public abstract MachineBasicBlock exchangeFallthrough(MachineBasicBlock target);
 
-    /** Gives each value that has no register class yet the one for its type. */
+    /** Gives each value that has no register class yet the one for its type and its bank. */
     protected static void assignClasses(MachineFunction function, RegisterBankInfo banks) {
+        assign(function, banks);
+    }
+
+    /** As {@link #assignClasses}, for a selector whose values may be in other banks than those of their types. */
+    protected final void followBanks(MachineFunction function, RegisterBankInfo banks) {
+        away = assign(function, banks);
+    }
+
+    private static @Nullable BitSet assign(MachineFunction function, RegisterBankInfo banks) {
+        BitSet away = null;
         for (int id = 0; id < function.vregCount(); id++) {
             VReg register = function.vreg(id);
             if (register.definition() != null && !register.hasRegisterClass()) {
-                register.setRegisterClass(banks.classOf(register.type()));
+                RegisterClass home = banks.classOf(register.type());
+                RegisterBank bank = register.bank();
+                RegisterClass other = bank == null || bank == home.bank()
+                        ? null
+                        : banks.bankMappings().classAway(register.type(), bank);
+                register.setRegisterClass(other != null ? other : home);
+                if (other != null) {
+                    away = away != null ? away : new BitSet();
+                    away.set(id);
+                }
             }
         }
+        return away;
+    }
+
+    /** Whether an operation's values are in these banks, by type index, and the others at home. A copy has two indices. */
+    final boolean isOn(Operation operation, RegisterBank[] banks) {
+        if (away == null && banks.length == 0) {
+            return true;
+        }
+        boolean copy = operation.opcode() == Opcode.COPY;
+        for (int i = 0; i < operation.operandCount(); i++) {
+            int index = copy ? i : operation.info(i).typeIndex();
+            if (!(operation.operand(i) instanceof VReg value)) {
+                continue;
+            }
+            if (index >= 0 && index < banks.length) {
+                if (value.registerClass().bank() != banks[index]) {
+                    return decline(value, "is not in the bank", banks[index]);
+                }
+            } else if (away != null && away.get(value.id()) && !(copy && i == 1)) {
+                return decline(value, "is in the bank", value.registerClass().bank());
+            }
+        }
+        return true;
     }
 
     /**

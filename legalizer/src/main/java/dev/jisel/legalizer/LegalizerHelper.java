@@ -76,6 +76,7 @@ public final class LegalizerHelper {
      * @throws InputError if it cannot be legalized
      */
     public VReg @Nullable [] step(Operation instr, int depth) {
+        rewriter.rewrite(instr);
         if (instr.is(InstrDesc.Trait.SITE)) {
             LiveValues.legalize(rewriter, new Site(instr));
             return null;

@@ -33,6 +33,7 @@ final class Rewriter extends CodeBuilder {
     private final LibcallLowering libcalls;
     private final Pieces pieces = new Pieces();
     private @Nullable StackObject scratch;
+    private @Nullable Operation subject;
 
     Rewriter(CodeBuilder output, LegalizerInfo info, LibcallLowering libcalls) {
         super(output.function());
@@ -45,7 +46,16 @@ final class Rewriter extends CodeBuilder {
     public Operation insert(InstrDesc desc, int defCount, @Nullable MemoryAccess memory, MachineOperand... operands) {
         desc.check(defCount, operands);
         desc.checkResults(defCount, operands, null);
-        return output.insert(desc, defCount, memory, operands);
+        Operation built = output.insert(desc, defCount, memory, operands);
+        if (subject != null) {
+            built.inheritCallEffects(subject);
+        }
+        return built;
+    }
+
+    /** Says which operation the next ones are built for. */
+    void rewrite(Operation operation) {
+        subject = operation;
     }
 
     @Override

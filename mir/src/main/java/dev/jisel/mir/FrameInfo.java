@@ -32,6 +32,7 @@ public final class FrameInfo {
 
     private final List<StackObject> objects = new ArrayList<>();
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    private final List<PhysReg> reserved = new ArrayList<>(0);
     private int callAlignment = 1;
     private long size;
 
@@ -64,6 +65,17 @@ public final class FrameInfo {
 
     public void set(Flag flag) {
         flags.add(flag);
+    }
+
+    /** The registers that the target's frame code needs in this function, which are not allocated. */
+    public List<PhysReg> reserved() {
+        return reserved;
+    }
+
+    public void reserve(PhysReg register) {
+        if (!reserved.contains(register)) {
+            reserved.add(register);
+        }
     }
 
     /** The alignment that calls need of the stack pointer. A dynamic allocation must keep it. */

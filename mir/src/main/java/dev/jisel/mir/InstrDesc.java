@@ -17,7 +17,7 @@ public class InstrDesc {
         STORES,
         /** Must be kept, and kept in order with memory accesses, even if its results are unused. */
         SIDE_EFFECTS,
-        /** Clobbers every register that is not callee-saved. */
+        /** Overwrites the clobber set in its {@link CallEffects}; with none, that of the C convention. */
         CALL,
         /** Stands at the end of a block, where only other terminators may follow it. */
         TERMINATOR,
@@ -56,20 +56,20 @@ public class InstrDesc {
     private final OperandInfo[] operands;
     private final int defCount;
     private final long traits;
-    private final long clobberedUnits;
+    private final RegisterSet clobbers;
     private final boolean constrained;
 
     /** Describes a target instruction, which overwrites {@code clobbers} besides its results. */
     public InstrDesc(String name, List<OperandInfo> operands, Set<Trait> traits, List<PhysReg> clobbers) {
-        this(name, null, operands, traits, PhysReg.unitsOf(clobbers));
+        this(name, null, operands, traits, RegisterSet.of(clobbers));
     }
 
     InstrDesc(
-            String name, @Nullable Opcode opcode, List<OperandInfo> operands, Set<Trait> traits, long clobberedUnits) {
+            String name, @Nullable Opcode opcode, List<OperandInfo> operands, Set<Trait> traits, RegisterSet clobbers) {
         this.name = name;
         this.opcode = opcode;
         this.operands = operands.toArray(new OperandInfo[0]);
-        this.clobberedUnits = clobberedUnits;
+        this.clobbers = clobbers;
         int defs = 0;
         boolean fixed = false;
         for (OperandInfo operand : operands) {
@@ -170,8 +170,14 @@ public class InstrDesc {
         return (traits & trait.bit()) != 0;
     }
 
+    /** What the instruction overwrites besides its results, and besides what a call does. */
+    public final RegisterSet clobbers() {
+        return clobbers;
+    }
+
+    /** The part of {@link #clobbers} in file 0. */
     public final long clobberedUnits() {
-        return clobberedUnits;
+        return clobbers.units(0);
     }
 
     public final boolean hasFixedOperands() {

@@ -84,6 +84,7 @@ public final class MachineBasicBlock implements MachineOperand {
         weights[successors.size()] = weight;
         successors.add(successor);
         successor.predecessors.add(this);
+        function.controlFlowChanged();
     }
 
     /** Removes the edges that leave this block. Branches and phis are the caller's to mend. */
@@ -92,6 +93,7 @@ public final class MachineBasicBlock implements MachineOperand {
             successor.predecessors.remove(this);
         }
         successors.clear();
+        function.controlFlowChanged();
     }
 
     public @Nullable MachineInstr first() {

@@ -13,6 +13,11 @@ public interface MachineDescription {
     /** The row of every instruction of the target. */
     List<? extends InstrDesc> instructions();
 
+    /** The clobber set of each calling convention, with C's first. */
+    default List<ClobberSet> clobberSets() {
+        return List.of(ClobberSet.ofC(registers()));
+    }
+
     /** The row that MIR calls by this name, which must be one of the target's. */
     default InstrDesc instruction(String name) {
         return instructions().stream()

@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import dev.jisel.mir.analysis.Analyses;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A function on its way from generic instructions to machine code. */
 public final class MachineFunction {
@@ -39,6 +41,9 @@ public final class MachineFunction {
     private final Map<BigInteger, PoolEntry> constantPool = new LinkedHashMap<>();
     private final Set<Property> properties = EnumSet.of(Property.SSA);
     private int blockIdCount;
+    private @Nullable ClobberSet convention;
+    private @Nullable String lastPass;
+    private @Nullable Analyses analyses;
 
     /** The number tells this function's labels from those of the others in its module. */
     public MachineFunction(Symbol symbol, int number, LLT pointerType) {
@@ -64,6 +69,37 @@ public final class MachineFunction {
         return frame;
     }
 
+    /** What this function's callers expect it to overwrite at most; null for C's set. */
+    public @Nullable ClobberSet convention() {
+        return convention;
+    }
+
+    public void setConvention(@Nullable ClobberSet convention) {
+        this.convention = convention;
+    }
+
+    /** The pass that ran last, if the pipeline has stopped within a stage, where the properties do not tell. */
+    public @Nullable String lastPass() {
+        return lastPass;
+    }
+
+    public void setLastPass(@Nullable String lastPass) {
+        this.lastPass = lastPass;
+    }
+
+    /** What is known of the control flow. Each analysis is computed when first asked for, and kept until an edge changes. */
+    public Analyses analyses() {
+        if (analyses == null) {
+            analyses = new Analyses(this);
+        }
+        return analyses;
+    }
+
+    /** Forgets the analyses. Adding a block or an edge does so itself; a pass that edits a list of edges calls this. */
+    public void controlFlowChanged() {
+        analyses = null;
+    }
+
     /** The properties that hold now; passes change the set in place. */
     public Set<Property> properties() {
         return properties;
@@ -80,6 +116,7 @@ public final class MachineFunction {
 
     /** A block that is not yet in {@link #blocks()}. */
     public MachineBasicBlock newBlock() {
+        controlFlowChanged();
         return new MachineBasicBlock(this, blockIdCount++);
     }
 

@@ -254,7 +254,7 @@ public enum Opcode {
             };
             operands.add(new OperandInfo(kind, null, Character.digit(letter, 3), null, -1, false));
         }
-        this.desc = new InstrDesc(name(), this, operands, Set.of(traits), 0);
+        this.desc = new InstrDesc(name(), this, operands, Set.of(traits), RegisterSet.NONE);
     }
 
     public InstrDesc desc() {

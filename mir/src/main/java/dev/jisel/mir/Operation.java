@@ -17,6 +17,7 @@ public abstract class Operation {
     private final MachineOperand[] operands;
     private final int defCount;
     private @Nullable MemoryAccess memory;
+    private @Nullable CallEffects callEffects;
     private int position = InputError.NO_POSITION;
     private boolean claimed;
 
@@ -94,6 +95,37 @@ public abstract class Operation {
 
     public final void setMemory(@Nullable MemoryAccess memory) {
         this.memory = memory;
+    }
+
+    /** Null for all but calls and returns, and for those that are plain C. */
+    public final @Nullable CallEffects callEffects() {
+        return callEffects;
+    }
+
+    public final void setCallEffects(@Nullable CallEffects callEffects) {
+        this.callEffects = callEffects;
+    }
+
+    /** Takes over the effects of the operation that this one helps to replace, if this is the call or the return. */
+    public final void inheritCallEffects(Operation replaced) {
+        if (replaced.callEffects != null && (is(InstrDesc.Trait.CALL) || is(InstrDesc.Trait.RETURN))) {
+            callEffects = replaced.callEffects;
+        }
+    }
+
+    /** The units of a register file that this overwrites besides its results. {@code plain} is C's clobber set. */
+    public final long clobberedUnits(int file, ClobberSet plain) {
+        long units = desc.clobbers().units(file);
+        if (!is(InstrDesc.Trait.CALL)) {
+            return units;
+        }
+        ClobberSet own = callEffects == null ? null : callEffects.clobbers();
+        return units | (own == null ? plain : own).clobbered().units(file);
+    }
+
+    /** As {@link CallEffects#popped}. */
+    public final long poppedBytes() {
+        return callEffects == null ? 0 : callEffects.popped();
     }
 
     /** The byte offset of the source text that this instruction comes from. */

@@ -10,6 +10,7 @@ public final class RegisterClass {
     private final int spillBytes;
     private final List<PhysReg> registers;
     private final long units;
+    private final int file;
 
     public RegisterClass(String name, RegisterBank bank, int spillBytes, List<PhysReg> registers) {
         this.name = name;
@@ -17,6 +18,12 @@ public final class RegisterClass {
         this.spillBytes = spillBytes;
         this.registers = List.copyOf(registers);
         this.units = PhysReg.unitsOf(registers);
+        this.file = registers.isEmpty() ? 0 : registers.get(0).file();
+        for (PhysReg register : registers) {
+            if (register.file() != file) {
+                throw new IllegalArgumentException("the registers of the class " + name + " lie in several files");
+            }
+        }
     }
 
     public String name() {
@@ -39,6 +46,11 @@ public final class RegisterClass {
         return units;
     }
 
+    /** The register file that all the registers lie in. */
+    public int file() {
+        return file;
+    }
+
     /** The most preferred register that lies within these units, if any. */
     public @Nullable PhysReg firstIn(long allowed) {
         for (int i = 0; i < registers.size(); i++) {
@@ -55,7 +67,7 @@ public final class RegisterClass {
 
     /** Whether a value of this class can serve, with no copy, where the other class is asked for. */
     public boolean satisfies(RegisterClass other) {
-        return this == other || (bank == other.bank && (units & ~other.units) == 0);
+        return this == other || (bank == other.bank && file == other.file && (units & ~other.units) == 0);
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.List;
  * A target's registers.
  *
  * @param registers every register that may appear in MIR
- * @param calleeSaved those that a call preserves, in the order in which a prologue saves them
+ * @param calleeSaved those that a call in the C convention preserves, in the order in which a prologue saves them
  */
 public record RegisterInfo(
         List<PhysReg> registers,
@@ -24,8 +24,17 @@ public record RegisterInfo(
                 .orElseThrow(() -> new InputError("unknown register '" + name + "'"));
     }
 
-    /** The units whose contents do not survive a call. */
+    /** The units of file 0 whose contents do not survive a call in the C convention. */
     public long callClobberedUnits() {
-        return PhysReg.unitsOf(registers) & ~PhysReg.unitsOf(calleeSaved) & ~stackPointer.units();
+        return ClobberSet.ofC(this).clobbered().units(0);
+    }
+
+    /** How many register files there are. */
+    public int fileCount() {
+        int files = 1;
+        for (PhysReg register : registers) {
+            files = Math.max(files, register.file() + 1);
+        }
+        return files;
     }
 }

@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 
@@ -51,6 +52,27 @@ public record Site(Operation instr) {
 
     public void setHeader(int field, long value) {
         instr.setOperand(instr.defCount() + field, MachineOperand.Imm.of(value));
+    }
+
+    /** Records the units that are live afterwards, given a mask for each register file. */
+    public void setLiveOut(long[] masks) {
+        BigInteger units = BigInteger.valueOf(masks[masks.length - 1]);
+        for (int file = masks.length - 2; file >= 0; file--) {
+            units = units.shiftLeft(Long.SIZE).or(new BigInteger(Long.toUnsignedString(masks[file])));
+        }
+        instr.setOperand(
+                instr.defCount() + LIVE_OUT,
+                units.bitLength() < Long.SIZE
+                        ? MachineOperand.Imm.of(units.longValue())
+                        : new MachineOperand.WideImm(units));
+    }
+
+    public boolean isLiveOut(PhysReg register) {
+        return (instr.wideImm(instr.defCount() + LIVE_OUT)
+                                .shiftRight(Long.SIZE * register.file())
+                                .longValue()
+                        & register.units())
+                != 0;
     }
 
     public int entryCount() {

@@ -1,5 +1,6 @@
 package dev.jisel.testkit;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
@@ -74,13 +75,17 @@ public final class TargetCheck {
 
     private List<String> conventionFaults() {
         List<String> faults = new ArrayList<>();
-        for (Selector selector : Selector.values()) {
-            try {
-                new ConventionProperties(options.withSelector(selector), targets)
-                        .checkRandom(SIGNATURES, selector.ordinal());
-            } catch (AssertionError | RuntimeException fault) {
-                faults.add("with " + (selector == Selector.DAG ? "SelectionDAG, " : "GlobalISel, ") + fault.getMessage()
-                        + "\n  'jisel abi explain' shows the plan for a signature");
+        for (CallConv convention : machine.callLowering().conventions()) {
+            for (Selector selector : convention.is(CallConv.Trait.HANDLER) ? new Selector[0] : Selector.values()) {
+                boolean isC = convention == machine.callLowering().conventions().get(0);
+                try {
+                    new ConventionProperties(options.withSelector(selector), targets, convention.name())
+                            .checkRandom(isC ? SIGNATURES : SIGNATURES / 5, selector.ordinal());
+                } catch (AssertionError | RuntimeException fault) {
+                    faults.add((isC ? "" : "in " + convention + " ") + "with "
+                            + (selector == Selector.DAG ? "SelectionDAG, " : "GlobalISel, ") + fault.getMessage()
+                            + "\n  'jisel abi explain' shows the plan for a signature");
+                }
             }
         }
         return faults;

@@ -2,6 +2,7 @@ package dev.jisel.calllowering.abi;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
@@ -26,13 +27,19 @@ public record SignaturePlan(
         CallPlan results,
         CallPlan arguments,
         List<Integer> starts) {
-    /** Plans a call, or throws {@link InputError} if the target refuses it. */
+    /** Plans a call in the C convention, or throws {@link InputError} if the target refuses it. */
     public static SignaturePlan of(Signature<Param> signature, CallLowering lowering, DataLayout layout) {
+        return of(signature, lowering, lowering.conventions().get(0), layout);
+    }
+
+    /** Plans a call, or throws {@link InputError} if the target refuses it. */
+    public static SignaturePlan of(
+            Signature<Param> signature, CallLowering lowering, CallConv convention, DataLayout layout) {
         List<ArgValue> results = new ArrayList<>();
         ArgValue.split(signature.result().type(), signature.result().attributes(), false, layout, results);
         lowering.checkSignature(Attributes.NONE, results);
-        List<CallingConvention.Parts> parts = lowering.getReturnInfo(results);
-        boolean demoted = !lowering.canLowerReturn(parts);
+        List<CallingConvention.Parts> parts = lowering.getReturnInfo(convention, results);
+        boolean demoted = lowering.isDemoted(convention, parts);
         List<ArgValue> values = new ArrayList<>();
         if (demoted) {
             values.add(new ArgValue(LLT.of(PointerType.PTR, layout), 0, ArgFlags.SRET));
@@ -43,12 +50,13 @@ public record SignaturePlan(
             starts.add(values.size());
         }
         lowering.checkSignature(Attributes.NONE, values);
-        CallPlan returned = lowering.convention().planResults(demoted ? List.of() : parts);
+        convention.check(values, results, signature.variadic());
+        CallPlan returned = convention.rules().planResults(demoted ? List.of() : parts);
         return new SignaturePlan(
                 parts,
                 demoted,
                 Objects.requireNonNull(returned, "canLowerReturn accepts what the convention does not"),
-                lowering.convention().planArguments(values, signature.variadic()),
+                convention.rules().planArguments(values, signature.variadic()),
                 List.copyOf(starts));
     }
 

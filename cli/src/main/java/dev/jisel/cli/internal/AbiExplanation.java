@@ -3,6 +3,8 @@ package dev.jisel.cli.internal;
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
+import dev.jisel.calllowering.CallConv;
+import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.CallingConvention;
@@ -15,6 +17,7 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Source;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import java.io.IOException;
@@ -44,24 +47,25 @@ final class AbiExplanation {
             terminal.error(new Source("signature", line.getBytes(StandardCharsets.UTF_8)), error);
             return Main.BAD_INPUT;
         }
-        terminal.print(new AbiExplanation().explain(signature, machine));
+        terminal.print(new AbiExplanation()
+                .explain(signature, machine, machine.callLowering().convention(given.value(Flag.CONVENTION, "ccc"))));
         return Main.SUCCESS;
     }
 
-    private String explain(Signature<Param> signature, TargetMachine machine) {
+    private String explain(Signature<Param> signature, TargetMachine machine, CallConv convention) {
         for (Param value : signature.values()) {
             if (value.type().isAggregate() && machine.dataLayout().storeSize(value.type()) > LARGEST_AGGREGATE) {
                 throw new InputError(
                         "an aggregate of more than " + LARGEST_AGGREGATE + " bytes is too large to explain");
             }
         }
-        SignaturePlan plan = SignaturePlan.of(signature, machine.callLowering(), machine.dataLayout());
+        SignaturePlan plan = SignaturePlan.of(signature, machine.callLowering(), convention, machine.dataLayout());
         text.append("result: " + signature.result().asResult() + "\n");
         int parts = plan.resultParts().stream()
                 .mapToInt(part -> part.breakdown().partCount())
                 .sum();
         if (plan.demoted()) {
-            text.append("  demoted: " + whyDemoted(plan, machine.callLowering().convention(), parts) + "\n");
+            text.append("  demoted: " + whyDemoted(plan, machine.callLowering(), convention, parts) + "\n");
             text.append("  the caller passes a hidden pointer to it in "
                     + places(plan.arguments().assignments().get(0)) + "\n");
         } else {
@@ -74,12 +78,17 @@ final class AbiExplanation {
                     + "\n");
             plan.results().assignments().forEach(assignment -> describe(assignment, signature.result()));
         }
+        PhysReg handedBack = machine.callLowering().resultPointerRegister(convention);
         Toolchain toolchain = machine.toolchain();
-        String handedBack = toolchain == null ? null : toolchain.shim().resultPointer();
-        if (handedBack != null
+        String name = handedBack != null
+                ? handedBack.name()
+                : toolchain == null || convention.clobbers() != null
+                        ? null
+                        : toolchain.shim().resultPointer();
+        if (name != null
                 && plan.arguments().assignments().stream()
                         .anyMatch(assignment -> assignment.value().flags().sret())) {
-            text.append("  the callee returns the result pointer in " + handedBack + "\n");
+            text.append("  the callee returns the result pointer in " + name + "\n");
         }
         for (int i = 0; i < signature.arguments().size(); i++) {
             text.append("argument " + (i + 1) + (i < signature.named() ? "" : " (variadic)") + ": "
@@ -89,6 +98,20 @@ final class AbiExplanation {
                 describe(assignment, signature.arguments().get(i));
             }
         }
+        ClobberSet clobbers = convention.clobbers();
+        if (clobbers != null
+                && convention != machine.callLowering().conventions().get(0)) {
+            text.append("preserved: "
+                    + (clobbers.preserved().isEmpty()
+                            ? "nothing"
+                            : clobbers.preserved().stream()
+                                    .filter(register ->
+                                            !plan.results().registers().contains(register))
+                                    .map(PhysReg::name)
+                                    .collect(Collectors.joining(", ")))
+                    + "\n");
+        }
+        text.append(convention.is(CallConv.Trait.CALLEE_POPS) ? "the callee pops the stack arguments\n" : "");
         return text + "stack: " + plan.arguments().stackBytes() + " bytes of arguments, aligned to "
                 + Math.max(
                         machine.callLowering().stackAlignment(),
@@ -96,15 +119,15 @@ final class AbiExplanation {
     }
 
     /** Plans ever more of the parts, to find the first that gets no register. */
-    private static String whyDemoted(SignaturePlan plan, CallingConvention convention, int parts) {
+    private static String whyDemoted(SignaturePlan plan, CallLowering lowering, CallConv convention, int parts) {
         List<CallingConvention.Parts> some = new ArrayList<>();
         String taken = "";
         for (CallingConvention.Parts value : plan.resultParts()) {
             for (int i = 0; i < value.breakdown().partCount(); i++) {
                 some.add(new CallingConvention.Parts(
                         value.value(), Breakdown.whole(value.breakdown().part())));
-                CallPlan fitting = convention.planResults(some);
-                if (fitting == null) {
+                CallPlan fitting = convention.rules().planResults(some);
+                if (fitting == null || lowering.isDemoted(convention, some)) {
                     return "no return register is left for part " + some.size() + " of " + parts + " ("
                             + value.breakdown().part() + ")" + taken;
                 }

@@ -56,7 +56,9 @@ final class AbiTestCommand implements CrossCheck.Progress {
         long start = System.nanoTime();
         Report report;
         try {
-            report = new CrossCheck(options, Jisel.targets(), caller, callee, bothWays).run(count, seed, this);
+            report = new CrossCheck(options, Jisel.targets(), caller, callee, bothWays)
+                    .inConvention(given.value(Flag.CONVENTION, "ccc"))
+                    .run(count, seed, this);
         } catch (ToolException | UncheckedIOException error) {
             terminal.error("jisel", String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;

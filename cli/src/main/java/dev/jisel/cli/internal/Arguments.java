@@ -1,10 +1,14 @@
 package dev.jisel.cli.internal;
 
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Stage;
+import dev.jisel.codegen.spi.Target;
 import dev.jisel.dag.DagPhase;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -128,19 +132,40 @@ final class Arguments {
         return value(flag, fallback);
     }
 
+    /** The name of a pass or a stage, or null if the option is not given. */
     @Nullable
-    Stage stage(Flag flag) throws UsageError {
-        return has(flag) ? constant(flag, value(flag, ""), Stage.values()) : null;
+    String pass(Flag flag) throws UsageError {
+        return has(flag) ? pass(flag, value(flag, "")) : null;
     }
 
-    Set<Stage> stages(Flag flag) throws UsageError {
-        Set<Stage> stages = EnumSet.noneOf(Stage.class);
+    Set<String> passes(Flag flag) throws UsageError {
+        Set<String> passes = new HashSet<>();
         if (has(flag)) {
             for (String name : list(flag).split(",", -1)) {
-                stages.add(constant(flag, name, Stage.values()));
+                passes.add(pass(flag, name));
             }
         }
-        return stages;
+        return passes;
+    }
+
+    /** The module may be for any target, so the passes that any of them adds count. */
+    private static String pass(Flag flag, String name) throws UsageError {
+        Set<String> known = new LinkedHashSet<>(standardPasses());
+        for (Target target : known.contains(name) ? List.<Target>of() : Jisel.targets()) {
+            known.addAll(new Jisel(CompileOptions.DEFAULT.withTriple(
+                            target.architectures().get(0)))
+                    .passes());
+        }
+        indexOf(flag, name, List.copyOf(known));
+        return name;
+    }
+
+    /** In the order of their ends. */
+    static List<String> standardPasses() {
+        return Stream.of(Stage.values())
+                .flatMap(stage -> Stream.concat(stage.passes().stream(), Stream.of(stage.toString())))
+                .distinct()
+                .toList();
     }
 
     /** The loggers of the stages and DAG phases that an option lists. */

@@ -6,13 +6,11 @@ import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
-import dev.jisel.codegen.Stage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,20 +32,21 @@ final class CompileCommand {
         this.terminal = terminal;
         this.stackTrace = given.isSet(Flag.STACK_TRACE);
         this.discard = given.value(Flag.FILETYPE, "").equals("null");
-        Set<Stage> printed =
-                given.isSet(Flag.PRINT_AFTER_ALL) ? EnumSet.allOf(Stage.class) : given.stages(Flag.PRINT_AFTER);
+        boolean printsAll = given.isSet(Flag.PRINT_AFTER_ALL);
+        Set<String> printed = given.passes(Flag.PRINT_AFTER);
+        boolean prints = printsAll || !printed.isEmpty();
         Set<String> traced = given.loggers(Flag.DEBUG_ONLY);
         this.dags = DagFiles.of(given);
-        this.report = new StageReport(printed, dags, terminal.err());
+        this.report = new StageReport(printsAll ? null : printed, dags, terminal.err());
         CompileOptions chosen = Settings.of(given);
-        if (!printed.isEmpty() || given.isSet(Flag.TIME_PASSES) || dags != null) {
+        if (prints || given.isSet(Flag.TIME_PASSES) || dags != null) {
             chosen = chosen.withListener(report);
         }
         if (!traced.isEmpty()) {
             chosen = chosen.withLoggers(Traces.start(traced, terminal.err()));
         }
         // One thread keeps what is shown in the order of the module.
-        this.options = printed.isEmpty() && traced.isEmpty() ? chosen : chosen.withThreads(1);
+        this.options = !prints && traced.isEmpty() ? chosen : chosen.withThreads(1);
     }
 
     int run() throws UsageError {
@@ -100,9 +99,8 @@ final class CompileCommand {
         int name = input.lastIndexOf('/') + 1;
         int dot = input.lastIndexOf('.');
         String stem = input.substring(folder.isEmpty() ? 0 : name, dot > name ? dot : input.length());
-        String extension = options.stopAfter() != null
-                ? ".mir"
-                : options.fileType() == CompileOptions.FileType.OBJECT ? ".o" : ".s";
+        String extension =
+                options.stop() != null ? ".mir" : options.fileType() == CompileOptions.FileType.OBJECT ? ".o" : ".s";
         return folder + (folder.isEmpty() || folder.endsWith("/") ? "" : "/") + stem + extension;
     }
 

@@ -1,10 +1,14 @@
 package dev.jisel.cli.internal;
 
 import dev.jisel.codegen.Stage;
+import dev.jisel.codegen.spi.Processors;
+import dev.jisel.codegen.spi.Target;
 import dev.jisel.testkit.abi.Peer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.Locale;
 import java.util.Objects;
 
 /** What {@code --help} and {@code --version} print. */
@@ -34,7 +38,7 @@ final class Help {
 
     private static String notes(Command command) {
         return switch (command) {
-            case COMPILE -> "Stages: " + String.join(", ", Arguments.names(Stage.values())) + "\n";
+            case COMPILE -> stages();
             case ABI_EXPLAIN ->
                 "Example: '{i64, i64} (i128, ptr, ..., double)'. Types after the dots are passed for them.\n";
             case ABI_TEST -> "Peers: " + String.join(", ", Arguments.names(Peer.values())) + "\n";
@@ -46,5 +50,35 @@ final class Help {
         try (InputStream in = Objects.requireNonNull(Help.class.getResourceAsStream("version.txt"))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
+    }
+
+    private static String stages() {
+        StringBuilder text = new StringBuilder("\nStages, and the passes of those that have several:\n");
+        for (Stage stage : Stage.values()) {
+            text.append(
+                    "  " + stage + (stage.passes().size() > 1 ? ": " + String.join(", ", stage.passes()) : "") + "\n");
+        }
+        return text.toString();
+    }
+
+    /** What {@code -mcpu=help} and {@code -mattr=help} print. */
+    static String of(Target target) {
+        Processors table = target.processors();
+        String name = target.architectures().get(0);
+        if (table == null) {
+            return name + " has no table of processors and features\n";
+        }
+        StringBuilder text = new StringBuilder("Processors of " + name + ", for -mcpu:\n");
+        table.processors().stream().sorted().forEach(processor -> text.append("  " + processor + "\n"));
+        text.append("\nFeatures of " + name + ", for -mattr=+FEATURE or -mattr=-FEATURE:\n");
+        table.features().stream()
+                .sorted(Comparator.comparing(Processors.Feature::name))
+                .forEach(feature -> text.append(String.format(
+                        "  %-32s %s: %s%s\n",
+                        feature.name(),
+                        feature.support().name().toLowerCase(Locale.ROOT),
+                        feature.reason(),
+                        feature.implied().isEmpty() ? "" : "; implies " + String.join(", ", feature.implied()))));
+        return text.toString();
     }
 }

@@ -1,5 +1,6 @@
 package dev.jisel.cli.internal;
 
+import dev.jisel.codegen.Jisel;
 import dev.jisel.ir.InputError;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -72,6 +73,11 @@ public final class Main {
             Arguments given = new Arguments(words, command.flags);
             if (given.isSet(Flag.HELP) || given.isSet(Flag.VERSION)) {
                 terminal.print(given.isSet(Flag.HELP) ? Help.of(command) : Help.version());
+                return SUCCESS;
+            }
+            if (given.values(Flag.CPU).contains("help")
+                    || given.values(Flag.FEATURES).contains("help")) {
+                terminal.print(Help.of(new Jisel(Settings.of(given)).target()));
                 return SUCCESS;
             }
             return switch (command) {

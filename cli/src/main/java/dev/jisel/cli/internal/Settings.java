@@ -3,9 +3,10 @@ package dev.jisel.cli.internal;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.CompileOptions.FramePointer;
+import dev.jisel.codegen.PassPoint;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** Turns a command line into the library's options. */
 final class Settings {
@@ -34,32 +35,42 @@ final class Settings {
     }
 
     private static CompileOptions withStages(CompileOptions options, Arguments given) throws UsageError {
-        Stage start = given.stage(Flag.START_AFTER);
-        Stage stop = given.stage(Flag.STOP_AFTER);
-        Stage before = given.stage(Flag.STOP_BEFORE);
-        Stage only = given.stage(Flag.RUN_PASS);
+        String start = given.pass(Flag.START_AFTER);
+        String after = given.pass(Flag.STOP_AFTER);
+        String before = given.pass(Flag.STOP_BEFORE);
+        String only = given.pass(Flag.RUN_PASS);
         if (only != null) {
-            if (start != null || stop != null || before != null) {
+            if (start != null || after != null || before != null) {
                 throw new UsageError("-run-pass cannot be combined with -start-after, -stop-after or -stop-before");
             }
-            return options.withStartAfter(previous(only)).withStopAfter(only);
+            return options.withStart(PassPoint.before(only)).withStop(PassPoint.after(only));
         }
-        if (before != null) {
-            if (stop != null) {
-                throw new UsageError("-stop-after cannot be combined with -stop-before");
-            }
-            stop = previous(before);
-            if (stop == null) {
-                throw new UsageError("there is no MIR before " + before);
-            }
+        if (before != null && after != null) {
+            throw new UsageError("-stop-after cannot be combined with -stop-before");
         }
-        if (start != null && stop != null && stop.compareTo(start) < 0) {
-            throw new UsageError("cannot start after " + start + " and stop after " + stop + ", which comes earlier");
+        if (Stage.IRTRANSLATOR.toString().equals(before)) {
+            throw new UsageError("there is no MIR before " + before);
         }
-        return options.withStartAfter(start).withStopAfter(stop);
+        PassPoint stop = before != null ? PassPoint.before(before) : after != null ? PassPoint.after(after) : null;
+        if (start != null && stop != null && place(stop) >= 0 && place(stop) < place(PassPoint.after(start))) {
+            throw new UsageError("cannot start after " + start + " and stop " + stop + ", which comes earlier");
+        }
+        return options.withStart(start == null ? null : PassPoint.after(start)).withStop(stop);
     }
 
-    private static @Nullable Stage previous(Stage stage) {
-        return stage.ordinal() == 0 ? null : Stage.values()[stage.ordinal() - 1];
+    /** How many of the standard passes come before a point; -1 at a pass that a target adds. */
+    private static int place(PassPoint point) {
+        int place = 0;
+        for (Stage stage : Stage.values()) {
+            List<String> passes = stage.passes();
+            if (stage.toString().equals(point.name())) {
+                return place + (point.isAfter() ? passes.size() : 0);
+            }
+            if (passes.contains(point.name())) {
+                return place + passes.indexOf(point.name()) + (point.isAfter() ? 1 : 0);
+            }
+            place += passes.size();
+        }
+        return -1;
     }
 }

@@ -5,6 +5,8 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.analysis.BlockFrequencies;
+import dev.jisel.mir.analysis.MachineLoops;
 import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,33 +14,33 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Orders the blocks so that likely edges fall through and rare blocks come last, and drops the jumps that this saves.
+ * Orders the blocks so that likely edges fall through and rare blocks come last.
  */
 final class BlockPlacement {
     private static final float COLD = 0.004f;
 
     private final MachineFunction function;
-    private final Loops loops;
+    private final MachineLoops loops;
+    private final BlockFrequencies frequencies;
     private final boolean[] placed;
     /** For each block, how many of its forward predecessors are as warm as it is and still to be placed. */
     private final int[] waiting;
 
     private BlockPlacement(MachineFunction function) {
         this.function = function;
-        this.loops = new Loops(function);
+        this.loops = function.analyses().loops();
+        this.frequencies = function.analyses().frequencies();
         this.placed = new boolean[function.blockIdCount()];
         this.waiting = new int[function.blockIdCount()];
     }
 
-    static void run(MachineFunction function, InstrInfo target, boolean optimize) {
-        if (function.blocks().size() > 1 && optimize) {
+    static void run(MachineFunction function, InstrInfo target) {
+        if (function.blocks().size() > 1) {
             if (maySkipBlocks(function)) {
                 skipEmptyBlocks(function);
             }
             new BlockPlacement(function).place(target.loopAlignment());
-        }
-        for (int i = 1; i < function.blocks().size(); i++) {
-            fallThrough(function.blocks().get(i - 1), function.blocks().get(i), target);
+            function.controlFlowChanged();
         }
     }
 
@@ -65,7 +67,7 @@ final class BlockPlacement {
     }
 
     private boolean isCold(MachineBasicBlock block) {
-        return loops.frequency(block) < COLD
+        return frequencies.of(block) < COLD
                 && (loops.loop(block) == null || block.successors().isEmpty());
     }
 
@@ -101,7 +103,7 @@ final class BlockPlacement {
             block.predecessors()
                     .removeIf(predecessor -> predecessor.successors().isEmpty());
             for (MachineBasicBlock predecessor : block.predecessors()) {
-                if (loops.isBackEdge(predecessor, block) && loops.frequency(block) >= 1) {
+                if (loops.isBackEdge(predecessor, block) && frequencies.of(block) >= 1) {
                     boolean rotated = i > 0 && function.blocks().get(i - 1) == predecessor;
                     (rotated ? predecessor : block).setAlignment(loopAlignment);
                 }
@@ -125,9 +127,9 @@ final class BlockPlacement {
                 if (holdsBack(block, successor)
                         && --waiting[successor.id()] == 0
                         && !placed[successor.id()]
-                        && loops.likelihood(block, i) > likeliest) {
+                        && frequencies.likelihood(block, i) > likeliest) {
                     best = successor;
-                    likeliest = loops.likelihood(block, i);
+                    likeliest = frequencies.likelihood(block, i);
                 }
             }
             block = best;
@@ -155,22 +157,5 @@ final class BlockPlacement {
         MachineBasicBlock test = latch.predecessors().get(0);
         List<MachineBasicBlock> ways = test.successors();
         return ways.size() == 2 && loops.isExit(test, ways.get(ways.get(0) == latch ? 1 : 0)) ? latch : null;
-    }
-
-    private static void fallThrough(MachineBasicBlock block, MachineBasicBlock next, InstrInfo target) {
-        MachineInstr jump = block.last();
-        if (jump == null || !Edges.isJump(jump)) {
-            return;
-        }
-        MachineBasicBlock destination = jump.block(Edges.targetOperand(jump));
-        MachineInstr branch = jump.previous();
-        int operand = branch == null ? -1 : Edges.targetOperand(branch);
-        if (destination == next) {
-            jump.erase();
-        } else if (branch != null && operand >= 0 && branch.block(operand) == next) {
-            target.invertBranch(branch);
-            branch.setOperand(operand, destination);
-            jump.erase();
-        }
     }
 }

@@ -2,11 +2,14 @@ package dev.jisel.codegen.internal;
 
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.analysis.BlockFrequencies;
+import dev.jisel.mir.analysis.MachineLoops;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,16 +21,17 @@ import org.jspecify.annotations.Nullable;
  * Computes the constants of each innermost loop without calls once, in front of it, and other addresses once between
  * two calls of a block. This costs no spill: where registers run out, the allocator computes a constant again.
  */
-public final class ConstantHoisting {
+final class ConstantHoisting {
     /** More than this many would not stay in registers anyway. */
     private static final int MOST = 16;
 
     private ConstantHoisting() {}
 
-    public static void run(Loops loops) {
-        Map<Loops.Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
+    static void run(MachineFunction function) {
+        MachineLoops loops = function.analyses().loops();
+        Map<MachineLoops.Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
         for (MachineBasicBlock block : loops.order()) {
-            Loops.Loop loop = loops.loop(block);
+            MachineLoops.Loop loop = loops.loop(block);
             if (loop != null) {
                 bodies.computeIfAbsent(loop, key -> new ArrayList<>()).add(block);
             }
@@ -35,7 +39,7 @@ public final class ConstantHoisting {
         for (List<MachineBasicBlock> body : bodies.values()) {
             MachineBasicBlock entry = onlyEntry(body, loops);
             if (entry != null && !makesCalls(body)) {
-                hoist(body, entry, loops);
+                hoist(body, entry, function.analyses().frequencies());
             }
         }
         List<MachineInstr> known = new ArrayList<>();
@@ -99,7 +103,7 @@ public final class ConstantHoisting {
     }
 
     /** The one block outside that leads to these, if there is just one such edge. An inner loop's exit is another. */
-    private static @Nullable MachineBasicBlock onlyEntry(List<MachineBasicBlock> body, Loops loops) {
+    private static @Nullable MachineBasicBlock onlyEntry(List<MachineBasicBlock> body, MachineLoops loops) {
         MachineBasicBlock entry = null;
         for (MachineBasicBlock block : body) {
             for (MachineBasicBlock predecessor : block.predecessors()) {
@@ -125,11 +129,11 @@ public final class ConstantHoisting {
         return false;
     }
 
-    private static void hoist(List<MachineBasicBlock> body, MachineBasicBlock entry, Loops loops) {
+    private static void hoist(List<MachineBasicBlock> body, MachineBasicBlock entry, BlockFrequencies frequencies) {
         List<MachineInstr> hoisted = new ArrayList<>();
         for (MachineBasicBlock block : body) {
             for (MachineInstr user = block.firstNonPhi();
-                    user != null && loops.frequency(block) > loops.frequency(entry);
+                    user != null && frequencies.of(block) > frequencies.of(entry);
                     user = user.next()) {
                 for (int i = user.defCount(); i < user.operandCount(); i++) {
                     MachineInstr constant = constantAt(user, i);

@@ -7,6 +7,7 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.text.MirParser;
 import dev.jisel.mir.text.MirPrinter;
@@ -41,9 +42,7 @@ public final class ModuleCompiler {
     private final AtomicInteger next = new AtomicInteger();
 
     public ModuleCompiler(IRModule module, @Nullable MirParser mir, Subtargets subtargets, CompileOptions options) {
-        if (mir == null && options.startAfter() != null) {
-            throw new InputError("starting after " + options.startAfter() + " needs MIR input, and this is IR");
-        }
+
         this.module = module;
         this.subtargets = subtargets;
         this.options = options;
@@ -95,7 +94,7 @@ public final class ModuleCompiler {
                 throw error.orAt(functions.get(i).header().position());
             }
         }
-        byte[] output = options.stopAfter() == null
+        byte[] output = options.stop() == null
                 ? writer.finish()
                 : mirText.insert(0, MirPrinter.print(withChosenTriple()))
                         .toString()
@@ -106,18 +105,7 @@ public final class ModuleCompiler {
 
     /** MIR makes sense only for the target that it was made for. */
     private IRModule withChosenTriple() {
-        return options.triple().isEmpty()
-                ? module
-                : new IRModule(
-                        module.sourceFileName(),
-                        new IRModule.Directive(options.triple(), InputError.NO_POSITION),
-                        module.dataLayout(),
-                        module.variables(),
-                        module.functions(),
-                        module.aliases(),
-                        module.flags(),
-                        module.assembly(),
-                        module.debugInfoPosition());
+        return options.triple().isEmpty() ? module : module.withTriple(options.triple());
     }
 
     private Pipeline pipeline(TargetMachine machine) {
@@ -126,7 +114,7 @@ public final class ModuleCompiler {
             pipeline = new Pipeline(
                     machine,
                     layout,
-                    options.positionIndependent() && !module.flags().containsKey("PIE Level"),
+                    options.positionIndependent() && module.get(ModuleFlag.PIE_LEVEL) == null,
                     options);
             latest = pipeline;
         }
@@ -139,7 +127,7 @@ public final class ModuleCompiler {
         Pipeline pipeline = pipeline(machine);
         MachineFunction function =
                 resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
-        if (options.stopAfter() != null) {
+        if (options.stop() != null) {
             String text = MirPrinter.print(function, machine);
             return () -> mirText.append(text);
         }

@@ -2,7 +2,6 @@ package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
-import dev.jisel.codegen.spi.PseudoInstruction;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
@@ -16,89 +15,24 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.jisel.regalloc.internal.AllocationTarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out the frame, adds the prologue and the epilogues, and turns stack objects into addresses. */
-public final class PrologEpilog {
-    /** Offsets into the frame and the arguments, with what an address adds to them, fit 32 signed bits. */
-    private static final long LARGEST_FRAME = (1L << 31) - (1L << 26);
+final class PrologEpilog {
 
     private PrologEpilog() {}
 
-    /** The units that the frame keeps for itself, which the allocator must leave alone. */
-    public static long reservedUnits(MachineFunction function, TargetMachine machine) {
-        return (needsFramePointer(function, machine)
-                        ? machine.registers().framePointer().units()
-                        : 0)
-                | (needsBasePointer(function, machine)
-                        ? machine.frameLowering().basePointer().units()
-                        : 0);
-    }
-
-    private static int alignment(FrameInfo frame) {
-        int alignment = frame.callAlignment();
-        for (StackObject object : frame.objects()) {
-            alignment = Math.max(alignment, object.alignment());
-        }
-        return alignment;
-    }
-
-    private static boolean isRealigned(MachineFunction function, TargetMachine machine) {
-        return alignment(function.frame()) > machine.frameLowering().stackAlignment();
-    }
-
-    private static boolean needsFramePointer(MachineFunction function, TargetMachine machine) {
-        FrameInfo frame = function.frame();
-        return frame.has(Flag.DYNAMIC)
-                || frame.has(Flag.FRAME_POINTER)
-                || isRealigned(function, machine)
-                || (frame.has(Flag.FRAME_POINTER_IF_CALLS) && makesCalls(function));
-    }
-
-    private static boolean needsBasePointer(MachineFunction function, TargetMachine machine) {
-        return function.frame().has(Flag.DYNAMIC) && isRealigned(function, machine);
-    }
-
-    /** A site may be patched into a call, and inline assembly may hold one. */
-    private static boolean mayCall(MachineInstr instr) {
-        return instr.is(InstrDesc.Trait.CALL)
-                || instr.is(InstrDesc.Trait.SITE)
-                || instr.opcode() == Opcode.INLINEASM
-                || instr.opcode() == Opcode.ADJCALLSTACKUP;
-    }
-
-    private static boolean makesCalls(MachineFunction function) {
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (mayCall(instr)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    static void expandPseudos(MachineFunction function) {
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.desc() instanceof PseudoInstruction pseudo) {
-                    pseudo.expand(instr, new MachineIRBuilder(function).before(instr));
-                    instr.erase();
-                }
-            }
-        }
-    }
-
-    static void run(MachineFunction function, TargetMachine machine) {
-        Frame frame = measure(function, machine);
+    static void run(MachineFunction function, TargetMachine machine, AllocationTarget target) {
+        FrameRegisters registers = new FrameRegisters(function, machine);
+        Frame frame = new FrameContents(function, machine, registers, target).measure();
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
         function.frame().setSize(layout.size());
-        boolean realigned = isRealigned(function, machine);
+
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         if (frame.dynamic()) {
@@ -117,9 +51,12 @@ public final class PrologEpilog {
                 } else if (instr.opcode() == Opcode.MEMBARRIER) {
                     instr.erase();
                 } else if (instr.opcode() == Opcode.INLINEASM) {
-                    checkAssembly(instr, reservedUnits(function, machine));
+                    checkAssembly(instr, registers.reserved());
                 } else if (instr.is(InstrDesc.Trait.SITE)) {
-                    Sites.resolve(new Site(instr), layout, frame.dynamic() || realigned ? -1 : layout.size());
+                    Sites.resolve(new Site(instr), layout, frame.dynamic() || registers.realigned ? -1 : layout.size());
+                }
+                if (instr.is(InstrDesc.Trait.CALL) && instr.poppedBytes() != 0) {
+                    layout.emitStackAdjustment(builder.after(instr), -instr.poppedBytes());
                 }
                 for (int i = 0; i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof StackObject) {
@@ -138,25 +75,8 @@ public final class PrologEpilog {
         if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
             probe(function, machine, layout.size() + frame.alignment());
         }
-        if (function.frame().has(Flag.SITES)) {
-            Sites.finish(function, machine);
-        }
-        if (!hasCode(function)) {
-            // A function of no bytes would share its address and its place in the unwind index with the next.
-            builder.at(function.entry(), function.entry().first()).emit(Opcode.NOPS, MachineOperand.Imm.of(4));
-        }
-        function.properties().add(MachineFunction.Property.FRAMED);
-    }
 
-    private static boolean hasCode(MachineFunction function) {
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
-                if (instr.opcode() == Opcode.TARGET) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        function.properties().add(MachineFunction.Property.FRAMED);
     }
 
     private static void probe(MachineFunction function, TargetMachine machine, long bytes) {
@@ -185,9 +105,9 @@ public final class PrologEpilog {
         }
     }
 
-    private static void checkAssembly(MachineInstr statement, long reserved) {
+    private static void checkAssembly(MachineInstr statement, RegisterSet reserved) {
         for (MachineOperand operand : statement.operands()) {
-            if (operand instanceof PhysReg register && (register.units() & reserved) != 0) {
+            if (operand instanceof PhysReg register && reserved.overlaps(register)) {
                 throw new InputError(
                         statement.position(),
                         "the inline assembly uses " + register.name() + ", which this function's frame needs");
@@ -202,81 +122,11 @@ public final class PrologEpilog {
             MachineInstr exit,
             @Nullable MachineBasicBlock next) {
         MachineInstr remember = builder.before(exit).emit(Opcode.CFI_REMEMBER_STATE);
-        layout.emitEpilogue(builder);
+        layout.emitEpilogue(builder, exit);
         if (next == null || remember.next() == exit) {
             remember.erase();
         } else {
             builder.at(next, next.first()).emit(Opcode.CFI_RESTORE_STATE);
         }
-    }
-
-    private static Frame measure(MachineFunction function, TargetMachine machine) {
-        FrameInfo info = function.frame();
-        long written = needsBasePointer(function, machine)
-                ? machine.frameLowering().basePointer().units()
-                : 0;
-        long outgoing = 0;
-        boolean hasObjects = false;
-        boolean calls = false;
-        boolean[] used = new boolean[info.objects().size()];
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                outgoing = Math.max(outgoing, instr.opcode() == Opcode.ADJCALLSTACKDOWN ? instr.imm(0) : 0);
-                written |= instr.desc().clobberedUnits();
-                calls |= mayCall(instr);
-                for (int i = 0; i < instr.operandCount(); i++) {
-                    MachineOperand operand = instr.operand(i);
-                    if (i < instr.defCount() && operand instanceof PhysReg register) {
-                        written |= register.units();
-                    } else if (operand instanceof StackObject object) {
-                        used[object.id()] = true;
-                        hasObjects = true;
-                    }
-                }
-            }
-        }
-        List<StackObject> locals = new ArrayList<>();
-        long fixed = outgoing;
-        long below = 0;
-        for (StackObject object : info.objects()) {
-            if (used[object.id()]
-                    && object.kind() != StackObject.Kind.INCOMING
-                    && object.kind() != StackObject.Kind.OUTGOING) {
-                locals.add(object);
-            } else if (used[object.id()]) {
-                fixed = Math.max(fixed, object.offset() + object.size());
-                below = Math.max(below, -object.offset());
-            }
-        }
-        // Small objects first: they are the most used, and short offsets reach them.
-        locals.sort(Comparator.comparingLong(
-                object -> object.kind() == StackObject.Kind.GUARD ? Long.MAX_VALUE : object.size()));
-        long size = info.has(Flag.DYNAMIC) ? 0 : outgoing;
-        for (StackObject object : locals) {
-            object.setOffset(DataLayout.alignTo(size, object.alignment()));
-            size = object.offset() + object.size();
-            if (size > LARGEST_FRAME) {
-                break;
-            }
-        }
-        if (size > LARGEST_FRAME || fixed > LARGEST_FRAME - size) {
-            throw new InputError("a stack frame of more than " + LARGEST_FRAME + " bytes is not supported");
-        }
-        List<PhysReg> saved = new ArrayList<>();
-        for (PhysReg register : machine.registers().calleeSaved()) {
-            if ((register.units() & written) != 0) {
-                saved.add(register);
-            }
-        }
-        return new Frame(
-                saved,
-                size,
-                below,
-                hasObjects,
-                alignment(info),
-                needsFramePointer(function, machine),
-                info.has(Flag.DYNAMIC),
-                calls,
-                !info.has(Flag.NO_RED_ZONE));
     }
 }

@@ -5,6 +5,8 @@ import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.ClobberSet;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -13,22 +15,25 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterInfo;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Finishes stack maps and patch points once the frame is known: their places, live-outs, calls and padding. */
 final class Sites {
     private final MachineFunction function;
     private final TargetMachine machine;
     private final MachineIRBuilder builder;
-    private final long[] liveIn;
 
     private Sites(MachineFunction function, TargetMachine machine) {
         this.function = function;
         this.machine = machine;
         this.builder = new MachineIRBuilder(function);
-        this.liveIn = new long[function.blockIdCount()];
     }
 
     /** Turns the stack objects of a site into registers and offsets. */
@@ -47,6 +52,9 @@ final class Sites {
     }
 
     static void finish(MachineFunction function, TargetMachine machine) {
+        if (!function.frame().has(FrameInfo.Flag.SITES)) {
+            return;
+        }
         Sites sites = new Sites(function, machine);
         sites.findLiveOuts();
         for (MachineBasicBlock block : function.blocks()) {
@@ -61,9 +69,22 @@ final class Sites {
     }
 
     private void findLiveOuts() {
-        long clobbered = machine.registers().callClobberedUnits();
-        long preserved = PhysReg.unitsOf(machine.registers().calleeSaved())
-                | machine.registers().stackPointer().units();
+        RegisterInfo registers = machine.registers();
+        Map<MachineInstr, long[]> masks = new HashMap<>();
+        for (int file = 0; file < registers.fileCount(); file++) {
+            findLiveOuts(file, masks);
+        }
+        masks.forEach((instr, live) -> new Site(instr).setLiveOut(live));
+    }
+
+    private void findLiveOuts(int file, Map<MachineInstr, long[]> masks) {
+        RegisterInfo registers = machine.registers();
+        ClobberSet plainCall = ClobberSet.ofC(registers);
+        long preserved = RegisterSet.of(Objects.requireNonNullElse(function.convention(), plainCall)
+                                .preserved())
+                        .units(file)
+                | registers.stackPointer().unitsIn(file);
+        long[] liveIn = new long[function.blockIdCount()];
         for (boolean changed = true; changed; ) {
             changed = false;
             for (int index = function.blocks().size() - 1; index >= 0; index--) {
@@ -74,23 +95,28 @@ final class Sites {
                 }
                 for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
                     if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
-                        new Site(instr).setHeader(Site.LIVE_OUT, live);
+                        masks.computeIfAbsent(instr, key -> new long[registers.fileCount()])[file] = live;
                     }
-                    live = (live & ~instr.desc().clobberedUnits() & ~(instr.is(Trait.CALL) ? clobbered : 0))
-                            | (instr.is(Trait.RETURN) ? preserved : 0);
-                    for (int i = 0; i < instr.operandCount(); i++) {
-                        if (instr.operand(i) instanceof PhysReg register
-                                && (instr.opcode() == Opcode.TARGET
-                                        || instr.opcode() == Opcode.INLINEASM
-                                        || instr.is(Trait.SITE))) {
-                            live = i < instr.defCount() ? live & ~register.units() : live | register.units();
-                        }
-                    }
+                    live = liveBefore(
+                            instr,
+                            file,
+                            (live & ~instr.clobberedUnits(file, plainCall)) | (instr.is(Trait.RETURN) ? preserved : 0));
                 }
                 changed |= live != liveIn[block.id()];
                 liveIn[block.id()] = live;
             }
         }
+    }
+
+    private static long liveBefore(MachineInstr instr, int file, long after) {
+        long live = after;
+        boolean isCode = instr.opcode() == Opcode.TARGET || instr.opcode() == Opcode.INLINEASM || instr.is(Trait.SITE);
+        for (int i = 0; isCode && i < instr.operandCount(); i++) {
+            if (instr.operand(i) instanceof PhysReg register) {
+                live = i < instr.defCount() ? live & ~register.unitsIn(file) : live | register.unitsIn(file);
+            }
+        }
+        return live;
     }
 
     /** The code that follows counts, up to a call, a terminator, another site or the end of the block. */
@@ -119,6 +145,14 @@ final class Sites {
         Site site = new Site(at);
         MachineOperand target = at.use(Site.TARGET);
         boolean calls = !(target instanceof MachineOperand.Imm address && address.value() == 0);
+        for (int entry = 0; entry < site.entryCount(); entry++) {
+            if (site.kind(entry) == Site.Kind.ARGUMENT
+                    && site.place(entry) == machine.instrInfo().patchScratch()) {
+                throw new InputError(
+                        at.position(),
+                        "a patch point cannot pass an argument in " + site.place(entry) + ", which it needs itself");
+            }
+        }
         CodeBuffer call = new CodeBuffer();
         builder.after(at);
         for (MachineInstr instr : calls ? machine.instrInfo().patchCall(target) : List.<MachineInstr>of()) {

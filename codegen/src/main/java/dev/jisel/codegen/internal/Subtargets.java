@@ -9,6 +9,7 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -42,15 +43,15 @@ public final class Subtargets {
      */
     public Subtargets(Machines machines, IRModule module, CompileOptions options, boolean uniform) {
         IRModule.Directive stated = options.triple().isEmpty() ? module.triple() : null;
-        String statedAbi = options.abi().isEmpty() ? module.flags().getOrDefault("target-abi", "") : options.abi();
+        String statedAbi = options.abi().isEmpty()
+                ? Objects.requireNonNullElse(module.get(ModuleFlag.TARGET_ABI), "")
+                : options.abi();
         this.machines = machines;
         this.options = options;
         this.uniform = uniform;
         this.triple = !options.triple().isEmpty()
                 ? options.triple()
-                : stated != null && !stated.text().isEmpty()
-                        ? stated.text()
-                        : System.getProperty("os.arch") + "-linux-gnu";
+                : stated != null && !stated.text().isEmpty() ? stated.text() : hostTriple();
         int position = stated != null ? stated.position() : InputError.NO_POSITION;
         try {
             this.target = machines.target(triple);
@@ -69,6 +70,10 @@ public final class Subtargets {
             throw error.orAt(position);
         }
         this.abi = statedAbi.isEmpty() ? whole.abi() : statedAbi;
+    }
+
+    public static String hostTriple() {
+        return System.getProperty("os.arch") + "-linux-gnu";
     }
 
     /** The subtarget for what belongs to the object as a whole. */
@@ -97,9 +102,10 @@ public final class Subtargets {
 
     private TargetOptions optionsFor(Attributes function, String abi) {
         Processors table = target.processors();
-        String features = join(Objects.requireNonNullElse(function.string("target-features"), ""), options.features());
+        String features =
+                join(Objects.requireNonNullElse(function.get(Attributes.Key.TARGET_FEATURES), ""), options.features());
         return options(
-                Objects.requireNonNullElse(function.string("target-cpu"), options.cpu()),
+                Objects.requireNonNullElse(function.get(Attributes.Key.TARGET_CPU), options.cpu()),
                 table == null ? features : join(features, table.featuresOf(function)),
                 abi);
     }
@@ -149,16 +155,16 @@ public final class Subtargets {
     /** With no table to tell what the functions have in common, the first one speaks for the object. */
     private TargetOptions firstStated(IRModule module, String abi) {
         return options(
-                options.cpu().isEmpty() ? firstString(module, "target-cpu") : options.cpu(),
-                options.features().isEmpty() ? firstString(module, "target-features") : options.features(),
+                options.cpu().isEmpty() ? firstString(module, Attributes.Key.TARGET_CPU) : options.cpu(),
+                options.features().isEmpty() ? firstString(module, Attributes.Key.TARGET_FEATURES) : options.features(),
                 abi);
     }
 
-    private static String firstString(IRModule module, String attribute) {
+    private static String firstString(IRModule module, Attributes.Key attribute) {
         for (Function function : module.functions()) {
             String stated = function.isDeclaration()
                     ? null
-                    : function.attributes().function().string(attribute);
+                    : function.attributes().function().get(attribute);
             if (stated != null) {
                 return stated;
             }

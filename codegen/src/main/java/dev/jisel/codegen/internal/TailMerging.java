@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -134,6 +135,7 @@ final class TailMerging {
                 one.is(InstrDesc.Trait.TERMINATOR) && !one.is(InstrDesc.Trait.RETURN) && Edges.targetOperand(one) < 0;
         if (one.desc() != other.desc()
                 || one.operandCount() != other.operandCount()
+                || !haveSameEffects(one.callEffects(), other.callEffects())
                 || one.is(InstrDesc.Trait.SITE)
                 || one.opcode() == Opcode.INLINEASM
                 || indirect) {
@@ -145,6 +147,14 @@ final class TailMerging {
             }
         }
         return true;
+    }
+
+    private static boolean haveSameEffects(@Nullable CallEffects one, @Nullable CallEffects other) {
+        return one == other
+                || (one != null
+                        && other != null
+                        && one.clobbers() == other.clobbers()
+                        && one.popped() == other.popped());
     }
 
     /** The block that holds just the last instructions of another. */

@@ -7,6 +7,7 @@ import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
@@ -14,6 +15,7 @@ import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
+import dev.jisel.regbank.BankMappings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +51,19 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public BankMappings bankMappings() {
+        return base.bankMappings();
+    }
+
+    @Override
     public CallLowering callLowering() {
         return base.callLowering();
+    }
+
+    /** Those of this machine's own call lowering. */
+    @Override
+    public List<ClobberSet> clobberSets() {
+        return TargetMachine.super.clobberSets();
     }
 
     @Override
@@ -81,6 +94,11 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     @Override
     public Encoder encoder() {
         return base.encoder();
+    }
+
+    @Override
+    public void addPasses(PassList passes) {
+        base.addPasses(passes);
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.List;
  * What a function's frame has to hold. From the stack pointer upwards, its body is the area for outgoing arguments and
  * then the local objects, whose offsets count from the start of the body.
  *
- * @param saved the callee-saved registers that the function changes, without a frame pointer that it keeps
+ * @param saved the registers that its convention preserves and that it or its callees change, without a frame pointer that it keeps
  * @param bodyBytes the size of the body, without padding at its end
  * @param argumentSaveBytes how far the incoming arguments reach below the stack pointer of the call
  * @param hasObjects whether any instruction names a stack object, be it in the body or an incoming argument

@@ -6,6 +6,7 @@ import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
+import java.util.List;
 
 /** Builds a target's frames. */
 public interface FrameLowering {
@@ -14,6 +15,11 @@ public interface FrameLowering {
 
     /** The callee-saved register that addresses the locals of a frame that is both realigned and dynamic. */
     PhysReg basePointer();
+
+    /** The registers that any code may overwrite without naming them. A function whose convention preserves them saves them. */
+    default List<PhysReg> scratchRegisters() {
+        return List.of();
+    }
 
     /** Fixes the shape of a frame. */
     Layout layOut(Frame frame);
@@ -35,7 +41,12 @@ public interface FrameLowering {
 
         void emitEpilogue(MachineIRBuilder builder);
 
-        /** Moves the stack pointer around a call in a dynamic frame. */
+        /** The epilogue in front of a return or a tail call, for a target where that may pop arguments. */
+        default void emitEpilogue(MachineIRBuilder builder, MachineInstr exit) {
+            emitEpilogue(builder);
+        }
+
+        /** Moves the stack pointer around a call in a dynamic frame, and after a callee has popped its arguments. */
         void emitStackAdjustment(MachineIRBuilder builder, long bytes);
 
         /** The size of the frame without a return address that the call pushed, if the stack pointer stays put. */

@@ -1,12 +1,16 @@
 package dev.jisel.codegen.spi;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.regbank.RegisterBankInfo;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,18 @@ public interface TargetMachine extends MachineDescription, RegisterBankInfo {
     FrameLowering frameLowering();
 
     Encoder encoder();
+
+    /** Adds the target's own passes to the pipeline. */
+    default void addPasses(PassList passes) {}
+
+    @Override
+    default List<ClobberSet> clobberSets() {
+        List<ClobberSet> sets = new ArrayList<>();
+        for (CallConv convention : callLowering().conventions()) {
+            sets.add(convention.clobbers() != null ? convention.clobbers() : ClobberSet.ofC(registers()));
+        }
+        return sets;
+    }
 
     default ModuleConventions moduleConventions() {
         return new ModuleConventions() {};

@@ -224,6 +224,7 @@ public final class DagSelector extends Selection {
     protected void insert(InstrDesc instruction, int defs, MachineOperand... operands) {
         SDNode node = new SDNode(root().dag, instruction, defs, operands);
         node.setPosition(root().position());
+        node.inheritCallEffects(root());
         node.order = root().order;
         emitted.add(node);
     }

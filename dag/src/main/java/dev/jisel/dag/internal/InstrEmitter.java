@@ -35,6 +35,7 @@ public final class InstrEmitter {
         }
         MachineInstr instr = new MachineInstr(node.desc(), node.defCount(), operands);
         instr.setPosition(node.position());
+        instr.setCallEffects(node.callEffects());
         return instr;
     }
 }

@@ -7,9 +7,11 @@ import java.util.Arrays;
  * Tarjan).
  */
 public final class Dominators {
-    private static final int NONE = -1;
+    private static final int NONE = DepthFirst.NONE;
 
-    /** The depth-first number of each node, or {@link #NONE}. All the other arrays but the last are indexed by it. */
+    private final DepthFirst search;
+
+    /** The depth-first number of each node, or {@link #NONE}. All the other arrays are indexed by it. */
     private final int[] number;
 
     private final int[] node;
@@ -19,8 +21,7 @@ public final class Dominators {
     private final int[] subtreeStart;
 
     private final int[] subtreeSize;
-    private final int[] postorder;
-    private int reachable;
+    private final int reachable;
 
     public Dominators(int[][] successors) {
         this(successors, reverse(successors));
@@ -28,15 +29,16 @@ public final class Dominators {
 
     Dominators(int[][] successors, int[][] predecessors) {
         int size = successors.length;
-        number = new int[size];
-        node = new int[size];
-        parent = new int[size];
+        search = new DepthFirst(successors);
+        number = search.number;
+        node = search.node;
+        parent = search.parent;
+        reachable = search.reachable;
         dominator = new int[size];
         subtreeStart = new int[size];
         subtreeSize = new int[size];
-        postorder = new int[size];
+
         if (size > 0) {
-            search(successors);
             findDominators(predecessors);
             numberSubtrees();
         }
@@ -60,30 +62,6 @@ public final class Dominators {
             }
         }
         return predecessors;
-    }
-
-    private void search(int[][] successors) {
-        Arrays.fill(number, 1, number.length, NONE);
-        int[] nextEdge = new int[number.length];
-        int finished = 0;
-        parent[0] = NONE;
-        reachable = 1;
-        int current = 0;
-        while (current != NONE) {
-            int[] targets = successors[node[current]];
-            if (nextEdge[current] == targets.length) {
-                postorder[finished++] = node[current];
-                current = parent[current];
-                continue;
-            }
-            int target = targets[nextEdge[current]++];
-            if (number[target] == NONE) {
-                number[target] = reachable;
-                node[reachable] = target;
-                parent[reachable] = current;
-                current = reachable++;
-            }
-        }
     }
 
     private void findDominators(int[][] predecessors) {
@@ -187,10 +165,6 @@ public final class Dominators {
 
     /** The reachable nodes, each before its successors except along back edges. */
     public int[] reversePostorder() {
-        int[] order = new int[reachable];
-        for (int i = 0; i < reachable; i++) {
-            order[i] = postorder[reachable - 1 - i];
-        }
-        return order;
+        return search.reversePostorder();
     }
 }

@@ -98,8 +98,11 @@ final class SupportRows {
         honoured(VALUE, "align, alignstack", "They align a `byval` copy, and the accesses of an intrinsic.");
         honoured(PARAMETER, "byval, sret", "The convention places the copy or the pointer.");
         honoured(PARAMETER, "elementtype", "It gives the type of an indirect operand of inline assembly.");
-        refused(VALUE, "inreg", "It asks for other registers.");
-        refused(PARAMETER, "nest, swiftasync, swifterror, swiftself", "It asks for a register of its own.");
+        honoured(VALUE, "inreg", "On x86-64 it changes nothing, as with llc. Other targets refuse it.");
+        honoured(
+                PARAMETER,
+                "nest, swiftasync, swifterror, swiftself",
+                "On x86-64 the value gets a register of its own. Other targets refuse it.");
         refused(PARAMETER, "inalloca, preallocated", "It belongs to 32-bit Windows.");
         harmless(VALUE, "noext", "No extension is the default.");
         harmless(PARAMETER, "byref, immarg", "The argument is passed like any other.");
@@ -124,7 +127,7 @@ final class SupportRows {
         honoured(STRING, "probe-stack, stack-probe-size", "Each page of a frame is touched in turn, by inline code.");
         honoured(STRING, "disable-tail-calls", "Only `musttail` makes a tail call.");
         honoured(STRING, "no-jump-tables=|true|false", "A switch becomes a tree of comparisons.");
-        refused(STRING, "interrupt, signal", "It asks for an interrupt handler.");
+        honoured(STRING, "interrupt, signal", "On RISC-V and AVR the function is an interrupt handler.");
         harmless(STRING, "stack-protector-buffer-size", "Under `ssp`, an array of any size gets a guard.");
         harmless(STRING, "warn-stack-size=#", "It asks for a warning, and changes no code.");
         harmless(
@@ -158,12 +161,15 @@ final class SupportRows {
                 "They have no meaning for ELF.");
         harmless(
                 STRING,
-                "use-soft-float=false, zero-call-used-regs=skip, patchable-function-entry=0, "
+                "zero-call-used-regs=skip, patchable-function-entry=0, "
                         + "patchable-function-prefix=0, patchable-function-entry-section, fentry-call=false, "
                         + "function-instrument=xray-never, xray-ignore-loops, xray-log-args, xray-skip-entry, "
                         + "xray-skip-exit, no-frame-pointer-elim=false",
                 "They ask for nothing, or only refine what another attribute asks for.");
-        refused(STRING, "use-soft-float", "It forbids floating-point registers.");
+        honoured(
+                STRING,
+                "use-soft-float",
+                "On x86-64 it turns on the feature `soft-float`. It means nothing elsewhere.");
         refused(STRING, "zero-call-used-regs", "It asks that registers be cleared on return.");
         refused(STRING, "no_caller_saved_registers", "It asks that all registers be preserved.");
         refused(STRING, "split-stack", "It asks for a stack that grows in segments.");

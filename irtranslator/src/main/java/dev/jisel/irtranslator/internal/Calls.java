@@ -1,6 +1,7 @@
 package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallLoweringInfo;
 import dev.jisel.calllowering.FunctionLoweringInfo;
@@ -24,28 +25,11 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes formal arguments, returns and calls to the target's {@link CallLowering}. */
 final class Calls {
-    private static final Set<String> C_CONVENTIONS = Set.of("ccc", "fastcc", "coldcc");
-    private static final Flag[] REFUSED_FLAGS = {Flag.NAKED, Flag.SAFESTACK, Flag.SHADOWCALLSTACK};
-    private static final String[] REFUSED_STRINGS = {
-        "split-stack",
-        "patchable-function",
-        "patchable-function-entry",
-        "patchable-function-prefix",
-        "fentry-call",
-        "instrument-function-entry-inlined",
-        "instrument-function-exit-inlined",
-        "zero-call-used-regs",
-        "no_caller_saved_registers",
-        "no_callee_saved_registers",
-        "function-instrument"
-    };
 
     private final FunctionBody body;
     private final Attributes attributes;
@@ -75,7 +59,7 @@ final class Calls {
     void enterFunction() {
         FunctionType type = body.function().functionType();
         CallAttributes signature = body.function().attributes();
-        checkConvention(signature);
+        CallConv convention = lowering.conventionOfDefinition(signature);
         applyAttributes();
         List<ArgValue> arguments = new ArrayList<>();
         int[] ends = new int[type.parameters().size() + 1];
@@ -84,8 +68,9 @@ final class Calls {
             ends[i + 1] = arguments.size();
         }
         lowering.checkSignature(attributes, arguments);
-        info = new FunctionLoweringInfo(
-                arguments, results(type, signature.result()), resultAlignment(type), type.variadic());
+        List<ArgValue> results = results(type, signature.result());
+        convention.check(arguments, results, type.variadic());
+        info = new FunctionLoweringInfo(convention, arguments, results, resultAlignment(type), type.variadic());
         lowering.checkReturnTypeForCallConv(info);
         if (type.variadic() && hasMustTailCall()) {
             info.setForwardsVariadics();
@@ -118,7 +103,11 @@ final class Calls {
         values.define(
                 instruction,
                 lowering.lowerVaArg(
-                        builder, values.operand(instruction, 0), value.get(0), layout.alignment(instruction.type())));
+                        builder,
+                        lowering.conventionOf(info()),
+                        values.operand(instruction, 0),
+                        value.get(0),
+                        layout.alignment(instruction.type())));
     }
 
     static int argumentCount(Instruction call) {
@@ -126,26 +115,17 @@ final class Calls {
     }
 
     private void applyAttributes() {
-        for (Flag flag : REFUSED_FLAGS) {
-            if (attributes.has(flag)) {
-                throw unsupportedAttribute(flag.name().toLowerCase(Locale.ROOT));
-            }
-        }
-        for (String key : REFUSED_STRINGS) {
-            if (attributes.string(key) != null) {
-                throw unsupportedAttribute(key);
-            }
-        }
+
         FrameInfo frame = builder.function().frame();
         frame.requireCallAlignment(Math.max(lowering.stackAlignment(), (int) attributes.stackAlignment()));
         if (realignsOnEntry()) {
             // A frame is realigned when it needs more than the convention promises.
             frame.requireCallAlignment(2 * lowering.stackAlignment());
         }
-        String framePointer = attributes.string("frame-pointer");
+        String framePointer = attributes.get(Attributes.Key.FRAME_POINTER);
         if (framePointer != null && !framePointer.equals("none")) {
             frame.set(
-                    framePointer.equals("non-leaf")
+                    framePointer.startsWith("non-leaf")
                             ? FrameInfo.Flag.FRAME_POINTER_IF_CALLS
                             : FrameInfo.Flag.FRAME_POINTER);
         }
@@ -156,18 +136,17 @@ final class Calls {
 
     /** Whether callers may leave the stack misaligned. A tail call would hand that on. */
     private boolean realignsOnEntry() {
-        return (attributes.string("stackrealign") != null || attributes.stackAlignment() != 0)
+        return (attributes.get(Attributes.Key.STACKREALIGN) != null || attributes.stackAlignment() != 0)
                 && values.environment().target().realignsFrames();
     }
 
-    private static InputError unsupportedAttribute(String name) {
-        return new InputError("the function attribute '" + name + "' is not supported");
-    }
-
-    static void checkConvention(CallAttributes signature) {
-        if (!C_CONVENTIONS.contains(signature.convention())) {
-            throw new InputError("the calling convention '" + signature.convention() + "' is not supported");
+    /** The convention of a call. Only the hardware enters a handler. */
+    static CallConv conventionOfCall(CallAttributes signature, CallLowering lowering) {
+        CallConv convention = lowering.convention(signature.convention());
+        if (convention.is(CallConv.Trait.HANDLER)) {
+            throw new InputError("a call in the calling convention '" + convention + "' is not supported");
         }
+        return convention;
     }
 
     private List<ArgValue> results(FunctionType type, Attributes result) {
@@ -208,7 +187,7 @@ final class Calls {
             }
             declared = function.attributes();
         }
-        checkConvention(call.attributes());
+        CallConv convention = conventionOfCall(call.attributes(), lowering);
         FrameInfo frame = builder.function().frame();
         if (call.attributes().function().has(Flag.RETURNS_TWICE)
                 || declared.function().has(Flag.RETURNS_TWICE)) {
@@ -233,16 +212,20 @@ final class Calls {
         }
         lowering.checkSignature(attributes, arguments);
         boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;
-        if (mustTail) {
+        boolean marked = call.tail() == Instruction.Tail.TAIL && isInTailPosition(instruction, call, next);
+        boolean guaranteed = mustTail
+                || (marked && convention.is(CallConv.Trait.CALLEE_POPS) && convention == lowering.conventionOf(info()));
+        if (guaranteed) {
             stack.leave();
         }
-        boolean tail = mustTail
-                || (call.tail() == Instruction.Tail.TAIL
+        boolean tail = guaranteed
+                || (marked
                         && !frame.has(FrameInfo.Flag.RETURNS_TWICE)
                         && !stack.isProtected()
                         && !realignsOnEntry()
-                        && isInTailPosition(instruction, call, next));
+                        && !attributes.has(Attributes.Key.DISABLE_TAIL_CALLS));
         List<ArgValue> results = results(call.type(), call.attributes().result());
+        convention.check(arguments, results, call.type().variadic());
         VReg address = values.get(callee);
         values.checkAddressSpace(instruction, address.type());
         List<VReg> returned = lowering.lowerCall(
@@ -256,7 +239,9 @@ final class Calls {
                         call.type().variadic(),
                         tail ? info() : null,
                         mustTail,
-                        List.of()));
+                        List.of(),
+                        convention,
+                        instruction.kind() == Instruction.Kind.INVOKE));
         if (returned != null) {
             values.define(instruction, returned);
         }
@@ -265,7 +250,7 @@ final class Calls {
 
     /** Whether the function returns at once, with nothing or with the call's result, extended as the callee left it. */
     private boolean isInTailPosition(Instruction instruction, Instruction.Call call, Instruction next) {
-        if (next.kind() != Instruction.Kind.RET || "true".equals(attributes.string("disable-tail-calls"))) {
+        if (next.kind() != Instruction.Kind.RET) {
             return false;
         }
         long promised = body.function().attributes().result().flags() & (Flag.SIGNEXT.bit() | Flag.ZEROEXT.bit());

@@ -9,16 +9,14 @@ import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.DepthFirst;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -59,23 +57,23 @@ final class ControlFlow {
 
     /** The reachable blocks. Of a block's successors, the one that comes first in the text tends to come first. */
     List<BasicBlock> reversePostorder() {
-        List<BasicBlock> order = new ArrayList<>();
-        int[] visitedOperands = new int[heads.length];
-        boolean[] seen = new boolean[heads.length];
-        Deque<BasicBlock> path = new ArrayDeque<>();
-        path.push(body.blocks().get(0));
-        while (!path.isEmpty()) {
-            BasicBlock block = path.element();
+        int[][] successors = new int[heads.length][];
+        for (BasicBlock block : body.blocks()) {
             Instruction terminator = block.terminator();
-            int operand = terminator.operandCount() - ++visitedOperands[block.index()];
-            if (operand < 0) {
-                order.add(path.pop());
-            } else if (terminator.operand(operand) instanceof BasicBlock successor && !seen[successor.index()]) {
-                seen[successor.index()] = true;
-                path.push(successor);
+            int[] targets = new int[terminator.operandCount()];
+            int count = 0;
+            // Last to first, so that a block's first successor follows it.
+            for (int i = targets.length - 1; i >= 0; i--) {
+                if (terminator.operand(i) instanceof BasicBlock successor) {
+                    targets[count++] = successor.index();
+                }
             }
+            successors[block.index()] = Arrays.copyOf(targets, count);
         }
-        Collections.reverse(order);
+        List<BasicBlock> order = new ArrayList<>(heads.length);
+        for (int index : new DepthFirst(successors).reversePostorder()) {
+            order.add(body.blocks().get(index));
+        }
         return order;
     }
 

@@ -138,7 +138,10 @@ public final class Intrinsics {
                                         call.pointer(1),
                                         call.builder()
                                                 .constant(
-                                                        LLT.S32, call.lowering().vaListSize()),
+                                                        LLT.S32,
+                                                        call.lowering()
+                                                                .vaListSize(call.lowering()
+                                                                        .conventionOf(call.function()))),
                                         false,
                                         false,
                                         true));

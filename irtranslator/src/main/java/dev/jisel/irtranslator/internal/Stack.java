@@ -38,8 +38,8 @@ final class Stack {
     /** Starts a function, whose arguments have been received. */
     void enter(FunctionBody body) {
         Attributes attributes = body.function().attributes().function();
-        String probe = attributes.string("probe-stack");
-        String interval = attributes.string("stack-probe-size");
+        String probe = attributes.get(Attributes.Key.PROBE_STACK);
+        String interval = attributes.get(Attributes.Key.STACK_PROBE_SIZE);
         if (probe != null) {
             if (interval != null && !(interval.matches("\\d{4,9}") && Integer.parseInt(interval) >= FrameInfo.PAGE)) {
                 throw new InputError("a stack-probe-size below " + FrameInfo.PAGE + " is not supported");

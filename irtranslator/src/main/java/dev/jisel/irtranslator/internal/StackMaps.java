@@ -1,6 +1,7 @@
 package dev.jisel.irtranslator.internal;
 
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLoweringInfo;
 import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.Constant;
@@ -97,7 +98,7 @@ final class StackMaps {
             emit(Opcode.G_PATCHPOINT_ANYREG, List.of(results));
             call.define(results);
         } else {
-            Calls.checkConvention(attributes);
+
             addLiveValues(firstLive);
             callByConvention(attributes, firstLive);
         }
@@ -127,6 +128,11 @@ final class StackMaps {
             registers.addAll(call.values().leaves(argument(i)));
         }
         ArgValue.split(instruction.type(), attributes.result(), false, layout, results);
+        CallConv convention = Calls.conventionOfCall(attributes, call.lowering());
+        convention.check(arguments, results, false);
+        if (convention.is(CallConv.Trait.CALLEE_POPS)) {
+            throw new InputError("a patch point in the calling convention '" + convention + "' is not supported");
+        }
         VReg callee = builder.undefined(builder.function().pointerType());
         int alignment = results.isEmpty() ? 1 : layout.alignment(instruction.type());
         call.values()
@@ -136,8 +142,17 @@ final class StackMaps {
                                 .lowerCall(
                                         builder,
                                         new CallLoweringInfo(
-                                                callee, arguments, registers, results, alignment, false, null, false,
-                                                uses))));
+                                                callee,
+                                                arguments,
+                                                registers,
+                                                results,
+                                                alignment,
+                                                false,
+                                                null,
+                                                false,
+                                                uses,
+                                                convention,
+                                                false))));
     }
 
     private void emit(Opcode opcode, List<MachineOperand> results) {

@@ -43,7 +43,7 @@ public final class InstructionSelect {
         private @Nullable MachineInstr root;
 
         Walk(MachineFunction function, PatternTable patterns, RegisterBankInfo banks) {
-            assignClasses(function, banks);
+            followBanks(function, banks);
             this.function = function;
             this.patterns = patterns;
             this.builder = new MachineIRBuilder(function);
@@ -89,7 +89,7 @@ public final class InstructionSelect {
 
         @Override
         protected void insert(InstrDesc instruction, int defs, MachineOperand... operands) {
-            builder.insert(instruction, defs, null, operands);
+            builder.insert(instruction, defs, null, operands).inheritCallEffects(root());
         }
 
         @Override

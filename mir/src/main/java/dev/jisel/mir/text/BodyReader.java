@@ -2,6 +2,8 @@ package dev.jisel.mir.text;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.CallEffects;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
@@ -25,6 +27,8 @@ import java.util.Map;
  * Reads the blocks of a function. A first pass finds the blocks and the registers' types, since uses may come first.
  */
 final class BodyReader {
+    private static final long MOST_POPPED = 1 << 24;
+
     private record Predecessors(int position, List<MachineBasicBlock> blocks) {}
 
     private final Cursor in;
@@ -203,22 +207,34 @@ final class BodyReader {
         }
         MachineInstr instr = new MachineInstr(desc, defs, operands.toArray(new MachineOperand[0]));
         instr.setPosition(start);
-        if (in.accept("::")) {
-            instr.setMemory(access(desc));
+        while (in.accept("::")) {
+            in.expect("(");
+            if (in.lookingAt("clobbers") || in.lookingAt("pops")) {
+                instr.setCallEffects(callEffects());
+            } else {
+                instr.setMemory(access(desc));
+            }
+            in.expect(")");
         }
         return instr;
     }
 
+    private CallEffects callEffects() {
+        ClobberSet clobbers = in.accept("clobbers") ? vocabulary.clobberSet(in) : null;
+        if (clobbers != null && !in.accept(",")) {
+            return new CallEffects(clobbers, 0);
+        }
+        in.expect("pops");
+        return new CallEffects(clobbers, in.number(-MOST_POPPED, MOST_POPPED));
+    }
+
     private MemoryAccess access(InstrDesc desc) {
-        in.expect("(");
         boolean isVolatile = in.accept("volatile");
         in.expect(desc.is(InstrDesc.Trait.STORES) ? "store" : "load");
         int bytes = in.count(1, Integer.MAX_VALUE);
         in.expect(",");
         in.expect("align");
-        MemoryAccess access = new MemoryAccess(bytes, in.alignment(), isVolatile);
-        in.expect(")");
-        return access;
+        return new MemoryAccess(bytes, in.alignment(), isVolatile);
     }
 
     private MachineOperand operand() {

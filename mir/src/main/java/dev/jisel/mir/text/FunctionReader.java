@@ -60,6 +60,9 @@ final class FunctionReader {
                     function.properties().clear();
                     list(() -> function.properties().add(in.word("property", MachineFunction.Property.values())));
                 }
+                case "after" -> function.setLastPass(in.name());
+                case "convention" -> function.setConvention(vocabulary.clobberSet(in));
+                case "reserved" -> list(() -> function.frame().reserve(vocabulary.physicalRegister(in)));
                 case "registerIds" -> body.reserveRegisters(in.count(0, mostIds));
                 case "blockIds" -> body.reserveBlocks(in.count(0, mostIds));
                 case "frame" -> list(() -> function.frame().set(in.word("frame flag", FrameInfo.Flag.values())));

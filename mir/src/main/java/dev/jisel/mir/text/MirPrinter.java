@@ -3,6 +3,8 @@ package dev.jisel.mir.text;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRPrinter;
 import dev.jisel.ir.Names;
+import dev.jisel.mir.CallEffects;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.JumpTable;
@@ -21,6 +23,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Writes MIR text, in ASCII. A file is the text of a module followed by that of each of its functions. */
 public final class MirPrinter {
@@ -63,6 +66,13 @@ public final class MirPrinter {
         symbol(function.symbol());
         key("number").append(function.number());
         words("properties", function.properties());
+        if (function.lastPass() != null) {
+            key("after").append(Names.quoted(function.lastPass()));
+        }
+        ClobberSet convention = function.convention();
+        if (convention != null && !convention.name().equals("ccc")) {
+            key("convention").append(Names.quoted(convention.name()));
+        }
         key("registerIds").append(function.vregCount());
         key("blockIds").append(function.blockIdCount());
         frame(function.frame());
@@ -97,6 +107,9 @@ public final class MirPrinter {
         }
         if (!flags.isEmpty()) {
             words("frame", flags);
+        }
+        if (!frame.reserved().isEmpty()) {
+            key("reserved").append(frame.reserved());
         }
         if (frame.callAlignment() > 1) {
             key("callAlignment").append(frame.callAlignment());
@@ -180,6 +193,21 @@ public final class MirPrinter {
                     .append(access.alignment())
                     .append(')');
         }
+        CallEffects effects = instr.callEffects();
+        if (effects != null) {
+            callEffects(effects);
+        }
+    }
+
+    private void callEffects(CallEffects effects) {
+        StringJoiner parts = new StringJoiner(", ", " :: (", ")").setEmptyValue("");
+        if (effects.clobbers() != null) {
+            parts.add("clobbers " + Names.quoted(effects.clobbers().name()));
+        }
+        if (effects.popped() != 0) {
+            parts.add("pops " + effects.popped());
+        }
+        text.append(parts);
     }
 
     private void declaration(VReg register) {

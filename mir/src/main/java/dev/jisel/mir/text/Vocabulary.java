@@ -2,6 +2,7 @@ package dev.jisel.mir.text;
 
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Limits;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineDescription;
@@ -29,6 +30,7 @@ final class Vocabulary {
 
     private final MachineDescription target;
     private final Map<String, InstrDesc> instructions = new HashMap<>();
+    private final Map<String, ClobberSet> clobberSets = new HashMap<>();
     private final Map<String, MachineOperand> registers = new HashMap<>();
 
     Vocabulary(MachineDescription target) {
@@ -42,6 +44,9 @@ final class Vocabulary {
             if (instructions.put(desc.name(), desc) != null) {
                 throw new IllegalStateException("two instructions are named " + desc);
             }
+        }
+        for (ClobberSet set : target.clobberSets()) {
+            clobberSets.put(set.name(), set);
         }
         registers.put("noreg", MachineOperand.Absent.NO_REGISTER);
         for (PhysReg register : target.registers().registers()) {
@@ -62,9 +67,22 @@ final class Vocabulary {
         return find(in, registers, "register");
     }
 
+    PhysReg physicalRegister(Cursor in) {
+        int start = in.position();
+        in.expect("$");
+        if (register(in) instanceof PhysReg register) {
+            return register;
+        }
+        throw new InputError(start, "expected a register");
+    }
+
+    ClobberSet clobberSet(Cursor in) {
+        return find(in, clobberSets, "calling convention");
+    }
+
     private static <T> T find(Cursor in, Map<String, T> table, String what) {
         int start = in.position();
-        String name = in.word("the name of the " + what);
+        String name = in.peek() == '"' ? in.name() : in.word("the name of the " + what);
         T found = table.get(name);
         if (found == null) {
             throw new InputError(start, "unknown " + what + " '" + name + "'");

@@ -1,17 +1,17 @@
 package dev.jisel.mir.verifier;
 
-import dev.jisel.ir.internal.Dominators;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.VReg;
-import java.util.List;
+import dev.jisel.mir.analysis.Analyses;
+import dev.jisel.mir.analysis.MachineDominators;
 
 /** Checks SSA form, and the definition and the number of uses that each register keeps. */
 final class DefinitionRules {
     private final Subject subject;
     private final MachineFunction function;
-    private final Dominators dominators;
+    private final MachineDominators dominators;
     /** Until selection, passes rely on meeting a definition before its uses as they walk the layout. */
     private final boolean ordered;
 
@@ -21,15 +21,8 @@ final class DefinitionRules {
     DefinitionRules(Subject subject) {
         this.subject = subject;
         this.function = subject.function;
-        int[][] successors = new int[function.blocks().size()][];
-        for (int i = 0; i < successors.length; i++) {
-            List<MachineBasicBlock> targets = function.blocks().get(i).successors();
-            successors[i] = new int[targets.size()];
-            for (int j = 0; j < targets.size(); j++) {
-                successors[i][j] = subject.place(targets.get(j));
-            }
-        }
-        this.dominators = new Dominators(successors);
+        // Not the function's own analysis, which a faulty pass may have left stale.
+        this.dominators = new Analyses(function).dominators();
         this.ordered = !subject.has(MachineFunction.Property.SELECTED);
         this.defined = new boolean[function.vregCount()];
         this.uses = new int[function.vregCount()];
@@ -72,13 +65,12 @@ final class DefinitionRules {
     private void use(MachineInstr instr, int index, VReg register) {
         uses[register.id()]++;
         MachineInstr definition = register.definingInstr();
-        int home = definition == null ? -1 : subject.place(definition.parent());
-        if (home < 0) {
+        if (definition == null || subject.place(definition.parent()) < 0) {
             throw subject.fault(instr, register + " has no definition");
         }
-        int here = subject.place(instr.isPhi() ? instr.block(index + 1) : instr.parent());
+        MachineBasicBlock here = instr.isPhi() ? instr.block(index + 1) : instr.parent();
         boolean early = !instr.isPhi() && !defined[register.id()];
-        if (!dominators.dominates(home, here) || (early && home == here)) {
+        if (!dominators.dominates(definition.parent(), here) || (early && definition.parent() == here)) {
             throw subject.fault(instr, "the definition of " + register + " does not dominate this use");
         }
         if (early && ordered) {

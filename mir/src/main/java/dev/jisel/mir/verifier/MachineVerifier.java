@@ -6,6 +6,7 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Operation;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a function in time linear in its size, and changes nothing. */
 public final class MachineVerifier {
@@ -18,9 +19,24 @@ public final class MachineVerifier {
      * @throws InputError at the first fault; the message names the block and the instruction
      */
     public static void verify(MachineFunction function, MachineDescription target, Predicate<Operation> isLegal) {
+        verify(function, target, isLegal, instr -> null);
+    }
+
+    /** A target's verdict on the register banks of an instruction. */
+    public interface BankRules {
+        /** What is wrong, or null. */
+        @Nullable
+        String fault(Operation instr);
+    }
+
+    /** The same, and between the choice of banks and selection also checks each instruction's banks. */
+    public static void verify(
+            MachineFunction function, MachineDescription target, Predicate<Operation> isLegal, BankRules banks) {
         Subject subject = new Subject(function, target);
         OperandRules operands = new OperandRules(subject);
         boolean legalized = subject.has(MachineFunction.Property.LEGALIZED);
+        boolean banked =
+                subject.has(MachineFunction.Property.BANKED) && !subject.has(MachineFunction.Property.SELECTED);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 String fault = operands.fault(instr);
@@ -29,6 +45,9 @@ public final class MachineVerifier {
                     if (fault == null && legalized && !isLegal.test(instr)) {
                         fault = "it is not legal for the target";
                     }
+                }
+                if (fault == null && banked) {
+                    fault = banks.fault(instr);
                 }
                 if (fault != null) {
                     throw subject.fault(instr, fault);

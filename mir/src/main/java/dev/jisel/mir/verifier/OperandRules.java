@@ -12,8 +12,10 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +26,18 @@ final class OperandRules {
     private final boolean selected;
     private final boolean allocated;
     /** Registers outside these units, such as the stack pointer, may stand for one of any class. */
-    private final long allocatable;
+    private final RegisterSet allocatable;
 
     OperandRules(Subject subject) {
         this.subject = subject;
         this.function = subject.function;
         this.selected = subject.has(Property.SELECTED);
         this.allocated = subject.has(Property.NO_VREGS);
-        long units = 0;
+        List<PhysReg> inClasses = new ArrayList<>();
         for (RegisterClass registerClass : subject.target.registers().classes()) {
-            units |= registerClass.units();
+            inClasses.addAll(registerClass.registers());
         }
-        this.allocatable = units;
+        this.allocatable = RegisterSet.of(inClasses);
     }
 
     @Nullable
@@ -77,6 +79,9 @@ final class OperandRules {
         if (subject.has(Property.FRAMED)
                 && (instr.opcode() == Opcode.ADJCALLSTACKDOWN || instr.opcode() == Opcode.ADJCALLSTACKUP)) {
             return "a call sequence is left after the frame is built";
+        }
+        if (instr.callEffects() != null && !row.is(Trait.CALL) && !row.is(Trait.RETURN)) {
+            return "it clobbers or pops, but neither calls nor returns";
         }
         boolean accesses = row.is(Trait.LOADS) || row.is(Trait.STORES);
         if (instr.memory() == null) {
@@ -143,10 +148,7 @@ final class OperandRules {
         if (info.fixed() != null && info.fixed() != register) {
             return "must be " + info.fixed();
         }
-        if (info.fixed() == null
-                && wanted != null
-                && (register.units() & allocatable) != 0
-                && !wanted.contains(register)) {
+        if (info.fixed() == null && wanted != null && allocatable.overlaps(register) && !wanted.contains(register)) {
             return "must be in class " + wanted;
         }
         if (allocated && info.tiedTo() >= 0 && instr.operand(info.tiedTo()) != register) {
@@ -155,7 +157,7 @@ final class OperandRules {
         if (allocated && info.earlyClobber()) {
             for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                 if (instr.operand(i) instanceof PhysReg use
-                        && (use.units() & register.units()) != 0
+                        && use.overlaps(register)
                         && instr.info(i).tiedTo() != index) {
                     return "is written before operand " + i + " is read";
                 }

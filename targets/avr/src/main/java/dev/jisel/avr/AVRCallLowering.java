@@ -1,22 +1,43 @@
 package dev.jisel.avr;
 
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
-import dev.jisel.calllowering.CallPlan;
+import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.FunctionLoweringInfo;
 import dev.jisel.ir.Attributes;
-import dev.jisel.ir.InputError;
+import dev.jisel.ir.CallAttributes;
+import dev.jisel.mir.ClobberSet;
+import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
-import dev.jisel.mir.MachineOperand;
-import java.util.Collections;
+import dev.jisel.mir.VReg;
 import java.util.List;
 
 /**
- * What AVR adds to plain calls: a 16-bit {@code int}, a 32-bit {@code double}, and arguments in preserved registers.
+ * What AVR adds to plain calls: a 16-bit {@code int}, a 32-bit {@code double}, and interrupt handlers.
  */
 final class AVRCallLowering extends CallLowering {
+    /** A handler that lets further interrupts in, and one that does not. */
+    static final String INTERRUPT = "avr_intrcc";
+
+    static final String SIGNAL = "avr_signalcc";
+
     AVRCallLowering() {
-        super(new AVRCallingConvention(), 1, List.of(LLT.S8), true);
+        super(table(), 1, List.of(LLT.S8), true);
+    }
+
+    private static List<CallConv> table() {
+        CallingConvention rules = new AVRCallingConvention();
+        return List.of(
+                new CallConv(ClobberSet.ofC(AVRRegisters.INFO), rules),
+                new CallConv(
+                        new ClobberSet(INTERRUPT, AVRRegisters.INFO, AVRRegisters.GPR.registers()),
+                        rules,
+                        CallConv.Trait.HANDLER),
+                new CallConv(
+                        new ClobberSet(SIGNAL, AVRRegisters.INFO, AVRRegisters.GPR.registers()),
+                        rules,
+                        CallConv.Trait.HANDLER));
     }
 
     @Override
@@ -35,9 +56,20 @@ final class AVRCallLowering extends CallLowering {
     }
 
     @Override
-    public void checkSignature(Attributes function, List<ArgValue> values) {
-        if (function.string("interrupt") != null || function.string("signal") != null) {
-            throw new InputError("interrupt handlers are not supported");
+    public CallConv conventionOfDefinition(CallAttributes signature) {
+        Attributes function = signature.function();
+        return convention(
+                function.get(Attributes.Key.INTERRUPT) != null
+                        ? INTERRUPT
+                        : function.get(Attributes.Key.SIGNAL) != null ? SIGNAL : signature.convention());
+    }
+
+    @Override
+    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        if (conventionOf(info).is(CallConv.Trait.HANDLER)) {
+            builder.emit(AVRInstructions.RETI);
+        } else {
+            super.lowerReturn(builder, info, values);
         }
     }
 
@@ -52,15 +84,5 @@ final class AVRCallLowering extends CallLowering {
         }
         LLT type = arguments.get(0).type();
         return type == LLT.F32 ? name.substring(0, name.length() - 1) : type == LLT.F64 ? name + "l" : name;
-    }
-
-    @Override
-    protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan arguments, CallPlan results) {
-        return survivesEpilogue(arguments.registers());
-    }
-
-    /** An epilogue gives r8 to r17 their old values back, even if they carry arguments. */
-    static boolean survivesEpilogue(List<? extends MachineOperand> operands) {
-        return Collections.disjoint(operands, AVRRegisters.INFO.calleeSaved());
     }
 }

@@ -6,6 +6,7 @@ import static dev.jisel.avr.AVRRegisters.*;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -40,6 +41,12 @@ final class AVRFrameLowering implements FrameLowering {
     private record AVRLayout(Frame frame, boolean usesY, List<PhysReg> saved) implements Layout {
         @Override
         public void emitPrologue(MachineIRBuilder builder) {
+            if (is(AVRCallLowering.INTERRUPT, builder)) {
+                builder.emit(AVRInstructions.SEI);
+            }
+            if (isHandler(builder)) {
+                builder.emit(AVRInstructions.SAVE_STATUS);
+            }
             saved.forEach(register -> builder.emit(PUSH, register));
             if (usesY) {
                 builder.emit(GET_SP, YL, YH);
@@ -61,6 +68,18 @@ final class AVRFrameLowering implements FrameLowering {
             for (int i = saved.size() - 1; i >= 0; i--) {
                 builder.emit(POP, saved.get(i));
             }
+            if (isHandler(builder)) {
+                builder.emit(AVRInstructions.RESTORE_STATUS);
+            }
+        }
+
+        private static boolean is(String convention, MachineIRBuilder builder) {
+            ClobberSet own = builder.function().convention();
+            return own != null && own.name().equals(convention);
+        }
+
+        private static boolean isHandler(MachineIRBuilder builder) {
+            return is(AVRCallLowering.INTERRUPT, builder) || is(AVRCallLowering.SIGNAL, builder);
         }
 
         /** No pair is sure to be free here, to add to. */

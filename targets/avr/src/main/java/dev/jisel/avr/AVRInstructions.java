@@ -138,6 +138,10 @@ final class AVRInstructions {
     static final AVRRow TAIL = some(AVRForm.JMP, LEAVES, List.of(0), SYMBOL);
     static final AVRRow ITAIL = row("ITAIL", LEAVES, IJMP.expansion, USE.in(ZL), USE.in(ZH));
     static final AVRRow RET = some(AVRForm.RET, LEAVES, List.of());
+    static final AVRRow RETI = some(AVRForm.RETI, LEAVES, List.of());
+    static final AVRRow SEI = plain(AVRForm.SEI, EFFECT);
+    static final AVRRow SAVE_STATUS = row("SAVE_STATUS", EFFECT, (o, code) -> AVRSequences.saveStatus(code));
+    static final AVRRow RESTORE_STATUS = row("RESTORE_STATUS", EFFECT, (o, code) -> AVRSequences.restoreStatus(code));
     static final AVRRow BREAK = plain(AVRForm.BREAK, EFFECT);
     static final AVRRow TRAP = row("TRAP", EFFECT, helper("abort"));
 

@@ -4,7 +4,6 @@ import static dev.jisel.legalizer.CustomAction.replaceWith;
 import static dev.jisel.mir.LLT.*;
 import static dev.jisel.mir.Opcode.*;
 
-import dev.jisel.ir.InputError;
 import dev.jisel.legalizer.CustomAction;
 import dev.jisel.legalizer.CustomAction.Outcome;
 import dev.jisel.legalizer.LegalityQuery;
@@ -202,9 +201,7 @@ final class AVRLegalizerInfo extends LegalizerInfo {
     private static Outcome call(Operation call, CodeBuilder b) {
         MachineOperand[] operands = bytes(b, call.operands());
         boolean tail = call.opcode() == G_TAIL_CALL;
-        if (tail && !AVRCallLowering.survivesEpilogue(List.of(operands))) {
-            throw new InputError("a musttail call with arguments below r18 is not supported");
-        }
+
         b.insert(tail ? AVRNodes.TAIL_CALL_AT : AVRNodes.CALL_AT, call.defCount(), null, operands);
         return replaceWith();
     }

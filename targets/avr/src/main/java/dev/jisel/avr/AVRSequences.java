@@ -162,4 +162,20 @@ final class AVRSequences {
         code.put(OUT, SREG, TMP);
         code.put(OUT, SPL, o[0]);
     }
+
+    /** An interrupt may come within a row, when the temporary is in use and the zero register holds half a product. */
+    static void saveStatus(Code code) {
+        code.put(AVRForm.PUSH, ZERO);
+        code.put(AVRForm.PUSH, TMP);
+        code.put(IN, TMP, SREG);
+        code.put(AVRForm.PUSH, TMP);
+        code.put(EOR, ZERO, ZERO);
+    }
+
+    static void restoreStatus(Code code) {
+        code.put(AVRForm.POP, TMP);
+        code.put(OUT, SREG, TMP);
+        code.put(AVRForm.POP, TMP);
+        code.put(AVRForm.POP, ZERO);
+    }
 }

@@ -3,9 +3,15 @@ package dev.jisel.riscv;
 import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
 
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallPlan;
+import dev.jisel.calllowering.CallingConvention.Parts;
 import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.CallAttributes;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
@@ -16,17 +22,65 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What RISC-V adds to plain calls: floats in integer registers, and the save area of a variadic function. */
+/** What RISC-V adds to plain calls: its rule for demotion, handlers, floats in integer registers, and variadics. */
 final class RISCVCallLowering extends CallLowering {
-    private final RISCVSubtarget subtarget;
+    private static final int RESULT_PARTS = 2;
 
-    RISCVCallLowering(RISCVSubtarget subtarget) {
+    private final RISCVSubtarget subtarget;
+    private final RISCVInstructions rows;
+
+    RISCVCallLowering(RISCVSubtarget subtarget, RISCVRegisters registers, RISCVInstructions rows) {
         super(
-                new RISCVCallingConvention(subtarget),
+                RISCVConventions.of(subtarget, registers.info),
                 16,
                 List.of(LLT.S64, LLT.S32, LLT.S16, LLT.S8).subList(subtarget.is64() ? 0 : 1, 4),
                 false);
         this.subtarget = subtarget;
+        this.rows = rows;
+    }
+
+    /**
+     * A result has two parts at most, of whatever kinds. A double that the processor has counts as one, even where the ABI puts it
+     * in two registers.
+     */
+    @Override
+    public boolean canLowerReturn(CallConv convention, List<Parts> parts) {
+        int count = 0;
+        for (Parts result : parts) {
+            LLT type = result.value().type();
+            boolean doubles = type.element() == LLT.F64 && subtarget.flen() == 64;
+            count += doubles
+                    ? Math.min(result.breakdown().partCount(), type.length())
+                    : result.breakdown().partCount();
+        }
+        return count <= RESULT_PARTS && checkReturn(convention, parts);
+    }
+
+    @Override
+    public CallConv conventionOfDefinition(CallAttributes signature) {
+        String mode = signature.function().get(Attributes.Key.INTERRUPT);
+        if (mode != null && !mode.equals("machine") && !mode.equals("supervisor")) {
+            throw new InputError("the kind of interrupt " + Names.stringLiteral(mode)
+                    + " is not supported; \"machine\" and \"supervisor\" are");
+        }
+        return convention(mode == null ? signature.convention() : mode + RISCVConventions.INTERRUPT);
+    }
+
+    @Override
+    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        CallConv convention = conventionOf(info);
+        if (convention.is(CallConv.Trait.HANDLER)) {
+            builder.emit(rows.get(convention.name().charAt(0) + "ret"));
+        } else {
+            super.lowerReturn(builder, info, values);
+        }
+    }
+
+    /** Where the usual scratch register carries an argument, the frame needs another. */
+    private static void keepClear(CodeBuilder builder, PhysReg register) {
+        if (register == RISCVRegisters.SCRATCH) {
+            builder.function().frame().reserve(RISCVRegisters.T2);
+        }
     }
 
     @Override
@@ -54,6 +108,7 @@ final class RISCVCallLowering extends CallLowering {
 
     @Override
     protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
+        keepClear(builder, register);
         boolean crosses = part.type().isFloat() && !RISCVRegisters.isFloat(register);
         super.copyToRegister(
                 builder, register, crosses ? builder.reinterpret(part.type().asScalar(), part) : part);
@@ -61,6 +116,7 @@ final class RISCVCallLowering extends CallLowering {
 
     @Override
     protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
+        keepClear(builder, register);
         if (!type.isFloat() || RISCVRegisters.isFloat(register)) {
             return super.copyFromRegister(builder, type, register);
         }

@@ -6,17 +6,16 @@ import static dev.jisel.riscv.RISCVRegisters.INTEGER_ARGUMENTS;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
-import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The psABI's integer and hardware floating-point conventions. Vectors go where llc's default selector puts them. */
-record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConvention {
-    private static final int RESULT_PARTS = 2;
+record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements CallingConvention {
+    RISCVCallingConvention(RISCVSubtarget subtarget) {
+        this(subtarget, subtarget.abiFlen());
+    }
 
     @Override
     public Breakdown breakDown(ArgValue value) {
@@ -30,7 +29,7 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
         boolean shortLane = isLane && lane.bits() == 16;
         if (lane.isFloat()
                 && !shortLane
-                && lane.bits() <= subtarget.abiFlen()
+                && lane.bits() <= abiFlen
                 && !value.flags().variadic()) {
             scalar = Breakdown.whole(lane.bits() < 32 ? LLT.F32 : lane);
         } else {
@@ -99,18 +98,10 @@ record RISCVCallingConvention(RISCVSubtarget subtarget) implements CallingConven
 
     @Override
     public boolean assignResult(LLT part, CCState state) {
-        return state.assignRegister(part.isFloat() ? FLOAT_ARGUMENTS : INTEGER_ARGUMENTS);
-    }
-
-    /** A double that the processor has counts as one part, even where the ABI puts it in two registers. */
-    @Override
-    public @Nullable CallPlan planResults(List<Parts> results) {
-        int count = 0;
-        for (Parts result : results) {
-            int parts = result.breakdown().partCount();
-            boolean doubles = result.value().type().element() == LLT.F64 && subtarget.flen() == 64;
-            count += doubles ? Math.min(parts, result.value().type().length()) : parts;
-        }
-        return count > RESULT_PARTS ? null : CallingConvention.super.planResults(results);
+        // Two doubles of the processor's may take two words each.
+        return state.assignRegister(
+                part.isFloat()
+                        ? FLOAT_ARGUMENTS.subList(0, 2)
+                        : INTEGER_ARGUMENTS.subList(0, subtarget.flen() > subtarget.xlen() ? 4 : 2));
     }
 }

@@ -14,6 +14,7 @@ import dev.jisel.isel.Selection;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.RegisterBank;
 import dev.jisel.mir.VReg;
 import java.util.EnumMap;
 import java.util.Map;
@@ -24,7 +25,7 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
     private static final Map<Condition, String> BRANCHES =
             new EnumMap<>(Map.of(EQ, "beq", NE, "bne", SLT, "blt", SGE, "bge", ULT, "bltu", UGE, "bgeu"));
 
-    void add(PatternTable table) {
+    void add(PatternTable table, RegisterBank integers) {
         RISCVRow slt = rows.get("slt");
         RISCVRow sltu = rows.get("sltu");
         table.select(op(G_ICMP, condition(SLT), any(A), SIMM12)).as(rows.get("slti"), A, K);
@@ -50,7 +51,8 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
                 .by(this::branchOnField);
         BRANCHES.forEach((condition, name) -> branch(table, condition, name));
         table.select(op(G_BRCOND, any(A), any(C))).by(s -> s.emit(rows.get("bne"), s.get(A), ZERO, s.get(C)));
-        table.select(op(G_SELECT)).by(this::select);
+        table.select(op(G_SELECT)).by(s -> select(s, s.result().type().isFloat() ? ".fmv" : ".mv"));
+        table.select(op(G_SELECT).on(integers)).by(s -> select(s, ".mv"));
     }
 
     private void branch(PatternTable table, Condition condition, String name) {
@@ -71,7 +73,7 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
     }
 
     /** Starts from one value, and branches over a move of the other. */
-    private void select(Selection s) {
+    private void select(Selection s, String move) {
         Operation comparison = s.definition(s.root().reg(1), G_ICMP);
         boolean repeats = comparison != null && s.isNear(comparison);
         Condition condition = comparison != null && repeats ? comparison.condition(1) : NE;
@@ -88,8 +90,7 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
         condition = kept == 2 ? condition : condition.inverse();
         boolean swap = !BRANCHES.containsKey(condition);
         s.emit(
-                rows.get(BRANCHES.get(swap ? condition.swapped() : condition)
-                        + (s.result().type().isFloat() ? ".fmv" : ".mv")),
+                rows.get(BRANCHES.get(swap ? condition.swapped() : condition) + move),
                 s.result(),
                 s.root().operand(kept),
                 RISCVShapes.orZero(s, s.root().operand(5 - kept)),

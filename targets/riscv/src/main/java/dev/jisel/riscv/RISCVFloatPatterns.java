@@ -6,9 +6,13 @@ import static dev.jisel.mir.Opcode.*;
 import dev.jisel.ir.Condition;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
+import dev.jisel.isel.Shapes;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.RegisterBank;
 import dev.jisel.mir.VReg;
+import dev.jisel.regbank.BankMappings;
 
 /** The patterns for one float type. A {@code float} is NaN-boxed by the instructions that put it in a register. */
 record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT type) {
@@ -20,7 +24,19 @@ record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT 
         return rows.get(name + "." + precision());
     }
 
-    void add(PatternTable table) {
+    /** A float of up to a word can be loaded, selected and stored in either bank, and so can the integer of its size. */
+    static BankMappings mappings(RISCVSubtarget subtarget, RISCVRegisters registers) {
+        BankMappings table = new BankMappings();
+        for (LLT type : subtarget.floats()) {
+            if (type.bits() <= subtarget.xlen()) {
+                table.share(type.asScalar(), registers.gpr, type, registers.fpr, 2);
+                table.forOp(Opcode.G_SELECT, type, 2).or(2, registers.gpr.bank());
+            }
+        }
+        return table;
+    }
+
+    void add(PatternTable table, RISCVRegisters registers) {
         table.select(op(G_FADD, type, any(A), any(B))).as(row("fadd"), A, B);
         table.select(op(G_FSUB, type, any(A), any(B))).as(row("fsub"), A, B);
         table.select(op(G_FMUL, type, any(A), any(B))).as(row("fmul"), A, B);
@@ -43,11 +59,20 @@ record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT 
             char width = RISCVInstructions.width(type.bytes());
             table.select(op(COPY, type, RISCVShapes.source(A))).as(rows.get("fmv." + width + ".x"), A);
             table.select(op(COPY, type.asScalar(), any(A))).as(rows.get("fmv.x." + width), A);
+            addAway(table, type, registers.gpr.bank(), false, rows.get("fmv.x." + width));
+            addAway(table, type.asScalar(), registers.fpr.bank(), true, rows.get("fmv." + width + ".x"));
         }
         if (type == LLT.F64) {
             table.select(op(G_FPEXT, any(A))).as(rows.get("fcvt.d.s"), A);
             table.select(op(G_FPTRUNC, any(A))).as(rows.get("fcvt.s.d"), A);
         }
+    }
+
+    private void addAway(PatternTable table, LLT guest, RegisterBank bank, boolean floating, RISCVRow arrival) {
+        table.select(op(COPY, guest, RISCVShapes.source(A)).on(bank)).as(arrival, A);
+        table.select(Shapes.load(guest, RISCVShapes.ADDRESS).on(bank)).as(rows.load(floating, guest.bytes()), Shapes.M);
+        table.select(Shapes.store(guest, any(A), RISCVShapes.ADDRESS).on(bank))
+                .as(rows.store(floating, guest.bytes()), A, Shapes.M);
     }
 
     /** The instructions are false for a NaN, so a condition that is true for one is the inverse of one that is not. */

@@ -6,6 +6,8 @@ import static dev.jisel.riscv.RISCVRegisters.*;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
@@ -38,12 +40,26 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
     }
 
     @Override
+    public List<PhysReg> scratchRegisters() {
+        return List.of(SCRATCH);
+    }
+
+    /** The register that reaches far offsets. */
+    private static PhysReg scratch(MachineIRBuilder builder) {
+        return builder.function().frame().reserved().contains(RISCVRegisters.T2) ? RISCVRegisters.T2 : SCRATCH;
+    }
+
+    @Override
     public Layout layOut(Frame frame) {
         return new RISCVLayout(frame);
     }
 
     @Override
     public void emitProbes(long bytes, MachineBasicBlock before, MachineBasicBlock loop, MachineBasicBlock after) {
+        ClobberSet convention = loop.function().convention();
+        if (convention != null && convention.preserved().contains(RISCVRegisters.T0)) {
+            throw new InputError("stack probes are not supported in an interrupt handler");
+        }
         MachineIRBuilder builder = new MachineIRBuilder(loop.function()).atEnd(before);
         add(builder, RISCVRegisters.T0, SP, -bytes);
         builder.emit(CFI_DEF_CFA, RISCVRegisters.T0, Imm.of(bytes));
@@ -61,8 +77,8 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
     /** Sets one register to another plus a number. */
     private void add(MachineIRBuilder builder, PhysReg to, PhysReg from, long amount) {
         if (amount != RISCVConstants.low(amount)) {
-            builder.emit(rows.get("li"), SCRATCH, Imm.of(amount));
-            builder.emit(rows.get("add"), to, from, SCRATCH);
+            builder.emit(rows.get("li"), scratch(builder), Imm.of(amount));
+            builder.emit(rows.get("add"), to, from, scratch(builder));
         } else if (amount != 0 || to != from) {
             builder.emit(rows.get("addi"), to, from, Imm.of(amount));
         }
@@ -123,8 +139,8 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
             builder.emit(CFI_DEF_CFA, FP, Imm.of(variadic));
             add(builder, SP, SP, first - total);
             if (realigned) {
-                builder.emit(rows.get("li"), SCRATCH, Imm.of(-frame.alignment()));
-                builder.emit(rows.get("and"), SP, SP, SCRATCH);
+                builder.emit(rows.get("li"), scratch(builder), Imm.of(-frame.alignment()));
+                builder.emit(rows.get("and"), SP, SP, scratch(builder));
             }
             if (realigned && frame.dynamic()) {
                 add(builder, S1, SP, 0);
@@ -175,9 +191,9 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
             long offset = address.offset() + instr.imm(operand + 1);
             if (offset != RISCVConstants.low(offset)) {
                 MachineIRBuilder builder = new MachineIRBuilder(instr.parent().function()).before(instr);
-                builder.emit(rows.get("lui"), SCRATCH, Imm.of(RISCVConstants.high(offset)));
-                builder.emit(rows.get("add"), SCRATCH, SCRATCH, base);
-                base = SCRATCH;
+                builder.emit(rows.get("lui"), scratch(builder), Imm.of(RISCVConstants.high(offset)));
+                builder.emit(rows.get("add"), scratch(builder), scratch(builder), base);
+                base = scratch(builder);
             }
             instr.setOperand(operand, base);
             instr.setOperand(operand + 1, Imm.of(RISCVConstants.low(offset)));

@@ -275,6 +275,8 @@ final class RISCVInstructions {
         add("tail", "tail", Format.CALL, OP_JALR, leave, SYMBOL);
         add("tail.indirect", "jr", Format.INDIRECT, OP_JALR, leave, rs.in(RISCVRegisters.T1));
         add("ret", "ret", Format.FIXED, OP_JALR | RISCVRegisters.RA.encoding() << 15, leave);
+        add("mret", "mret", Format.FIXED, 0x30200073, leave);
+        add("sret", "sret", Format.FIXED, 0x10200073, leave);
         add("unimp", "unimp", Format.FIXED, 0xC0001073, Set.of(SIDE_EFFECTS));
         add("ebreak", "ebreak", Format.FIXED, 0x00100073, Set.of(SIDE_EFFECTS));
     }

@@ -27,7 +27,7 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
     /** A constant that takes more instructions is loaded instead. */
     private static final int LONGEST_CONSTANT = 4;
 
-    static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows) {
+    static PatternTable create(RISCVSubtarget subtarget, RISCVInstructions rows, RISCVRegisters registers) {
         RISCVPatterns patterns = new RISCVPatterns(new PatternTable(), subtarget, rows);
         patterns.values();
         for (LLT type : subtarget.integers()) {
@@ -39,9 +39,9 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         patterns.memory();
         patterns.control();
         patterns.atomics();
-        new RISCVComparePatterns(subtarget, rows).add(patterns.table);
+        new RISCVComparePatterns(subtarget, rows).add(patterns.table, registers.gpr.bank());
         for (LLT type : subtarget.floats()) {
-            new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table);
+            new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table, registers);
         }
         return patterns.table;
     }

@@ -21,6 +21,7 @@ final class RISCVRegisters {
     static final PhysReg TP = X.get(4);
     static final PhysReg T0 = X.get(5);
     static final PhysReg T1 = X.get(6);
+    static final PhysReg T2 = X.get(7);
     static final PhysReg FP = X.get(8);
     static final PhysReg S1 = X.get(9);
     /** Never allocated: it reaches far offsets and far branch targets. */
@@ -28,6 +29,13 @@ final class RISCVRegisters {
 
     static final List<PhysReg> INTEGER_ARGUMENTS = X.subList(10, 18);
     static final List<PhysReg> FLOAT_ARGUMENTS = F.subList(10, 18);
+
+    /** Those that no function has to preserve, and that carry no argument in C. */
+    static final List<PhysReg> INTEGER_TEMPORARIES = join(X.subList(5, 8), X.subList(28, 32));
+
+    static final List<PhysReg> FLOAT_TEMPORARIES = join(F.subList(0, 8), F.subList(28, 32));
+    static final List<PhysReg> SAVED_INTEGERS = saved(X);
+    static final List<PhysReg> SAVED_FLOATS = saved(F);
 
     final RegisterClass gpr;
     final RegisterClass fpr;
@@ -42,8 +50,7 @@ final class RISCVRegisters {
         List<PhysReg> integers = join(INTEGER_ARGUMENTS, X.subList(5, 8), X.subList(28, 31), saved(X));
         List<PhysReg> floats = join(
                 FLOAT_ARGUMENTS,
-                F.subList(0, 8),
-                F.subList(28, 32),
+                FLOAT_TEMPORARIES,
                 subtarget.abiFlen() == 32 && subtarget.flen() == 64 ? List.of() : saved(F));
         gpr = new RegisterClass("gpr", new RegisterBank("gprb"), subtarget.xlen() / 8, integers);
         fpr = new RegisterClass("fpr", new RegisterBank("fprb"), Math.max(4, subtarget.flen() / 8), floats);
@@ -59,7 +66,7 @@ final class RISCVRegisters {
     }
 
     @SafeVarargs
-    private static List<PhysReg> join(List<PhysReg>... lists) {
+    static List<PhysReg> join(List<PhysReg>... lists) {
         List<PhysReg> all = new ArrayList<>();
         for (List<PhysReg> list : lists) {
             all.addAll(list);

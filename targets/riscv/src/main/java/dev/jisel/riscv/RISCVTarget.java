@@ -16,6 +16,7 @@ import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
+import dev.jisel.regbank.BankMappings;
 import java.util.List;
 
 /** RV64 and RV32 on ELF systems. */
@@ -38,7 +39,7 @@ public final class RISCVTarget implements Target {
         RISCVInstrInfo instrInfo = new RISCVInstrInfo(rows, registers);
         DataLayout layout = new DataLayout(
                 subtarget.is64() ? "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128" : "e-m:e-p:32:32-i64:64-n32-S128");
-        CallLowering calls = new RISCVCallLowering(subtarget);
+        CallLowering calls = new RISCVCallLowering(subtarget, registers, rows);
         return new Machine(
                 layout,
                 registers.info,
@@ -46,7 +47,8 @@ public final class RISCVTarget implements Target {
                 calls,
                 new RISCVTargetLowering(subtarget, rows, registers, calls),
                 new RISCVLegalizerInfo(subtarget),
-                RISCVPatterns.create(subtarget, rows),
+                RISCVFloatPatterns.mappings(subtarget, registers),
+                RISCVPatterns.create(subtarget, rows, registers),
                 instrInfo,
                 new RISCVFrameLowering(subtarget, rows, registers),
                 new RISCVEncoder(subtarget),
@@ -61,6 +63,7 @@ public final class RISCVTarget implements Target {
             CallLowering callLowering,
             TargetLowering targetLowering,
             LegalizerInfo legalizerInfo,
+            BankMappings bankMappings,
             PatternTable patterns,
             InstrInfo instrInfo,
             FrameLowering frameLowering,

@@ -6,6 +6,7 @@ import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.CallLoweringInfo;
 import dev.jisel.calllowering.CallPlan;
@@ -23,22 +24,44 @@ import dev.jisel.mir.VReg;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** What System V adds to plain calls: the result pointer in {@code rax}, results on the x87 stack, and variadics. */
+/** What x86-64 adds to plain calls: the result pointer in {@code rax}, results on the x87 stack, and variadics. */
 final class X86CallLowering extends CallLowering {
     private static final LLT V2S64 = LLT.vector(2, S64);
     private static final int INTEGER_SAVE_BYTES = 8 * INTEGER_ARGUMENTS.size();
 
-    private final boolean mayHaveAvx;
+    private final X86Subtarget subtarget;
 
-    X86CallLowering(CallingConvention convention, boolean mayHaveAvx) {
-        super(convention, 16, List.of(V2S64, S64, S32, S16, S8), true);
-        this.mayHaveAvx = mayHaveAvx;
+    X86CallLowering(X86Subtarget subtarget) {
+        this(subtarget, X86Conventions.of(subtarget));
+    }
+
+    X86CallLowering(X86Subtarget subtarget, List<CallConv> conventions) {
+        super(conventions, 16, subtarget.sse() ? List.of(V2S64, S64, S32, S16, S8) : List.of(S64, S32, S16, S8), true);
+        this.subtarget = subtarget;
+    }
+
+    private static boolean isWindows(CallConv convention) {
+        return convention.rules() instanceof Win64CallingConvention;
+    }
+
+    /** Floats that find no XMM register are returned on the x87 stack, and never demoted for the lack of one. */
+    @Override
+    public boolean canLowerReturn(CallConv convention, List<CallingConvention.Parts> parts) {
+        boolean fits = checkReturn(convention, parts);
+        if (fits
+                && !subtarget.x87()
+                && Objects.requireNonNull(convention.rules().planResults(parts)).countAmong(ST) > 0) {
+            throw new InputError("returning this many floats is not supported without the feature 'x87'");
+        }
+        return fits;
     }
 
     @Override
-    public boolean canLowerReturn(List<CallingConvention.Parts> parts) {
-        return checkReturn(parts);
+    protected int returnAddressBytes() {
+        return 8;
     }
 
     @Override
@@ -47,14 +70,16 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
+    public @Nullable PhysReg resultPointerRegister(CallConv convention) {
+        return convention.preserves(RAX) || convention.rules() instanceof X86Conventions.Swift ? null : RAX;
+    }
+
+    @Override
     public void checkSignature(Attributes function, List<ArgValue> values) {
-        for (ArgValue value : values) {
-            if (value.type().isVector()
-                    && (value.type().bits() > 128 || value.type().length() > 16)) {
-                String features = function.string("target-features");
-                if (mayHaveAvx || (features != null && features.contains("+avx"))) {
-                    throw new InputError("passing " + value.type() + " in AVX registers is not supported");
-                }
+        for (int i = 0; subtarget.avx() && i < values.size(); i++) {
+            LLT type = values.get(i).type();
+            if (type.isVector() && (type.bits() > 128 || type.length() > 16)) {
+                throw new InputError("passing " + type + " in AVX registers is not supported");
             }
         }
     }
@@ -62,23 +87,34 @@ final class X86CallLowering extends CallLowering {
     @Override
     public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
         VReg pointer = info.sretPointer();
-        if (pointer == null || (info.canLowerReturn() && !values.isEmpty())) {
+
+        if (pointer == null
+                || resultPointerRegister(conventionOf(info)) == null
+                || (info.canLowerReturn() && !values.isEmpty())) {
             super.lowerReturn(builder, info, values);
             return;
         }
         insertSRetStores(builder, info, values);
-        returnInRegisters(builder, List.of(new ArgValue(pointer.type(), 0, ArgFlags.PLAIN)), List.of(pointer));
+        returnInRegisters(builder, info, List.of(new ArgValue(pointer.type(), 0, ArgFlags.PLAIN)), List.of(pointer));
     }
 
     @Override
     protected boolean mayTailCall(FunctionLoweringInfo caller, CallPlan arguments, CallPlan results) {
         // The callee would not leave our result pointer in rax, and nobody would pop an x87 result that we drop.
-        return caller.sretPointer() == null && results.countAmong(ST) == 0;
+        // A jump through a register needs r11, which the epilogue must leave alone.
+        return caller.sretPointer() == null
+                && results.countAmong(ST) == 0
+                && !conventionOf(caller).preserves(X86Registers.R11);
     }
 
     @Override
     protected void passExtraRegisters(CodeBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {
-        if (call.variadic()) {
+        if (call.variadic() && isWindows(conventionOf(call))) {
+            Win64CallingConvention.duplicateFloats(builder, call, plan, uses);
+        } else if (call.variadic()) {
+            if (uses.contains(RAX)) {
+                throw new InputError("a variadic call is not supported where an argument takes rax");
+            }
             builder.copy(RAX, builder.constant(S32, plan.countAmong(VECTOR_ARGUMENTS)));
             uses.add(RAX);
         }
@@ -109,10 +145,20 @@ final class X86CallLowering extends CallLowering {
     /** Saves the vector registers whatever {@code al} says: reading one that carries nothing does no harm. */
     @Override
     protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
-        StackObject area = builder.function().frame().addLocal(INTEGER_SAVE_BYTES + 16L * VECTOR_ARGUMENTS.size(), 16);
+        if (isWindows(conventionOf(info))) {
+            Win64CallingConvention.saveVariadicRegisters(builder, info);
+            return;
+        }
+        StackObject area = builder.function()
+                .frame()
+                .addLocal(INTEGER_SAVE_BYTES + 16L * vectorArguments().size(), 16);
         info.setRegisterSaveArea(area);
         save(builder, info, INTEGER_ARGUMENTS, S64, 0);
-        save(builder, info, VECTOR_ARGUMENTS, V2S64, INTEGER_SAVE_BYTES);
+        save(builder, info, vectorArguments(), V2S64, INTEGER_SAVE_BYTES);
+    }
+
+    private List<PhysReg> vectorArguments() {
+        return subtarget.sse() ? VECTOR_ARGUMENTS : List.of();
     }
 
     private void save(CodeBuilder builder, FunctionLoweringInfo info, List<PhysReg> registers, LLT type, int start) {
@@ -131,6 +177,10 @@ final class X86CallLowering extends CallLowering {
      */
     @Override
     public void lowerVaStart(CodeBuilder builder, FunctionLoweringInfo info, VReg list) {
+        if (isWindows(conventionOf(info))) {
+            builder.storeValue(builder.frameIndex(info.registerSaveArea()), list, 8, false);
+            return;
+        }
         CallPlan plan = info.argumentPlan();
         StackObject overflow = builder.function().frame().add(StackObject.Kind.INCOMING, 0, 8, plan.stackBytes());
         builder.storeValue(builder.constant(S32, 8L * plan.countAmong(INTEGER_ARGUMENTS)), list, 8, false);
@@ -147,8 +197,15 @@ final class X86CallLowering extends CallLowering {
     protected Map<PhysReg, LLT> variadicRegisters() {
         Map<PhysReg, LLT> types = new LinkedHashMap<>(Map.of(RAX, S32));
         INTEGER_ARGUMENTS.forEach(register -> types.put(register, S64));
-        VECTOR_ARGUMENTS.forEach(register -> types.put(register, V2S64));
+        vectorArguments().forEach(register -> types.put(register, V2S64));
         return types;
+    }
+
+    @Override
+    public VReg lowerVaArg(CodeBuilder builder, CallConv convention, VReg list, ArgValue value, int alignment) {
+        return isWindows(convention)
+                ? nextOnStack(builder, convention, list, value, 8)
+                : lowerVaArg(builder, list, value, alignment);
     }
 
     @Override
@@ -160,7 +217,10 @@ final class X86CallLowering extends CallLowering {
                 : type.bits() > 64 && type.isScalar() && type != LLT.S128) {
             throw new InputError("va_arg of " + type + " is not supported");
         }
-        boolean integer = type.isScalar() || type.isPointer();
+        if (!subtarget.sse() && (type.isVector() || (type.isFloat() && type.bits() > 64))) {
+            throw new InputError("va_arg of " + type + " is not supported without the feature 'sse2'");
+        }
+        boolean integer = convention().breakDown(value).part().isScalar() || type.isPointer();
         int size = type.bits() > 64 ? 16 : 8;
         int step = integer ? size : 16;
         VReg field = builder.offset(list, integer ? 0 : 4);
@@ -189,5 +249,10 @@ final class X86CallLowering extends CallLowering {
     @Override
     public int vaListSize() {
         return 24;
+    }
+
+    @Override
+    public int vaListSize(CallConv convention) {
+        return isWindows(convention) ? 8 : vaListSize();
     }
 }

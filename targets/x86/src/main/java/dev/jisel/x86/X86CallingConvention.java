@@ -9,21 +9,39 @@ import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import java.util.List;
 
-/** The System V convention (psABI 3.2.3). Types that C does not have go where llc's default selector puts them. */
-final class X86CallingConvention implements CallingConvention {
+/** The System V convention (psABI 3.2.3). Types that C does not have go where llc's default selector puts them.
+ *
+ * @param floatResults how many XMM registers return a {@code float} or a {@code double}
+ */
+record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements CallingConvention {
     static final List<PhysReg> INTEGER_ARGUMENTS = List.of(RDI, RSI, RDX, RCX, R8, R9);
     static final List<PhysReg> VECTOR_ARGUMENTS = XMM.subList(0, 8);
     private static final List<PhysReg> INTEGER_RESULTS = List.of(RAX, RDX, RCX);
     private static final int XMM_BITS = 128;
 
+    X86CallingConvention(X86Subtarget subtarget) {
+        this(subtarget, 2);
+    }
+
     @Override
     public Breakdown breakDown(ArgValue value) {
         boolean extended = value.flags().extension() != Opcode.G_ANYEXT;
+        LLT element = value.type().element();
+        if (element.isFloat()) {
+            subtarget.require(element);
+        }
+        if (!subtarget.sse()) {
+            LLT bits = element.isFloat() ? element.asScalar() : element;
+            return value.type().isVector() || value.flags().oneLane()
+                    ? Breakdown.laneByLane(value.type(), lane(bits, extended))
+                    : scalar(bits, extended);
+        }
         if (value.flags().oneLane()) {
             return value.type() == F16 ? Breakdown.whole(LLT.vector(8, F16)) : lane(value.type(), extended);
         }
@@ -68,30 +86,59 @@ final class X86CallingConvention implements CallingConvention {
     }
 
     @Override
+    public boolean knows(ArgFlags.Role role) {
+        return true;
+    }
+
+    /** Gives a value the register of its role, if it has one and that is free. {@code inreg} means nothing in 64-bit code. */
+    static boolean assignByRole(ArgValue value, Breakdown breakdown, CCState state) {
+        PhysReg register = switch (value.flags().role()) {
+            case NEST -> X86Registers.R10;
+            case SWIFTERROR -> X86Registers.R12;
+            case SWIFTSELF -> X86Registers.R13;
+            case SWIFTASYNC -> X86Registers.R14;
+            case NONE, INREG -> null;
+        };
+        if (register != null
+                && (breakdown.partCount() > 1
+                        || !isGeneral(breakdown.part())
+                        || breakdown.part().bits() != 64)) {
+            throw new InputError(
+                    "the attribute '" + value.flags().role() + "' on " + value.type() + " is not supported");
+        }
+        return register != null && state.assignRegister(List.of(register));
+    }
+
+    static boolean isGeneral(LLT part) {
+        return part.isScalar() || part.isPointer();
+    }
+
+    @Override
     public void assignArgument(ArgValue value, Breakdown breakdown, CCState state) {
         ArgFlags.ByValue byval = value.flags().byval();
-        LLT part = breakdown.part();
         if (byval != null) {
             state.assignStack(Math.max(8, DataLayout.alignTo(byval.size(), 8)), Math.max(8, byval.alignment()));
         } else if (value.type() == S128 && !value.flags().member() && state.freeAmong(INTEGER_ARGUMENTS) < 2) {
             // An __int128 is never split between a register and the stack.
             state.assignStack(8, 16);
             state.assignStack(8, 8);
-        } else {
+        } else if (!assignByRole(value, breakdown, state)) {
             for (int i = 0; i < breakdown.partCount(); i++) {
-                if (part == F80
-                        || !state.assignRegister(
-                                part.isScalar() || part.isPointer() ? INTEGER_ARGUMENTS : VECTOR_ARGUMENTS)) {
-                    int slot = part.bits() > 64 ? 16 : 8;
-                    state.assignStack(slot, slot);
-                }
+                assignPart(breakdown.part(), state);
             }
+        }
+    }
+
+    static void assignPart(LLT part, CCState state) {
+        if (part == F80 || !state.assignRegister(isGeneral(part) ? INTEGER_ARGUMENTS : VECTOR_ARGUMENTS)) {
+            int slot = part.bits() > 64 ? 16 : 8;
+            state.assignStack(slot, slot);
         }
     }
 
     @Override
     public boolean assignResult(LLT part, CCState state) {
-        if (part.isScalar() || part.isPointer()) {
+        if (isGeneral(part)) {
             return state.assignRegister(INTEGER_RESULTS);
         }
         if (part.isVector()) {
@@ -100,6 +147,7 @@ final class X86CallingConvention implements CallingConvention {
         if (part.bits() == 16) {
             return state.assignRegister(XMM.subList(0, 3));
         }
-        return (part != F80 && state.assignRegister(XMM.subList(0, 2))) || (part != F128 && state.assignRegister(ST));
+        return (part != F80 && state.assignRegister(XMM.subList(0, part == F128 ? 2 : floatResults)))
+                || (part != F128 && state.assignRegister(ST));
     }
 }

@@ -85,13 +85,8 @@ final class X86FlagPatterns {
                 .by(s -> s.emit(JCC, s.root().operand(1), test(s, s.root().reg(0))));
         table.select(op(G_SELECT, F32)).by(this::selectFloat);
         table.select(op(G_SELECT, F64)).by(this::selectFloat);
-        table.select(op(G_SELECT))
-                .by(s -> s.emit(
-                        CMOV.at(Math.max(32, s.result().type().bits())),
-                        s.result(),
-                        s.root().operand(3),
-                        s.root().operand(2),
-                        test(s, s.root().reg(1))));
+        table.select(op(G_SELECT)).by(this::move);
+        table.select(op(G_SELECT).on(X86Registers.GPR)).by(this::move);
         for (LLT type : INTEGERS) {
             int bits = type.bits();
             flagged(table, G_UADDO, type, ADD.rr().at(bits), BELOW);
@@ -204,6 +199,15 @@ final class X86FlagPatterns {
         MachineBasicBlock unequal = onEqual ? s.exchangeFallthrough(target) : target;
         s.emit(JCC, unequal, NOT_EQUAL);
         s.emit(JCC, unequal, PARITY);
+    }
+
+    private void move(Selection s) {
+        s.emit(
+                CMOV.at(Math.max(32, s.result().type().bits())),
+                s.result(),
+                s.root().operand(3),
+                s.root().operand(2),
+                test(s, s.root().reg(1)));
     }
 
     /** A comparison of floats of the same size gives a mask; anything else goes through the general registers. */

@@ -51,6 +51,10 @@ final class X86FloatPatterns {
                             s.compute(ANDPS, s.get(B), mask(s, sign, bits))));
             for (LLT integer : List.of(S32, S64)) {
                 X86Row convert = (type == F32 ? CVTSI2SS : CVTSI2SD).at(integer.bits());
+                table.select(op(G_SITOFP, type, load(integer, address))).by(s -> {
+                    MachineOperand[] at = captured(s, 0);
+                    s.emit(convert.fromMemory(), s.result(), s.compute(ZERO), at[0], at[1], at[2], at[3]);
+                });
                 table.select(op(G_SITOFP, type, reg(integer, A)))
                         .by(s -> s.emit(convert, s.result(), s.compute(ZERO), s.get(A)));
                 table.select(op(G_FPTOSI, integer, reg(type, A)))

@@ -3,19 +3,28 @@ package dev.jisel.x86;
 import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.x86.X86Instructions.*;
 import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Registers.R11;
 
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.DataLayout;
+import dev.jisel.mir.CallEffects;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Frames: the return address, the pushed registers with {@code rbp} first, padding, and the body. */
+/**
+ * Frames: the return address, room for tail calls that need more arguments, the pushed registers with {@code rbp} first, the
+ * saved XMM registers, padding, and the body.
+ */
 final class X86FrameLowering implements FrameLowering {
     private static final int STACK_ALIGNMENT = 16;
     private static final int RED_ZONE = 128;
@@ -33,46 +42,84 @@ final class X86FrameLowering implements FrameLowering {
     @Override
     public void emitProbes(long bytes, MachineBasicBlock before, MachineBasicBlock loop, MachineBasicBlock after) {
         MachineIRBuilder builder = new MachineIRBuilder(loop.function()).atEnd(before);
-        builder.emit(LEA.at(64), X86Addresses.join(X86Registers.R11, X86Addresses.at(RSP, Imm.of(-bytes))));
-        builder.emit(CFI_DEF_CFA, X86Registers.R11, Imm.of(bytes + 8));
+        // Other conventions than C's preserve r11, or pass an argument in it.
+        ClobberSet convention = loop.function().convention();
+        boolean borrows = convention != null && !convention.preserved().equals(X86Registers.INFO.calleeSaved());
+        long depth = borrows ? 16 : 8;
+        if (borrows) {
+            builder.emit(PUSH, R11);
+            builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
+        }
+        builder.emit(LEA.at(64), X86Addresses.join(R11, X86Addresses.at(RSP, Imm.of(-bytes))));
+        builder.emit(CFI_DEF_CFA, R11, Imm.of(bytes + depth));
         builder.atEnd(loop).emit(SUB.ri().at(64), RSP, RSP, Imm.of(FrameInfo.PAGE));
         builder.emit(X86Instructions.MOV_MI.at(32), X86Addresses.join(X86Addresses.at(RSP, Imm.of(0)), Imm.of(0)));
-        builder.emit(X86Instructions.CMP.rr().at(64), RSP, X86Registers.R11);
+        builder.emit(X86Instructions.CMP.rr().at(64), RSP, R11);
         builder.emit(X86Instructions.JCC, loop, X86FlagPatterns.NOT_EQUAL);
         builder.atEnd(after).emit(ADD.ri().at(64), RSP, RSP, Imm.of(bytes));
-        builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));
+        builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
+        if (borrows) {
+            builder.emit(POP, R11);
+            builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));
+        }
     }
 
     @Override
     public Layout layOut(Frame frame) {
-        long pushed = 8L * (1 + frame.saved().size() + (frame.framePointer() ? 1 : 0));
+        List<PhysReg> general = new ArrayList<>(frame.saved().size());
+        List<PhysReg> vectors = new ArrayList<>(0);
+        for (PhysReg register : frame.saved()) {
+            (X86Registers.XMM.contains(register) ? vectors : general).add(register);
+        }
+        long gap = Math.max(0, frame.argumentSaveBytes() - 8);
+        long pushed = gap + 8L * (1 + general.size() + (frame.framePointer() ? 1 : 0));
+        long needed = frame.bodyBytes() + 16L * vectors.size();
         boolean leaf = !frame.makesCalls() && !frame.dynamic();
-        long body = leaf && frame.bodyBytes() == 0
-                ? 0
-                : DataLayout.alignTo(pushed + frame.bodyBytes(), STACK_ALIGNMENT) - pushed;
+        long body = leaf && needed == 0 ? 0 : DataLayout.alignTo(pushed + needed, STACK_ALIGNMENT) - pushed;
         boolean realigned = frame.alignment() > STACK_ALIGNMENT;
         boolean inRedZone = leaf && !realigned && frame.redZoneAllowed() && body <= RED_ZONE;
-        return new X86Layout(frame, pushed, body, inRedZone ? 0 : body, realigned);
+        return new X86Layout(frame, general, vectors, gap, pushed, body, inRedZone ? 0 : body, realigned);
     }
 
     /**
-     * Below the {@code pushed} bytes lies the {@code body}; the stack pointer drops by {@code allocated} to cover it.
+     * The {@code pushed} bytes start with the return address and the {@code gap}. Below them lies the {@code body}; the stack
+     * pointer drops by {@code allocated} to cover it.
      */
-    private record X86Layout(Frame frame, long pushed, long body, long allocated, boolean realigned) implements Layout {
+    private record X86Layout(
+            Frame frame,
+            List<PhysReg> general,
+            List<PhysReg> vectors,
+            long gap,
+            long pushed,
+            long body,
+            long allocated,
+            boolean realigned)
+            implements Layout {
         @Override
         public void emitPrologue(MachineIRBuilder builder) {
-            long depth = 8;
+            long depth = 8 + gap;
+            if (gap != 0) {
+                // A copy of the return address keeps the frame record whole.
+                builder.emit(X86Instructions.MOV_RM.at(64), X86Addresses.join(R11, X86Addresses.at(RSP, Imm.of(0))));
+                emitStackAdjustment(builder, -gap);
+                builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
+                builder.emit(X86Instructions.MOV_MR.at(64), X86Addresses.join(X86Addresses.at(RSP, Imm.of(0)), R11));
+            }
             if (frame.framePointer()) {
                 depth = push(builder, RBP, depth, true);
                 builder.emit(MOV_RR.at(64), RBP, RSP);
                 builder.emit(CFI_DEF_CFA, RBP, Imm.of(depth));
             }
-            for (PhysReg register : frame.saved()) {
+            for (PhysReg register : general) {
                 depth = push(builder, register, depth, !frame.framePointer());
             }
             emitStackAdjustment(builder, -allocated);
             if (allocated != 0 && !frame.framePointer()) {
                 builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth + allocated));
+            }
+            for (int i = 0; i < vectors.size(); i++) {
+                builder.emit(SseInstructions.MOVUPS_MR, X86Addresses.join(vectorSlot(i), vectors.get(i)));
+                builder.emit(CFI_OFFSET, vectors.get(i), Imm.of(-vectorDepth(i)));
             }
             if (realigned) {
                 builder.emit(AND.ri().at(64), RSP, RSP, Imm.of(-frame.alignment()));
@@ -91,19 +138,50 @@ final class X86FrameLowering implements FrameLowering {
             return depth + 8;
         }
 
+        private long vectorDepth(int index) {
+            return pushed + 16L * (index + 1);
+        }
+
+        private MachineOperand[] vectorSlot(int index) {
+            return frame.framePointer()
+                    ? X86Addresses.at(RBP, Imm.of(aboveFramePointer() - vectorDepth(index)))
+                    : X86Addresses.at(RSP, Imm.of(pushed + allocated - vectorDepth(index)));
+        }
+
+        /** How far above the frame pointer the stack arguments start. */
+        private long aboveFramePointer() {
+            return 16 + gap;
+        }
+
+        /** A return pops its arguments itself. A jump leaves the stack pointer where the return address has moved to. */
+        @Override
+        public void emitEpilogue(MachineIRBuilder builder, MachineInstr exit) {
+            emitEpilogue(builder);
+            CallEffects effects = exit.callEffects();
+            long rest = gap + (effects != null && effects.clobbers() != null ? effects.popped() : 0);
+            emitStackAdjustment(builder, rest);
+            if (rest != 0) {
+                builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));
+            }
+        }
+
         @Override
         public void emitEpilogue(MachineIRBuilder builder) {
+            for (int i = 0; i < vectors.size(); i++) {
+                builder.emit(SseInstructions.MOVUPS_RM, X86Addresses.join(vectors.get(i), vectorSlot(i)));
+            }
             long depth = pushed;
             if (realigned || frame.dynamic()) {
-                builder.emit(LEA.at(64), X86Addresses.join(RSP, X86Addresses.at(RBP, Imm.of(16 - pushed))));
+                builder.emit(
+                        LEA.at(64), X86Addresses.join(RSP, X86Addresses.at(RBP, Imm.of(aboveFramePointer() - pushed))));
             } else if (allocated != 0) {
                 emitStackAdjustment(builder, allocated);
                 if (!frame.framePointer()) {
                     builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
                 }
             }
-            for (int i = frame.saved().size() - 1; i >= 0; i--) {
-                builder.emit(POP, frame.saved().get(i));
+            for (int i = general.size() - 1; i >= 0; i--) {
+                builder.emit(POP, general.get(i));
                 depth -= 8;
                 if (!frame.framePointer()) {
                     builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
@@ -111,7 +189,7 @@ final class X86FrameLowering implements FrameLowering {
             }
             if (frame.framePointer()) {
                 builder.emit(POP, RBP);
-                builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));
+                builder.emit(CFI_DEF_CFA, RSP, Imm.of(8 + gap));
             }
         }
 
@@ -133,10 +211,10 @@ final class X86FrameLowering implements FrameLowering {
             long offset = object.offset();
             if (object.kind() == StackObject.Kind.INCOMING) {
                 base = frame.framePointer() ? RBP : RSP;
-                offset += frame.framePointer() ? 16 : pushed + allocated;
+                offset += frame.framePointer() ? aboveFramePointer() : pushed + allocated;
             } else if (object.kind() != StackObject.Kind.OUTGOING && frame.dynamic()) {
                 base = realigned ? RBX : RBP;
-                offset += realigned ? 0 : 16 - pushed - body;
+                offset += realigned ? 0 : aboveFramePointer() - pushed - body;
             } else {
                 offset += allocated - body;
             }

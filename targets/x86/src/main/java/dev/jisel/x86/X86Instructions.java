@@ -193,7 +193,16 @@ final class X86Instructions {
             LEAVE,
             new Field(RM, 64, OperandInfo.use(GR64).in(R11)));
 
+    /** For a convention that passes an argument in {@code r11}. */
+    static final X86Row TAILJMP_R10 = row(
+            "TAILJMPr10",
+            "jmpq*",
+            code(0, 0xFF).digit(4),
+            LEAVE,
+            new Field(RM, 64, OperandInfo.use(GR64).in(X86Registers.R10)));
+
     static final X86Row RET = row("RET64", "retq", code(0, 0xC3), LEAVE);
+    static final X86Row RET_POP = row("RETI64", "retq", code(0, 0xC2), LEAVE, immediate(16));
     static final X86Row PUSH = row("PUSH64r", "pushq", code(0, 0x50), Set.of(SIDE_EFFECTS), in(IN_OPCODE, 64));
     static final X86Row POP = row("POP64r", "popq", code(0, 0x58), Set.of(SIDE_EFFECTS), out(IN_OPCODE, 64));
     static final X86Row UD2 = row("UD2", "ud2", code(0, 0x0F0B), Set.of(SIDE_EFFECTS));

@@ -35,7 +35,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
     private static final List<LLT> WORDS = List.of(S32, S64);
     private static final List<LLT> GENERAL = List.of(S1, S8, S16, S32, S64);
     private static final List<LLT> SSE = List.of(F32, F64);
-    private static final List<LLT> ARITHMETIC = List.of(F32, F64, F80);
+
     private static final List<LLT> FLOATS = List.of(F16, BF16, F32, F64, F80, F128);
     private static final List<LLT> VECTORS =
             List.of(vector(S8), vector(S16), vector(S32), vector(S64), vector(F16), vector(F32), vector(F64));
@@ -46,18 +46,22 @@ final class X86LegalizerInfo extends LegalizerInfo {
     private static final int SIGNED_32_BIT_SPACE = 270;
     private static final int LAST_SIZED_SPACE = 272;
 
-    X86LegalizerInfo() {
-        super(join(join(GENERAL, FLOATS), join(VECTORS, List.of(P0, vector(P0)))));
-
+    X86LegalizerInfo(X86Subtarget subtarget) {
+        super(
+                subtarget.sse()
+                        ? join(join(GENERAL, FLOATS), join(VECTORS, List.of(P0, vector(P0))))
+                        : join(GENERAL, List.of(P0)));
         integerRules();
         memoryRules();
-        floatRules();
-        X86PackedPatterns.addRules(this);
+        if (subtarget.sse()) {
+            floatRules(subtarget.x87() ? List.of(F32, F64, F80) : SSE);
+            X86PackedPatterns.addRules(this);
+        }
     }
 
     private void integerRules() {
         forOps(G_CONSTANT).legalFor(GENERAL).legalFor(P0);
-        forOps(G_SELECT).legalFor(GENERAL, BOOLEAN).legalFor(List.of(P0, F32, F64), BOOLEAN);
+        forOps(G_SELECT).legalFor(GENERAL, BOOLEAN).legalFor(List.of(P0), BOOLEAN);
         forOps(G_BRCOND).legalFor(S1);
         forOps(G_PTR_ADD).legalFor(List.of(P0), List.of(S64));
         forOps(G_ADD, G_SUB, G_SHL, G_LSHR, G_ASHR, G_ROTL, G_ROTR).legalFor(INTEGERS);
@@ -83,19 +87,20 @@ final class X86LegalizerInfo extends LegalizerInfo {
                 .customIf(query -> query.type(1) != P0 && isFlat(query.type(1)), X86LegalizerInfo::accessInSpaceZero);
     }
 
-    private void floatRules() {
+    private void floatRules(List<LLT> arithmetic) {
+        forOps(G_SELECT).legalFor(SSE, BOOLEAN);
         forOps(G_FCONSTANT).legalFor(FLOATS);
-        forOps(G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT, G_FNEG, G_FABS).legalFor(ARITHMETIC);
+        forOps(G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT, G_FNEG, G_FABS).legalFor(arithmetic);
         forOps(G_FCOPYSIGN).legalFor(SSE);
         forOps(G_FCMP)
                 .legalIf(query -> query.type(0) == S1
-                        && ARITHMETIC.contains(query.type(1))
+                        && arithmetic.contains(query.type(1))
                         && query.condition() != F_FALSE
                         && query.condition() != F_TRUE);
-        forOps(G_FPEXT).legalFor(ARITHMETIC, ARITHMETIC).libcallFor(List.of(F32), List.of(F16));
-        forOps(G_FPTRUNC).legalFor(ARITHMETIC, ARITHMETIC).libcallFor(List.of(F16), List.of(F32, F64, F80, F128));
-        forOps(G_SITOFP).legalFor(ARITHMETIC, WORDS);
-        forOps(G_FPTOSI).legalFor(WORDS, ARITHMETIC);
+        forOps(G_FPEXT).legalFor(arithmetic, arithmetic).libcallFor(List.of(F32), List.of(F16));
+        forOps(G_FPTRUNC).legalFor(arithmetic, arithmetic).libcallFor(List.of(F16), List.of(F32, F64, F80, F128));
+        forOps(G_SITOFP).legalFor(arithmetic, WORDS);
+        forOps(G_FPTOSI).legalFor(WORDS, arithmetic);
         List<LLT> xmm = join(VECTORS, List.of(F128));
         RuleSet casts = forOps(G_BITCAST).legalFor(xmm, xmm);
         for (LLT type : List.of(F16, BF16, F32, F64)) {

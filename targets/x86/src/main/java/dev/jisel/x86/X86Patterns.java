@@ -8,14 +8,17 @@ import static dev.jisel.x86.X86Addresses.join;
 import static dev.jisel.x86.X86Instructions.*;
 import static dev.jisel.x86.X86Registers.*;
 
+import dev.jisel.ir.InputError;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The patterns for addresses, integer loads and stores, and control; and the table that all patterns go into. */
@@ -27,14 +30,17 @@ final class X86Patterns {
 
     private X86Patterns() {}
 
-    static PatternTable create(boolean positionIndependent) {
+    static PatternTable create(X86Subtarget subtarget) {
         PatternTable table = new PatternTable();
-        X86Addresses address = new X86Addresses(positionIndependent);
+        X86Addresses address = new X86Addresses(subtarget.positionIndependent());
         X86IntegerPatterns.add(table, address);
-        X86FloatPatterns.add(table, address);
-        X86VectorPatterns.add(table, address);
-        X86PackedPatterns.add(table);
-        X87Patterns.add(table, address);
+        if (subtarget.sse()) {
+            X86FloatPatterns.add(table, address);
+            X86Banks.addPatterns(table, address);
+            X86VectorPatterns.add(table, address);
+            X86PackedPatterns.add(table);
+            X87Patterns.add(table, address);
+        }
         X86AtomicPatterns.add(table, address);
         new X86FlagPatterns(address).add(table);
         addresses(table, address);
@@ -95,9 +101,27 @@ final class X86Patterns {
             s.emit(JMP64TABLE, s.compute(ADD.rr().at(64), distance, start), s.get(B));
         });
         table.select(op(G_CALL)).by(s -> s.emitCall(CALL64, CALL64R, "PLT"));
-        table.select(op(G_TAIL_CALL)).by(s -> s.emitCall(TAILJMP, TAILJMP_R, "PLT"));
-        table.select(op(G_RETURN)).by(s -> s.emit(RET, s.root().operands()));
+        table.select(op(G_TAIL_CALL))
+                .by(s -> s.emitCall(
+                        TAILJMP,
+                        List.of(s.root().operands()).contains(X86Registers.R11)
+                                ? X86Instructions.TAILJMP_R10
+                                : TAILJMP_R,
+                        "PLT"));
+        table.select(op(G_RETURN)).by(X86Patterns::leave);
         table.select(op(G_TRAP)).as(UD2);
         table.select(op(G_DEBUGTRAP)).as(INT3);
+    }
+
+    private static void leave(Selection s) {
+        long popped = s.root().poppedBytes();
+        if (popped > 0xFFFF) {
+            throw new InputError("a callee cannot pop more than 65535 bytes of arguments");
+        }
+        List<MachineOperand> operands = new ArrayList<>(List.of(s.root().operands()));
+        if (popped != 0) {
+            operands.add(0, Imm.of(popped));
+        }
+        s.emit(popped == 0 ? RET : X86Instructions.RET_POP, operands.toArray(new MachineOperand[0]));
     }
 }

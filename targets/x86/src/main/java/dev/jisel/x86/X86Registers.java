@@ -33,8 +33,8 @@ final class X86Registers {
     /** The top of the x87 stack, which only ever carries results. */
     static final List<PhysReg> ST = List.of(new PhysReg("st0", 0, 33, 0), new PhysReg("st1", 1, 34, 0));
 
-    private static final RegisterBank GPR = new RegisterBank("gpr");
-    private static final RegisterBank VECR = new RegisterBank("vecr");
+    static final RegisterBank GPR = new RegisterBank("gpr");
+    static final RegisterBank VECR = new RegisterBank("vecr");
 
     static final RegisterClass GR64 = new RegisterClass(
             "gr64", GPR, 8, List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R14, R15, R12, R13));

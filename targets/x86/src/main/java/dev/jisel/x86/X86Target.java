@@ -5,6 +5,7 @@ import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
@@ -17,13 +18,13 @@ import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
+import dev.jisel.regbank.BankMappings;
 import java.util.List;
 
 /** x86-64 on ELF systems. */
 public final class X86Target implements Target {
     private static final List<String> OTHER_ABIS =
             List.of("windows", "win32", "mingw", "cygwin", "uefi", "apple", "darwin", "x32");
-    private static final List<String> REQUIRED_FEATURES = List.of("sse", "sse2", "x87", "cmov", "64bit");
 
     @Override
     public List<String> architectures() {
@@ -33,6 +34,11 @@ public final class X86Target implements Target {
     @Override
     public String description() {
         return "64-bit x86 with the System V ABI";
+    }
+
+    @Override
+    public Processors processors() {
+        return X86Processors.TABLE;
     }
 
     @Override
@@ -46,38 +52,21 @@ public final class X86Target implements Target {
         if (!options.abi().isEmpty()) {
             throw new InputError("x86-64 has no ABI '" + options.abi() + "'");
         }
-        checkFeatures(options.features());
-        boolean baseline = List.of("", "generic", "x86-64", "x86-64-v2").contains(options.cpu());
-        X86CallLowering calls = new X86CallLowering(
-                new X86CallingConvention(), !baseline || options.features().contains("+avx"));
+        X86Subtarget subtarget = X86Subtarget.of(options);
         DataLayout layout =
                 new DataLayout("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128");
         return new Machine(
                 layout,
                 X86Registers.INFO,
                 X86Row.all(),
-                calls,
-                new X86LegalizerInfo(),
-                X86Patterns.create(options.positionIndependent()),
+                new X86CallLowering(subtarget),
+                new X86TargetLowering(subtarget),
+                new X86LegalizerInfo(subtarget),
+                X86Banks.mappings(subtarget),
+                X86Patterns.create(subtarget),
                 new X86InstrInfo(),
                 new X86FrameLowering(),
                 new X86Encoder());
-    }
-
-    /** More features than the baseline only permit, but the code cannot do with fewer. */
-    static void checkFeatures(String features) {
-        if (features.startsWith("-")
-                || features.contains(",-")
-                || features.contains("+soft-float")
-                || features.contains("+retpoline")) {
-            for (String feature : features.split(",", -1)) {
-                if (feature.equals("+soft-float")
-                        || feature.startsWith("+retpoline")
-                        || (feature.startsWith("-") && REQUIRED_FEATURES.contains(feature.substring(1)))) {
-                    throw new InputError("the target feature '" + feature + "' is not supported");
-                }
-            }
-        }
     }
 
     private record Machine(
@@ -85,7 +74,9 @@ public final class X86Target implements Target {
             RegisterInfo registers,
             List<X86Row> instructions,
             CallLowering callLowering,
+            TargetLowering targetLowering,
             LegalizerInfo legalizerInfo,
+            BankMappings bankMappings,
             PatternTable patterns,
             InstrInfo instrInfo,
             FrameLowering frameLowering,
@@ -99,11 +90,6 @@ public final class X86Target implements Target {
         @Override
         public Toolchain toolchain() {
             return new X86Toolchain(cAbi().layout());
-        }
-
-        @Override
-        public TargetLowering targetLowering() {
-            return new X86TargetLowering();
         }
 
         @Override

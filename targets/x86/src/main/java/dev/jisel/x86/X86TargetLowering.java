@@ -3,6 +3,7 @@ package dev.jisel.x86;
 import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.ir.Condition;
+import dev.jisel.ir.InputError;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
@@ -13,10 +14,11 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Thread-local storage and the stack guard, which Linux keeps behind {@code fs}. */
-final class X86TargetLowering implements TargetLowering {
+record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
     private static final int GUARD_OFFSET = 0x28;
 
     private static VReg loadFromThread(CodeBuilder builder, int offset) {
@@ -55,10 +57,19 @@ final class X86TargetLowering implements TargetLowering {
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
                 Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> loadFromThread(builder, 0));
             default ->
-                name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.")
-                        ? X86Intrinsics.find(name.split("\\.", 4)[3])
-                        : null;
+                name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.") ? sseIntrinsic(name) : null;
         };
+    }
+
+    private @Nullable Intrinsic sseIntrinsic(String name) {
+        Intrinsic found = X86Intrinsics.find(name.split("\\.", 4)[3]);
+        if (found != null
+                && !subtarget.sse()
+                && Stream.concat(found.results().stream(), found.parameters().stream())
+                        .anyMatch(LLT::isVector)) {
+            throw new InputError("the intrinsic @" + name + " needs the feature 'sse2'");
+        }
+        return found;
     }
 
     private static Intrinsic withCarry(Opcode opcode, String name) {

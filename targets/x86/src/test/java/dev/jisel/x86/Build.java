@@ -5,6 +5,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
+import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
 import dev.jisel.testkit.internal.CasePrograms;
@@ -21,6 +22,7 @@ record Build(boolean optimize, FileType fileType, boolean pic, Selector selector
     static final Path RESOURCES = Path.of("src/test/resources");
     static final CompileOptions OPTIONS =
             CompileOptions.DEFAULT.withTriple(TRIPLE).withVerify(true);
+    static final X86Subtarget SUBTARGET = X86Subtarget.of(new TargetOptions(TRIPLE, "", "", "", true));
     static final Build O0 = new Build(false, FileType.OBJECT, true, Selector.GLOBAL_ISEL);
     static final Build O2 = new Build(true, FileType.OBJECT, true, Selector.GLOBAL_ISEL);
     static final Build DAG = new Build(true, FileType.OBJECT, true, Selector.DAG);

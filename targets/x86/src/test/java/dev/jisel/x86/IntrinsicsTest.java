@@ -66,7 +66,7 @@ class IntrinsicsTest {
 
     /** Calls the intrinsic on whole random words, and on words with six random bits, which serve as shift amounts. */
     private void add(String name, int predicate) {
-        Intrinsic intrinsic = new X86TargetLowering().intrinsic("llvm.x86." + name);
+        Intrinsic intrinsic = new X86TargetLowering(Build.SUBTARGET).intrinsic("llvm.x86." + name);
         assertThat(intrinsic).as(name).isNotNull();
         names.add("@" + name + "." + predicate);
         ir.append("define void " + names.get(names.size() - 1) + "(ptr %memory, ptr %results) {\n");

@@ -9,6 +9,7 @@ import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.CallingConvention;
@@ -20,6 +21,7 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.ir.FloatType;
 import dev.jisel.ir.IntType;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.RegisterInfo;
@@ -47,7 +49,7 @@ import org.junit.jupiter.api.Test;
 class PlantedFaultsTest {
     /** The real convention, until a method is overridden. */
     private static class Copy implements CallingConvention {
-        private final CallingConvention real = new X86CallingConvention();
+        private final CallingConvention real = new X86CallingConvention(Build.SUBTARGET);
 
         @Override
         public Breakdown breakDown(ArgValue value) {
@@ -119,7 +121,10 @@ class PlantedFaultsTest {
     }
 
     private static List<Target> target(CallingConvention convention) {
-        return target("callLowering", new X86CallLowering(convention, false));
+        return target(
+                "callLowering",
+                new X86CallLowering(
+                        Build.SUBTARGET, List.of(new CallConv(ClobberSet.ofC(X86Registers.INFO), convention))));
     }
 
     private static CrossCheck check(List<Target> targets, Peer peer) {

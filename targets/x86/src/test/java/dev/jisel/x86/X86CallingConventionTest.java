@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class X86CallingConventionTest {
-    private final X86CallLowering lowering = new X86CallLowering(new X86CallingConvention(), false);
+    private final X86CallLowering lowering = new X86CallLowering(Build.SUBTARGET);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

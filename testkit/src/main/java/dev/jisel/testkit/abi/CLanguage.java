@@ -48,7 +48,7 @@ final class CLanguage extends Language<CType> {
 
     /** Makes only types that pass the test. */
     CLanguage(TargetMachine machine, Predicate<CType> known) {
-        super(machine);
+        super(machine, machine.callLowering().conventions().get(0));
         this.known = known;
         CAbi own = machine.cAbi();
         if (own == null) {

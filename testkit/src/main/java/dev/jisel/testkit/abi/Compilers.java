@@ -1,5 +1,6 @@
 package dev.jisel.testkit.abi;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
@@ -35,23 +36,32 @@ final class Compilers {
 
     final CompileOptions options;
     final TargetMachine machine;
+    final List<Target> targets;
+    final CallConv convention;
     final Toolchain toolchain;
     final Toolchain.Shim shim;
     private final Jisel globalIsel;
     private final Jisel dag;
     private final Map<String, byte[]> runtime = new HashMap<>();
 
-    Compilers(CompileOptions options, List<Target> targets) {
+    Compilers(CompileOptions options, List<Target> targets, String convention) {
+        this.targets = targets;
         this.options = options.withFileType(CompileOptions.FileType.OBJECT).withThreads(1);
         globalIsel = new Jisel(this.options.withSelector(Selector.GLOBAL_ISEL), targets);
         dag = new Jisel(this.options.withSelector(Selector.DAG), targets);
         machine = globalIsel.machine();
+        this.convention = machine.callLowering().convention(convention);
         Toolchain own = machine.toolchain();
         if (own == null) {
             throw new InputError("this target does not say how its programs are built and run");
         }
         toolchain = own;
         shim = own.shim();
+    }
+
+    /** The shim knows only C's registers, so calls in other conventions go without it and only their values are checked. */
+    boolean hasShim() {
+        return convention == machine.callLowering().conventions().get(0);
     }
 
     Jisel own(Peer peer) {

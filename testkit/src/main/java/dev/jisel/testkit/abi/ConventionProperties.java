@@ -2,6 +2,7 @@ package dev.jisel.testkit.abi;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.Location;
@@ -21,18 +22,18 @@ import dev.jisel.ir.Source;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.interpreter.ExecutionError;
 import dev.jisel.mir.interpreter.Interpreter;
 import dev.jisel.mir.interpreter.Memory;
 import dev.jisel.mir.text.MirParser;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Each part has a location. Locations are aligned, and none overlaps another.
- *   <li>A result is demoted exactly when the return convention has no registers for it.
+ *   <li>A result that the target's hook does not demote has registers, and a call carries the convention's clobber set.
  *   <li>The selected code of a caller and of a callee uses the planned locations.
  *   <li>With GlobalISel, a lowered caller and callee deliver every byte in the interpreter. SelectionDAG leaves no generic
  *       MIR to interpret.
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConventionProperties {
     private final TargetMachine machine;
+    private final CallConv convention;
     private final IRLanguage language;
     private final Jisel selecting;
     private final @Nullable Jisel translating;
@@ -58,37 +60,46 @@ public final class ConventionProperties {
     }
 
     public ConventionProperties(CompileOptions options, List<Target> targets) {
+        this(options, targets, "ccc");
+    }
+
+    /** For the convention that IR calls by this name. */
+    public ConventionProperties(CompileOptions options, List<Target> targets, String convention) {
         CompileOptions checked = options.withVerify(true).withThreads(1);
         selecting = new Jisel(checked.withStopAfter(Stage.INSTRUCTION_SELECT), targets);
         translating = options.selector() == Selector.DAG
                 ? null
                 : new Jisel(checked.withStopAfter(Stage.IRTRANSLATOR), targets);
         machine = selecting.machine();
-        language = new IRLanguage(machine);
+        this.convention = machine.callLowering().convention(convention);
+        language = new IRLanguage(machine, this.convention);
     }
 
     public TargetMachine machine() {
         return machine;
     }
 
+    public CallConv convention() {
+        return convention;
+    }
+
     /** Checks all the properties. Returns false, with nothing checked, if the convention refuses the signature. */
     public boolean check(Signature<Param> signature) {
         SignaturePlan plan;
         try {
-            plan = SignaturePlan.of(signature, machine.callLowering(), machine.dataLayout());
+            plan = SignaturePlan.of(signature, machine.callLowering(), convention, machine.dataLayout());
         } catch (InputError refused) {
             return false;
         }
         try {
             checkLocations(plan.arguments());
             checkLocations(plan.results());
-            require(
-                    plan.demoted() == (machine.callLowering().convention().planResults(plan.resultParts()) == null),
-                    "the result is demoted although it fits the return registers");
+
             Call call = language.call(signature);
             List<MachineFunction> selected = lower(selecting, call);
             SelectedCall.checkCaller(selected.get(0), signature, plan);
             SelectedCall.checkCallee(selected.get(1), signature, plan);
+            SelectedCall.checkClobbers(selected.get(0), selected.get(1), convention);
             if (translating != null) {
                 checkDelivery(translating, signature);
             }
@@ -107,8 +118,7 @@ public final class ConventionProperties {
     }
 
     private void checkLocations(CallPlan plan) {
-        long units = machine.registers().stackPointer().units();
-        Set<PhysReg> registers = new HashSet<>();
+        List<PhysReg> registers = new ArrayList<>(List.of(machine.registers().stackPointer()));
         BitSet stack = new BitSet();
         LLT pointer = LLT.of(PointerType.PTR, machine.dataLayout());
         int stackAlignment = machine.callLowering().stackAlignment();
@@ -118,8 +128,8 @@ public final class ConventionProperties {
             int parts = byval != null
                     ? 1
                     : assignment.byReference()
-                            ? machine.callLowering()
-                                    .convention()
+                            ? convention
+                                    .rules()
                                     .breakDown(new ArgValue(pointer, 0, ArgFlags.PLAIN))
                                     .partCount()
                             : assignment.breakdown().partCount();
@@ -139,9 +149,10 @@ public final class ConventionProperties {
                 int offset = (int) location.offset();
                 if (register != null) {
                     require(
-                            registers.add(register) && (units & register.units()) == 0,
+                            !registers.contains(register)
+                                    && !RegisterSet.of(registers).overlaps(register),
                             location + " overlaps another location");
-                    units |= register.units();
+                    registers.add(register);
                 } else {
                     require(
                             offset >= 0 && offset + size <= plan.stackBytes(),
@@ -157,8 +168,13 @@ public final class ConventionProperties {
     /** The caller and the callee. */
     private List<MachineFunction> lower(Jisel jisel, Call call) throws CompileException {
         String text = IRText.HEADER
-                + IRText.caller(call, "caller", "callee")
-                + IRText.callee(call, "callee", null, machine.callLowering().vaListSize());
+                + IRText.caller(call, convention.name(), "caller", "callee")
+                + IRText.callee(
+                        call,
+                        convention.name(),
+                        "callee",
+                        null,
+                        machine.callLowering().vaListSize(convention));
         return new MirParser(
                         new Source("call.mir", jisel.compile("call.ll", text).bytes()))
                 .functions(machine);

@@ -1,5 +1,6 @@
 package dev.jisel.testkit.abi;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.calllowering.abi.Param;
 import dev.jisel.calllowering.abi.Signature;
@@ -7,6 +8,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.InputError;
 import java.util.List;
 
 /**
@@ -30,7 +32,23 @@ public final class CrossCheck {
 
     /** Calls from {@code caller} to {@code callee}, and if {@code bothWays} back, on one of the given targets. */
     public CrossCheck(CompileOptions options, List<Target> targets, Peer caller, Peer callee, boolean bothWays) {
-        trial = new Trial(new Compilers(options, targets), caller, callee, bothWays);
+        this(new Trial(new Compilers(options, targets, "ccc"), caller, callee, bothWays));
+    }
+
+    private CrossCheck(Trial trial) {
+        this.trial = trial;
+    }
+
+    /** The same check in the convention that IR calls by this name. Outside C's, only the values are checked. */
+    public CrossCheck inConvention(String name) {
+        Compilers compilers = new Compilers(trial.compilers().options, trial.compilers().targets, name);
+        if (compilers.convention.is(CallConv.Trait.HANDLER)) {
+            throw new InputError("only the hardware calls a function of the convention '" + name + "'");
+        }
+        if (readsC() && !compilers.hasShim()) {
+            throw new InputError("the convention '" + name + "' can be tested only against compilers that read IR");
+        }
+        return new CrossCheck(new Trial(compilers, trial.caller(), trial.callee(), trial.bothWays()));
     }
 
     /** jisel against another compiler, in both directions. */
@@ -46,7 +64,9 @@ public final class CrossCheck {
     /** Tests random signatures: those that {@link Signatures} makes. */
     public Report run(int count, long seed, Progress progress) {
         TargetMachine machine = trial.compilers().machine;
-        Language<?> language = readsC() ? new CLanguage(machine, this::isKnown) : new IRLanguage(machine);
+        Language<?> language = readsC()
+                ? new CLanguage(machine, this::isKnown)
+                : new IRLanguage(machine, trial.compilers().convention);
         return campaign(language).run(count, seed, progress);
     }
 
@@ -60,7 +80,7 @@ public final class CrossCheck {
         if (readsC()) {
             throw new IllegalArgumentException("a C compiler cannot build IR signatures");
         }
-        return campaign(new IRLanguage(trial.compilers().machine))
+        return campaign(new IRLanguage(trial.compilers().machine, trial.compilers().convention))
                 .run(signatures.size(), signatures::get, new Progress() {});
     }
 

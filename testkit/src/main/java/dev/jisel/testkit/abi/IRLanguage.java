@@ -6,6 +6,7 @@ import static dev.jisel.ir.IntType.I32;
 import static dev.jisel.ir.IntType.I64;
 import static dev.jisel.ir.PointerType.PTR;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.calllowering.abi.CType;
@@ -43,8 +44,8 @@ final class IRLanguage extends Language<Param> {
     private final List<Type> floats;
     private final Map<Type, CType> variadic = new LinkedHashMap<>();
 
-    IRLanguage(TargetMachine machine) {
-        super(machine);
+    IRLanguage(TargetMachine machine, CallConv convention) {
+        super(machine, convention);
         floats = List.of(
                 FloatType.HALF,
                 FLOAT,

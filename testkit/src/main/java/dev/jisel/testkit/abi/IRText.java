@@ -16,21 +16,30 @@ final class IRText {
     static final String HEADER = """
         @abi_in = external dso_local global i8, align 64
         @abi_out = external dso_local global i8, align 64
-        declare dso_local void @abi_shim()
+        @abi_callee = external dso_local global ptr
+            declare dso_local void @abi_shim()
         declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)
         declare void @llvm.va_start.p0(ptr)
         declare void @llvm.va_end.p0(ptr)
         """;
 
+    /** As the target of a call, the function that the driver has chosen, with no shim in between. */
+    static final String UNSHIMMED = "abi_callee";
+
     private static final String IN = "@abi_in";
     private static final String OUT = "@abi_out";
 
     private final Call call;
+
+    /** The keyword and a blank; empty for C. */
+    private final String convention;
+
     private final StringBuilder body = new StringBuilder();
     private int names;
 
-    private IRText(Call call) {
+    private IRText(Call call, String convention) {
         this.call = call;
+        this.convention = convention.equals("ccc") ? "" : convention + " ";
     }
 
     /** An extended integer is cut from a wider one, so that the bits above it are not right by luck. */
@@ -39,13 +48,13 @@ final class IRText {
     }
 
     /** A function of no arguments that makes the call to {@code target}. */
-    static String caller(Call call, String name, String target) {
-        return new IRText(call).caller(name, target);
+    static String caller(Call call, String convention, String name, String target) {
+        return new IRText(call, convention).caller(name, target);
     }
 
     /** The called function. If there are variadic arguments, it hands its {@code va_list} to {@code reader}, if any. */
-    static String callee(Call call, String name, @Nullable String reader, int vaListSize) {
-        return new IRText(call).callee(name, reader, vaListSize);
+    static String callee(Call call, String convention, String name, @Nullable String reader, int vaListSize) {
+        return new IRText(call, convention).callee(name, reader, vaListSize);
     }
 
     private String caller(String name, String target) {
@@ -59,8 +68,9 @@ final class IRText {
                 .map(Param::type)
                 .toList();
         String type = new FunctionType(call.ir.result().type(), named, call.ir.variadic()).toString();
-        String instruction = "call " + call.ir.result().asResult()
-                + type.substring(call.ir.result().type().toString().length()) + " @" + target + "(" + arguments + ")";
+        String callee = target.equals(UNSHIMMED) ? value("load ptr, ptr @" + target) : "@" + target;
+        String instruction = "call " + convention + call.ir.result().asResult()
+                + type.substring(call.ir.result().type().toString().length()) + " " + callee + "(" + arguments + ")";
         if (call.ir.result().equals(Param.VOID)) {
             add(instruction);
         } else {
@@ -102,8 +112,8 @@ final class IRText {
         }
         String result =
                 call.ir.result().equals(Param.VOID) ? "void" : call.ir.result().type() + " " + result();
-        return declaration + "define " + call.ir.result().asResult() + " @" + name + "(" + parameters + ") nounwind {\n"
-                + body + "  ret " + result + "\n}\n";
+        return declaration + "define " + convention + call.ir.result().asResult() + " @" + name + "(" + parameters
+                + ") nounwind {\n" + body + "  ret " + result + "\n}\n";
     }
 
     private String result() {

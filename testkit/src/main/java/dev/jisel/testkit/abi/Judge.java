@@ -20,6 +20,9 @@ record Judge(Call call, SignaturePlan plan, Compilers compilers, Run run, Observ
     Optional<Fault> fault() {
         List<Value> order = new ArrayList<>(call.values);
         Collections.rotate(order, -1);
+        if (!compilers.hasShim()) {
+            return order.stream().map(this::delivery).flatMap(Optional::stream).findFirst();
+        }
         return Stream.of(
                         order.stream().map(this::delivery),
                         order.stream().map(this::extension),

@@ -2,12 +2,14 @@ package dev.jisel.testkit.abi;
 
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.abi.Passing;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FloatType;
+import dev.jisel.ir.InputError;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
 import dev.jisel.mir.LLT;
@@ -33,11 +35,13 @@ abstract class Language<T> {
     }
 
     final TargetMachine machine;
+    final CallConv convention;
     final DataLayout layout;
     private final int integerRegisters;
     private final int floatRegisters;
 
-    Language(TargetMachine machine) {
+    Language(TargetMachine machine, CallConv convention) {
+        this.convention = convention;
         this.machine = machine;
         this.layout = machine.dataLayout();
         this.integerRegisters = registersFor(PointerType.PTR);
@@ -79,12 +83,27 @@ abstract class Language<T> {
                 signature.values().stream().map(this::shape).toList());
     }
 
-    /** How many values of a type the convention passes before it turns to the stack. */
+    /** How many values of a type the convention passes before it turns to the stack, or gives up. */
     private int registersFor(Type type) {
-        List<ArgValue> values = Collections.nCopies(32, new ArgValue(LLT.of(type, layout), 0, ArgFlags.PLAIN));
-        return (int) machine.callLowering().convention().planArguments(values, false).assignments().stream()
-                .takeWhile(assignment -> assignment.locations().get(0).register() != null)
-                .count();
+        ArgValue value = new ArgValue(LLT.of(type, layout), 0, ArgFlags.PLAIN);
+        int count = 0;
+        try {
+            while (count < 32
+                    && convention
+                                    .rules()
+                                    .planArguments(Collections.nCopies(count + 1, value), false)
+                                    .assignments()
+                                    .get(count)
+                                    .locations()
+                                    .get(0)
+                                    .register()
+                            != null) {
+                count++;
+            }
+        } catch (InputError refused) {
+            return count;
+        }
+        return count;
     }
 
     /** Most signatures first use up nearly all the registers of a kind, since conventions go wrong at that edge. */
@@ -101,13 +120,23 @@ abstract class Language<T> {
             arguments.add(draw(random, arguments.isEmpty() ? Role.FIRST : Role.NAMED));
         }
         int named = arguments.size();
-        boolean variadic = named > 0 && random.nextInt(5) == 0;
+        boolean variadic = named > 0 && random.nextInt(5) == 0 && hasVariadics();
         for (int i = variadic ? random.nextInt(10) : 0; i > 0 && allows(Role.VARIADIC, plain()); i--) {
             arguments.add(draw(random, Role.VARIADIC));
         }
         Signature<T> signature = new Signature<>(
-                random.nextInt(8) == 0 ? nothing() : draw(random, Role.RESULT), arguments, named, variadic);
+                random.nextInt(8) == 0 || convention.is(CallConv.Trait.RETURNS_NOTHING)
+                        ? nothing()
+                        : draw(random, Role.RESULT),
+                arguments,
+                named,
+                variadic);
         return isValid(signature) ? signature : with(signature, 0, nothing());
+    }
+
+    /** Variadic arguments are read by C code, which knows only C's convention. */
+    private boolean hasVariadics() {
+        return convention == machine.callLowering().conventions().get(0);
     }
 
     private T draw(Random random, Role role) {

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
  * @param outline the kinds of place alone, such as {@code [register, stack]}
  */
 record Placement(String text, Set<String> outline) {
-    static final Placement UNKNOWN = new Placement("not seen, since the call does not return", Set.of());
+    static final Placement UNKNOWN =
+            new Placement("not seen, since the call does not return or goes past the shim", Set.of());
 
     /** How far past the arguments that jisel expects another compiler's are looked for. */
     private static final int SLACK = 32;

@@ -2,11 +2,14 @@ package dev.jisel.testkit.abi;
 
 import static dev.jisel.testkit.abi.ConventionProperties.require;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.Location;
 import dev.jisel.calllowering.abi.Param;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.calllowering.abi.SignaturePlan;
+import dev.jisel.mir.CallEffects;
+import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -17,6 +20,7 @@ import dev.jisel.mir.StackObject;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -31,11 +35,7 @@ final class SelectedCall {
     private SelectedCall() {}
 
     static void checkCaller(MachineFunction caller, Signature<Param> signature, SignaturePlan plan) {
-        // Calls before the last one copy memory.
-        MachineInstr call = instructions(caller)
-                .filter(instr -> instr.is(InstrDesc.Trait.CALL))
-                .reduce((first, last) -> last)
-                .orElseThrow();
+        MachineInstr call = call(caller);
         List<PhysReg> passed = registers(call, call.defCount(), call.operandCount());
         require(
                 signature.variadic()
@@ -52,6 +52,24 @@ final class SelectedCall {
                 plan.arguments().assignments(),
                 location -> location.register() == null,
                 true);
+    }
+
+    /** Calls before the last one copy memory. */
+    private static MachineInstr call(MachineFunction caller) {
+        return instructions(caller)
+                .filter(instr -> instr.is(InstrDesc.Trait.CALL))
+                .reduce((first, last) -> last)
+                .orElseThrow();
+    }
+
+    static void checkClobbers(MachineFunction caller, MachineFunction callee, CallConv convention) {
+        CallEffects effects = call(caller).callEffects();
+        ClobberSet carried = effects == null ? null : effects.clobbers();
+        require(carried == convention.clobbers(), "the call clobbers as " + carried + " does");
+        require(
+                String.valueOf(Objects.requireNonNullElse(callee.convention(), "ccc"))
+                        .equals(convention.name()),
+                "the callee preserves as " + callee.convention() + " does");
     }
 
     static void checkCallee(MachineFunction callee, Signature<Param> signature, SignaturePlan plan) {

@@ -1,5 +1,6 @@
 package dev.jisel.testkit.abi;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.calllowering.abi.Param;
 import dev.jisel.calllowering.abi.Signature;
@@ -22,7 +23,12 @@ public final class Signatures {
      * variadics.
      */
     public static Arbitrary<Signature<Param>> ir(TargetMachine machine) {
-        return of(new IRLanguage(machine));
+        return ir(machine, machine.callLowering().conventions().get(0));
+    }
+
+    /** The same for any of the target's conventions, at the edges of its registers. */
+    public static Arbitrary<Signature<Param>> ir(TargetMachine machine, CallConv convention) {
+        return of(new IRLanguage(machine, convention));
     }
 
     /**

@@ -18,12 +18,17 @@ record Sources(List<Call> calls, Compilers compilers, List<Peer> peers) {
                 text.append(new CText(call, number)
                         .callerAndCallee(peer.symbol("caller", number), peer.symbol("callee", number)));
             } else {
-                text.append(IRText.caller(call, peer.symbol("caller", number), "abi_shim"));
+                text.append(IRText.caller(
+                        call,
+                        compilers.convention.name(),
+                        peer.symbol("caller", number),
+                        compilers.hasShim() ? "abi_shim" : IRText.UNSHIMMED));
                 text.append(IRText.callee(
                         call,
+                        compilers.convention.name(),
                         peer.symbol("callee", number),
                         needsReader(call) ? "reader_" + number : null,
-                        compilers.machine.callLowering().vaListSize()));
+                        compilers.machine.callLowering().vaListSize(compilers.convention)));
             }
         }
         return text.toString();

@@ -91,7 +91,7 @@ record Trial(Compilers compilers, Peer caller, Peer callee, boolean bothWays) {
             if (fault.value() >= 0) {
                 placements.put(
                         peer,
-                        seen == null
+                        seen == null || !compilers.hasShim()
                                 ? Placement.UNKNOWN
                                 : Placement.of(call, call.values.get(fault.value()), plan(call), seen));
             }
@@ -108,6 +108,7 @@ record Trial(Compilers compilers, Peer caller, Peer callee, boolean bothWays) {
     }
 
     private SignaturePlan plan(Call call) {
-        return SignaturePlan.of(call.ir, compilers.machine.callLowering(), compilers.machine.dataLayout());
+        return SignaturePlan.of(
+                call.ir, compilers.machine.callLowering(), compilers.convention, compilers.machine.dataLayout());
     }
 }

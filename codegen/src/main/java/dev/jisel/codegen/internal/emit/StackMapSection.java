@@ -120,7 +120,7 @@ final class StackMapSection {
         }
         out.align(8);
         List<PhysReg> live = registers.registers().stream()
-                .filter(register -> (register.units() & site.header(Site.LIVE_OUT)) != 0)
+                .filter(site::isLiveOut)
                 .sorted(Comparator.comparingInt(PhysReg::dwarfNumber))
                 .toList();
         out.zeros(2);

@@ -1,0 +1,205 @@
+package dev.jisel.regalloc.internal;
+
+import dev.jisel.ir.InputError;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterSet;
+import dev.jisel.mir.analysis.Analyses;
+import dev.jisel.mir.analysis.BlockFrequencies;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out registers, longest piece first. A piece that finds none free evicts lighter ones, or else is split. */
+final class Assignment {
+    private static final int MOST_EVICTIONS = 12;
+    /** Added to a piece's length, so that among short pieces the uses count and not the exact size. */
+    private static final int LENGTH_BIAS = 25 * Positions.STEP;
+
+    private final Positions positions;
+    private final Occupancy[] files;
+    private final BlockFrequencies frequencies;
+    private final RegisterSet reserved;
+    private final Splitter splitter;
+    private final List<Piece> pieces = new ArrayList<>();
+    private final PriorityQueue<Piece> queue = new PriorityQueue<>();
+    /** Most pieces reach only to the next instruction. They come last, and need no sorting. */
+    private final Queue<Piece> shortest = new ArrayDeque<>();
+
+    Assignment(Positions positions, Occupancy[] files, Analyses analyses, RegisterSet reserved) {
+        this.positions = positions;
+        this.files = files;
+        this.frequencies = analyses.frequencies();
+        this.reserved = reserved;
+        this.splitter = new Splitter(positions, analyses, this::enqueue);
+    }
+
+    /** Every piece that was ever tried, by its number. Those with a register are the result. */
+    List<Piece> pieces() {
+        return pieces;
+    }
+
+    /** Who has the units of the register file that a bundle lives in. */
+    Occupancy occupancy(Bundle bundle) {
+        return files[bundle.registerClass.file()];
+    }
+
+    /** The register in which a bundle is at a position, or null if it is only at home. */
+    @Nullable
+    PhysReg registerAt(Bundle bundle, int position) {
+        Piece piece = pieceAt(bundle, position);
+        return piece == null ? null : piece.register;
+    }
+
+    @Nullable
+    Piece pieceAt(Bundle bundle, int position) {
+        if (!bundle.isSplit()) {
+            return bundle.whole;
+        }
+        Occupancy occupancy = occupancy(bundle);
+        for (long units = occupancy.assignedAt(position) & bundle.registerClass.units();
+                units != 0;
+                units &= units - 1) {
+            Piece piece = pieces.get(occupancy.owner(units, position));
+            if (piece.bundle == bundle) {
+                return piece;
+            }
+        }
+        return null;
+    }
+
+    void run(List<Bundle> bundles) {
+        for (Bundle bundle : bundles) {
+            Arrays.sort(bundle.whole.uses.items, 0, bundle.whole.uses.size);
+            enqueue(bundle.whole);
+        }
+        while (!queue.isEmpty() || !shortest.isEmpty()) {
+            Piece piece = queue.isEmpty() ? shortest.remove() : queue.remove();
+            Occupancy occupancy = occupancy(piece.bundle);
+            long candidates = piece.bundle.registerClass.units() & ~reserved.units(piece.bundle.registerClass.file());
+            PhysReg register = choose(piece.bundle, occupancy.free(piece, candidates));
+            register = register != null ? register : evictFor(piece, occupancy.obtainable(piece, candidates));
+            if (register != null) {
+                piece.register = register;
+                piece.bundle.latestRegister = register;
+                occupancy.assign(piece, register.units());
+            } else if (piece.weight == Float.POSITIVE_INFINITY) {
+                throw tooFew(piece.bundle.registerClass);
+            } else {
+                splitter.split(piece);
+            }
+        }
+    }
+
+    static InputError tooFew(RegisterClass registerClass) {
+        return new InputError("an instruction needs more registers of class " + registerClass + " than there are");
+    }
+
+    private void enqueue(Piece piece) {
+        boolean constant = piece.bundle.recipe != null;
+        float frequency = 0;
+        int required = 0;
+        for (int i = 0; i < piece.uses.size; i++) {
+            // A constant that is in no register at its definition is simply not computed there.
+            boolean counts = !constant || piece.usePosition(i) % Positions.STEP != Positions.DEF;
+            required += counts && piece.useKind(i) == Piece.REQUIRED ? 1 : 0;
+            frequency += counts ? frequencies.of(positions.block(piece.usePosition(i))) : 0;
+        }
+        boolean oneInstruction = Positions.floor(piece.start()) == Positions.floor(piece.end() - 1);
+        if (piece.uses.size == 0
+                || (required == 0
+                        && (constant || oneInstruction)
+                        && piece.useKind(0) != Piece.PHI
+                        && (constant || piece != piece.bundle.whole))) {
+            return;
+        }
+        for (int i = 0; i < piece.bounds.size; i += 2) {
+            piece.length += piece.bounds.get(i + 1) - piece.bounds.get(i);
+        }
+        piece.weight = oneInstruction && required > 0
+                ? Float.POSITIVE_INFINITY
+                : (constant ? frequency / 2 : frequency) / (piece.length + LENGTH_BIAS);
+        piece.number = pieces.size();
+        pieces.add(piece);
+        if (piece.length <= Positions.STEP) {
+            shortest.add(piece);
+        } else {
+            queue.add(piece);
+        }
+    }
+
+    private static @Nullable PhysReg choose(Bundle bundle, long free) {
+        if (free == 0) {
+            return null;
+        }
+        Bundle partner = bundle.partner == null ? bundle : bundle.partner.root();
+        if (fits(bundle.latestRegister, bundle, free)) {
+            return bundle.latestRegister;
+        }
+        if (fits(bundle.hint, bundle, free)) {
+            return bundle.hint;
+        }
+        if (fits(partner.latestRegister, bundle, free)) {
+            return partner.latestRegister;
+        }
+        return bundle.registerClass.firstIn(free);
+    }
+
+    private static boolean fits(@Nullable PhysReg register, Bundle bundle, long free) {
+        return register != null && (register.units() & ~free) == 0 && bundle.registerClass.contains(register);
+    }
+
+    /** Frees the register whose heaviest tenant is lightest, if that is lighter than the piece. */
+    private @Nullable PhysReg evictFor(Piece piece, long obtainable) {
+        PhysReg best = null;
+        List<Piece> victims = List.of();
+        float limit = piece.weight;
+        for (PhysReg register : piece.bundle.registerClass.registers()) {
+            List<Piece> tenants =
+                    (register.units() & ~obtainable) == 0 ? tenants(piece, register.units(), limit) : null;
+            if (tenants != null) {
+                best = register;
+                victims = tenants;
+                limit = 0;
+                for (Piece tenant : tenants) {
+                    limit = Math.max(limit, tenant.weight);
+                }
+            }
+        }
+        for (Piece victim : victims) {
+            occupancy(victim.bundle)
+                    .release(victim, Objects.requireNonNull(victim.register).units());
+            victim.register = null;
+            queue.add(victim);
+        }
+        return best;
+    }
+
+    /** The pieces that stand in a piece's way in some units; null if they are many, or one weighs {@code limit}. */
+    private @Nullable List<Piece> tenants(Piece piece, long units, float limit) {
+        Occupancy occupancy = occupancy(piece.bundle);
+        List<Piece> tenants = new ArrayList<>();
+        for (long rest = units; rest != 0; rest &= rest - 1) {
+            long unit = Long.lowestOneBit(rest);
+            for (int range = 0; range < piece.bounds.size; range += 2) {
+                int end = piece.bounds.get(range + 1);
+                for (int at = occupancy.nextTaken(unit, piece.bounds.get(range), end); at < end; ) {
+                    Piece tenant = pieces.get(occupancy.owner(unit, at));
+                    if (!tenants.contains(tenant)) {
+                        if (tenant.weight >= limit || tenants.size() == MOST_EVICTIONS) {
+                            return null;
+                        }
+                        tenants.add(tenant);
+                    }
+                    at = occupancy.nextTaken(unit, tenant.bounds.get(tenant.bounds.countUpTo(at)), end);
+                }
+            }
+        }
+        return tenants;
+    }
+}
