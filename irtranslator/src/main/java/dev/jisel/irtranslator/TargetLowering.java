@@ -35,6 +35,14 @@ public interface TargetLowering {
         }
     }
 
+    /** Code that nothing interrupts. Volatile accesses stay within it. */
+    interface CriticalSection {
+        /** Returns the state that {@link #leave} brings back. */
+        VReg enter(CodeBuilder builder);
+
+        void leave(CodeBuilder builder, VReg state);
+    }
+
     /** The target's intrinsic with this full name, if it has one. */
     default @Nullable Intrinsic intrinsic(String name) {
         return null;
@@ -90,6 +98,19 @@ public interface TargetLowering {
     /** Whether a sequentially consistent load needs a fence in front, besides the one behind each such store. */
     default boolean fencesBeforeLoads() {
         return true;
+    }
+
+    /**
+     * Whether aligned loads and stores of up to a pointer's size are atomic although no update is, and the runtime's
+     * {@code __sync} functions do the updates without a lock.
+     */
+    default boolean hasSyncFunctions() {
+        return false;
+    }
+
+    /** On a machine with one core, how to keep interrupts out of an atomic access. Null on any other. */
+    default @Nullable CriticalSection criticalSection() {
+        return null;
     }
 
     /** How inline assembly is spelled, in the usual syntax or in Intel's. */

@@ -1,5 +1,7 @@
 package dev.jisel.codegen.spi;
 
+import dev.jisel.ir.IRModule;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a target's linker and startup code expect of a module. The defaults are those of System V. */
@@ -23,6 +25,21 @@ public interface ModuleConventions {
     /** Whether the assembler and the linker know {@code SHF_GNU_RETAIN}, which the members of {@code llvm.used} get. */
     default boolean retainsSections() {
         return true;
+    }
+
+    /** Whether there are shared objects, in which other definitions can take the place of exported ones. */
+    default boolean hasSharedObjects() {
+        return true;
+    }
+
+    /** Whether the medium code model keeps large variables in sections of their own, which code reaches through the GOT. */
+    default boolean hasLargeSections() {
+        return false;
+    }
+
+    /** The four-byte values, by their types, of the note {@code .note.gnu.property}. With none, there is no note. */
+    default Map<Integer, Integer> gnuProperties(IRModule module) {
+        return Map.of();
     }
 
     /** Null if code has addresses as data does. Then a jump table holds 32-bit distances from its start. */

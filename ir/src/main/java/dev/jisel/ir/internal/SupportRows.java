@@ -46,7 +46,7 @@ final class SupportRows {
         honoured(FUNCTION, "align", "It aligns the entry.");
         honoured(FUNCTION, "noredzone", "Nothing is kept below the stack pointer.");
         honoured(FUNCTION, "ssp, sspreq, sspstrong", "The frame gets a guard that is checked on return.");
-        harmless(FUNCTION, "nounwind, uwtable", "Every function gets unwind rules.");
+        honoured(FUNCTION, "nounwind, uwtable", "A function has unwind rules unless it is nounwind and not uwtable.");
         harmless(
                 FUNCTION,
                 "cold, hot, minsize, optdebug, optnone, optsize",
@@ -297,7 +297,7 @@ final class SupportRows {
                 "llvm.errno.tbaa, llvm.gcov, llvm.asan.globals, llvm.tysan.globals, llvm.embedded.objects, "
                         + "cfi.functions, aliases, symvers, omp_offload.info, opencl.*, swift.*",
                 "They are for passes that run before code generation.");
-        refused(NAMED_METADATA, "llvm.dependent-libraries", "It asks the linker for libraries.");
+        honoured(NAMED_METADATA, "llvm.dependent-libraries", "The object names the libraries for the linker.");
         refused(NAMED_METADATA, "llvm.linker.options", "It passes options to the linker.");
         refused(
                 NAMED_METADATA,
@@ -328,7 +328,8 @@ final class SupportRows {
                 "They are for passes that run before code generation.");
         harmless(ATTACHMENT, "implicit.ref, llvm.preserve.access.index", "They have a meaning only for XCOFF or BPF.");
         refused(ATTACHMENT, "absolute_symbol", "It makes a symbol a number.");
-        refused(ATTACHMENT, "associated, exclude", "It asks for special flags on a section.");
+        honoured(ATTACHMENT, "associated", "The linker keeps the section only with that of the other global.");
+        refused(ATTACHMENT, "exclude", "It asks for a section that the linker leaves out.");
         refused(ATTACHMENT, "func_sanitize, kcfi_type", "It asks for a type in front of a function.");
         refused(ATTACHMENT, "pcsections", "It asks for a table of addresses.");
         harmless(

@@ -6,6 +6,7 @@ import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
@@ -16,15 +17,18 @@ import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Translates atomic instructions: to the target's own where it has them, else to loops around a compare-and-exchange of
- * the same or a wider size, else to libatomic. Updates are always sequentially consistent.
+ * the same or a wider size, else to {@code __sync} functions or a critical section if the target has those, else to libatomic. Updates are always sequentially consistent.
  */
 final class Atomics {
     private static final int WIDEST_SIZED_CALL = 16;
+    private static final Set<String> SYNC_UPDATES =
+            Set.of("xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin");
 
     private final Values values;
     private final CodeBuilder b;
@@ -33,8 +37,13 @@ final class Atomics {
     private final VReg address;
     private final LLT type;
     private final LLT bits;
-    /** The integer that the target exchanges to get at this one, or null if libatomic has to. */
+    /** The integer that the target exchanges to get at this one, or null if it has none. */
     private final @Nullable LLT unit;
+
+    /** Whether {@code __sync} functions do the exchanging. */
+    private final boolean synced;
+
+    private final TargetLowering.@Nullable CriticalSection critical;
 
     private Atomics(Values values, Instruction instruction, Instruction.Access access, VReg address, LLT type) {
         this.values = values;
@@ -52,7 +61,13 @@ final class Atomics {
         for (int width = Long.SIZE; width >= bits.bits() && isAligned(); width /= 2) {
             found = has(G_ATOMIC_CMPXCHG, LLT.scalar(width)) ? LLT.scalar(width) : found;
         }
-        this.unit = found;
+        TargetLowering target = values.environment().target();
+        this.synced = found == null
+                && target.hasSyncFunctions()
+                && isAligned()
+                && bits.bits() <= address.type().bits();
+        this.unit = synced ? bits : found;
+        this.critical = unit == null ? target.criticalSection() : null;
     }
 
     static void translate(Instruction instruction, Values values) {
@@ -120,7 +135,7 @@ final class Atomics {
                 fence(b, AtomicOrdering.ACQUIRE);
             }
         } else {
-            result = loadByLibrary();
+            result = critical != null ? uninterrupted(critical, true, null) : loadByLibrary();
         }
         values.define(instruction, b.reinterpret(type, result));
     }
@@ -136,6 +151,10 @@ final class Atomics {
 
     private void store() {
         VReg value = operand(0);
+        if (critical != null) {
+            uninterrupted(critical, false, old -> value);
+            return;
+        }
         if (unit == null) {
             call("store", null, address, isSized() ? value : buffer(value), order());
             return;
@@ -152,7 +171,7 @@ final class Atomics {
     private void compareExchange() {
         VReg expected = operand(1);
         VReg replacement = operand(2);
-        VReg old = unit == null || unit == bits
+        VReg old = (unit == null && critical == null) || unit == bits
                 ? exchangeIfEqual(address, expected, replacement)
                 : loop(value -> b.select(b.compare(Condition.EQ, value, expected), replacement, value));
         values.define(instruction, List.of(b.reinterpret(type, old), b.compare(Condition.EQ, old, expected)));
@@ -160,6 +179,9 @@ final class Atomics {
 
     /** Returns what the memory held. */
     private VReg exchangeIfEqual(VReg at, VReg expected, VReg replacement) {
+        if (synced) {
+            return sync("val_compare_and_swap", false, at, expected, replacement);
+        }
         if (unit != null) {
             return b.build(G_ATOMIC_CMPXCHG, unit, at, expected, replacement);
         }
@@ -171,6 +193,11 @@ final class Atomics {
     private void update() {
         String operation = instruction.detail(Instruction.Atomic.class).operation();
         VReg operand = operand(1);
+        if (synced && SYNC_UPDATES.contains(operation)) {
+            String name = operation.equals("xchg") ? "lock_test_and_set" : "fetch_and_" + operation;
+            values.define(instruction, b.reinterpret(type, sync(name, operation.startsWith("m"), address, operand)));
+            return;
+        }
         Opcode opcode = switch (operation) {
             case "xchg" -> G_ATOMICRMW_XCHG;
             case "add", "sub" -> G_ATOMICRMW_ADD;
@@ -218,6 +245,9 @@ final class Atomics {
      * Changes the value until no other thread comes between, and returns the old one. It may be a part of a wider unit.
      */
     private VReg loop(UnaryOperator<VReg> change) {
+        if (critical != null) {
+            return uninterrupted(critical, true, change);
+        }
         LLT whole = unit == null ? bits : unit;
         VReg at = address;
         VReg shift = b.constant(whole, 0);
@@ -244,6 +274,28 @@ final class Atomics {
         b.completePhi(loop, expected, List.of(first, found));
         b.enter(done);
         return old;
+    }
+
+    /** Reads the value, writes it or both, and returns the old one. No interrupt can split the access of a lone byte. */
+    private VReg uninterrupted(
+            TargetLowering.CriticalSection section, boolean reads, @Nullable UnaryOperator<VReg> change) {
+        b.emit(MEMBARRIER);
+        VReg state = bits.bytes() > 1 || (reads && change != null) ? section.enter(b) : null;
+        VReg old = reads ? b.loadValue(bits, address, 1, true) : b.undefined(bits);
+        if (change != null) {
+            b.storeValue(change.apply(old), address, 1, true);
+        }
+        if (state != null) {
+            section.leave(b, state);
+        }
+        b.emit(MEMBARRIER);
+        return old;
+    }
+
+    private VReg sync(String name, boolean signed, VReg... arguments) {
+        return Objects.requireNonNull(values.environment()
+                .calls()
+                .lowerLibcall(b, "__sync_" + name + "_" + bits.bytes(), bits, signed, arguments));
     }
 
     /** Whether libatomic has functions for this size, which take values and not their addresses. */

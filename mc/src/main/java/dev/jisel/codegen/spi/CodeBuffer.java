@@ -14,6 +14,9 @@ public final class CodeBuffer {
     /** As a relocation's symbol: a label that lies as far from the place itself as the addend says. */
     public static final Symbol NEARBY_LABEL = new Symbol("", Symbol.Reach.LOCAL);
 
+    /** As a relocation's symbol: none, since the relocation only marks its place. */
+    public static final Symbol NO_SYMBOL = new Symbol("", Symbol.Reach.WEAK);
+
     private final List<Relocation> relocations = new ArrayList<>();
     private byte[] bytes = new byte[64];
     private int size;

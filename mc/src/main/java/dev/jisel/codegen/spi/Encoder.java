@@ -4,6 +4,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a target's instructions into assembly text and into bytes, both from the same rows. */
 public interface Encoder {
@@ -23,7 +24,68 @@ public interface Encoder {
             int returnAddressColumn,
             int returnAddressBytes) {}
 
+    /**
+     * The relocation types of a linker that deletes bytes from code, which is called relaxing it. An object for such a
+     * linker leaves to it every distance that spans a deletion.
+     *
+     * @param marker allows the linker to shorten the instructions at its place
+     * @param alignment marks as many bytes of padding as its addend says, of which the linker keeps what is needed
+     * @param shortestPadding the size of the shortest no-operation of any subtarget
+     * @param add adds a symbol to its place, by the size of that in bytes
+     * @param subtract subtracts one
+     */
+    record Relaxation(
+            int marker,
+            int alignment,
+            int shortestPadding,
+            Map<Integer, Integer> add,
+            Map<Integer, Integer> subtract) {}
+
+    /** What an object needs of its processor: as the contents of a section, and as the lines that make an assembler write that. */
+    record BuildAttributes(String section, int sectionType, CodeBuffer contents, String directives) {}
+
+    /** The lines for the assembler before and after some code. */
+    record Scope(String enter, String leave) {}
+
     Format format();
+
+    /** The flags of ELF's header that an object gets if any of its functions is compiled for this subtarget. */
+    default int contagiousFlags() {
+        return 0;
+    }
+
+    /** Null if the target's objects have none. */
+    default @Nullable BuildAttributes buildAttributes() {
+        return null;
+    }
+
+    /** Null if the target's linkers leave code as it is. */
+    default @Nullable Relaxation relaxation() {
+        return null;
+    }
+
+    /** Whether {@link #encode} marks instructions for relaxation. */
+    default boolean relaxes() {
+        return false;
+    }
+
+    /**
+     * Sets the assembler up for code of this subtarget, in a file that began with the build attributes of another.
+     *
+     * @param handwritten whether there is inline assembly in the code
+     * @param exact whether the instructions must keep their sizes
+     */
+    default Scope scope(Encoder file, boolean handwritten, boolean exact) {
+        return new Scope(exact ? exactSizeDirectives() : "", "");
+    }
+
+    /**
+     * The modifier that turns a call of a symbol into one through the global offset table, so that the loader binds it
+     * before the program starts. Null if calls always stay direct.
+     */
+    default @Nullable String eagerCallModifier() {
+        return null;
+    }
 
     /** Writes an instruction in GNU syntax, with no indentation and no line end. */
     void print(MachineInstr instr, AssemblyText out);
@@ -41,12 +103,17 @@ public interface Encoder {
         return Map.of();
     }
 
-    /** The number of instructions up to which the assembler makes every branch within a function reach. */
+    /** The number of instructions over which the assembler is sure to make a branch reach. */
     default int longestNearFunction() {
         return Integer.MAX_VALUE;
     }
 
-    /** Writes a branch in a function that is longer than that. */
+    /** Whether a statement of inline assembly that starts with this word is an instruction, and so no macro of any size. */
+    default boolean isMnemonic(String word) {
+        return false;
+    }
+
+    /** Writes a branch that may span more than {@link #longestNearFunction} instructions. */
     default void printFarBranch(MachineInstr branch, AssemblyText out) {
         print(branch, out);
     }
@@ -73,6 +140,11 @@ public interface Encoder {
     int branchSize(MachineInstr branch, long distance);
 
     void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out);
+
+    /** Encodes a branch over code that the linker may shorten, with the relocation that corrects it. */
+    default void encodeRelocatedBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
+        throw new UnsupportedOperationException("an encoder that relaxes must relocate its branches");
+    }
 
     /** The size of the shortest instruction, of which any padding is a multiple. */
     default int shortestInstruction() {

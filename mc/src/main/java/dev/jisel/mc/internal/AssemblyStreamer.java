@@ -1,115 +1,61 @@
 package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.AssemblyText;
-import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
-import dev.jisel.mir.FrameInfo;
-import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
-import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.Opcode;
-import dev.jisel.mir.PhysReg;
-import dev.jisel.mir.Symbol;
-import dev.jisel.mir.internal.Edges;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
 public final class AssemblyStreamer implements Streamer {
 
+    /** The flags that have a letter, in the order of {@link #FLAG_LETTERS}. */
+    private static final int[] FLAGS = {
+        Section.ALLOC,
+        Section.WRITE,
+        Section.EXECUTE,
+        Section.MERGE,
+        Section.STRINGS,
+        Section.THREAD,
+        Section.RETAIN,
+        Section.LARGE,
+        Section.LINK_ORDER
+    };
+
+    private static final String FLAG_LETTERS = "awxMSTRlo";
+
+    private final Encoder encoder;
     private final AssemblyText out;
     private @Nullable Section current;
+
+    /** What ends the module-level assembly, while that goes on. */
+    private @Nullable String unfinished;
 
     public AssemblyStreamer(Encoder encoder, String sourceFileName) {
 
         this.out = AssemblyText.of(encoder);
 
         out.add("\t.file\t").string(sourceFileName).add("\n");
+        this.encoder = encoder;
+        Encoder.BuildAttributes attributes = encoder.buildAttributes();
+        out.add(attributes == null ? "" : attributes.directives());
     }
 
     @Override
-    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
-        int length = 0;
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                length++;
-            }
-        }
-        boolean far = length > encoder.longestNearFunction();
-        Map<MachineInstr, Integer> branchSizes =
-                encoder.assemblerSizesBranches() ? Map.of() : new FunctionAssembler(function, encoder).branchSizes();
-
-        AssemblyText text = AssemblyText.of(encoder).add(unwinds ? "\t.cfi_startproc\n" : "");
-        if (function.frame().has(FrameInfo.Flag.SITES)) {
-            text.add(encoder.exactSizeDirectives());
-        }
-        if (handler != null) {
-            text.add("\t.cfi_personality ")
-                    .add(Handler.INDIRECT_PCREL_SDATA4)
-                    .add(", ")
-                    .name(handler.personality());
-            text.add("\n\t.cfi_lsda ")
-                    .add(UnwindTable.PCREL_SDATA4)
-                    .add(", ")
-                    .name(handler.table())
-                    .add("\n");
-        }
-        int sites = 0;
-        for (MachineBasicBlock block : function.blocks()) {
-            align(text, block.alignment());
-            Symbol label = block.addressLabel();
-            if (label != null) {
-                text.name(label.name()).add(":\n");
-            }
-            if (!block.predecessors().isEmpty() || handler != null) {
-                text.label(block).add(":\n");
-            }
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.opcode() == Opcode.EH_CLAUSE) {
-                    continue;
-                }
-                text.add("\t");
-                switch (instr.opcode()) {
-                    case INLINEASM -> text.add(FunctionAssembler.text(instr).stripTrailing());
-                    case CFI_DEF_CFA, CFI_OFFSET ->
-                        text.add(instr.opcode() == Opcode.CFI_OFFSET ? ".cfi_offset " : ".cfi_def_cfa ")
-                                .add(((PhysReg) instr.operand(0)).dwarfNumber())
-                                .add(", ")
-                                .add(instr.imm(1));
-                    case STACKMAP, PATCHPOINT, PATCHPOINT_ANYREG ->
-                        text.name(Labels.site(function, sites++)).add(":");
-                    case NOPS -> {
-                        CodeBuffer nops = new CodeBuffer();
-                        encoder.pad((int) instr.imm(0), nops);
-                        text.add(".ascii\t").string(new String(nops.toBytes(), StandardCharsets.ISO_8859_1));
-                    }
-                    case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
-                    case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
-                    default -> {
-                        if (!branchSizes.isEmpty() && branchSizes.containsKey(instr)) {
-                            encoder.printBranch(instr, branchSizes.get(instr), text);
-                        } else if (far && Edges.targetOperand(instr) >= 0) {
-                            encoder.printFarBranch(instr, text);
-                        } else {
-                            encoder.print(instr, text);
-                        }
-                    }
-                }
-                text.add("\n");
-            }
-        }
-        if (handler != null) {
-            text.name(Labels.end(function)).add(":\n");
-        }
-        String code = text.add(unwinds ? "\t.cfi_endproc\n" : "").toString();
+    public Code prepare(MachineFunction function, Encoder own, boolean unwinds, @Nullable Handler handler) {
+        String code = new FunctionPrinter(function, own).print(encoder, unwinds, handler);
         return new Code(-1, () -> out.add(code));
     }
 
     @Override
     public void assembly(String text) {
+        if (unfinished == null && !text.isBlank()) {
+            Encoder.Scope scope = encoder.scope(encoder, true, false);
+            out.add(scope.enter());
+            unfinished = scope.leave();
+        }
         out.add(text).add("\n");
         current = null;
     }
@@ -120,31 +66,37 @@ public final class AssemblyStreamer implements Streamer {
             return;
         }
         current = section;
-        String flags = ((section.flags() & Section.ALLOC) != 0 ? "a" : "")
-                + ((section.flags() & Section.WRITE) != 0 ? "w" : "")
-                + ((section.flags() & Section.EXECUTE) != 0 ? "x" : "")
-                + ((section.flags() & Section.THREAD) != 0 ? "T" : "")
-                + ((section.flags() & Section.RETAIN) != 0 ? "R" : "");
-        String type = switch (section.type()) {
-            case Section.NOBITS -> "nobits";
-            case Section.NOTE -> "note";
-            case Section.INIT_ARRAY -> "init_array";
-            case Section.FINI_ARRAY -> "fini_array";
-            case Section.PREINIT_ARRAY -> "preinit_array";
-            default -> "progbits";
-        };
-        String group = section.group();
-        out.add("\n\t.section\t")
+        out.add(unfinished == null ? "" : unfinished)
+                .add("\n\t.section\t")
                 .name(section.name())
-                .add(",\"")
-                .add(flags)
-                .add(group != null ? "G" : "")
-                .add("\",@")
-                .add(type);
-        if (group != null) {
-            out.add(",").name(group).add(",comdat");
+                .add(",\"");
+        unfinished = null;
+        for (int i = 0; i < FLAGS.length; i++) {
+            out.add(section.has(FLAGS[i]) ? FLAG_LETTERS.substring(i, i + 1) : "");
         }
-        out.add("\n");
+        Section.Group group = section.group();
+        out.add(group != null ? "G\",@" : "\",@")
+                .add(
+                        switch (section.type()) {
+                            case Section.PROGBITS -> "progbits";
+                            case Section.NOBITS -> "nobits";
+                            case Section.NOTE -> "note";
+                            case Section.INIT_ARRAY -> "init_array";
+                            case Section.FINI_ARRAY -> "fini_array";
+                            case Section.PREINIT_ARRAY -> "preinit_array";
+                            default -> "0x" + Integer.toHexString(section.type());
+                        });
+        if (section.entrySize() != 0) {
+            out.add(",").add(section.entrySize());
+        }
+        if (section.linkedTo() != null) {
+            out.add(",").name(section.linkedTo());
+        }
+        if (group != null) {
+            out.add(",").name(group.name()).add(group.comdat() ? ",comdat" : "");
+        }
+        // The number tells a retained section from one of the same name that is not.
+        out.add(section.has(Section.RETAIN) ? ",unique,1\n" : "\n");
     }
 
     @Override
@@ -152,7 +104,7 @@ public final class AssemblyStreamer implements Streamer {
         align(out, alignment);
     }
 
-    private static void align(AssemblyText text, long alignment) {
+    static void align(AssemblyText text, long alignment) {
         if (alignment > 1) {
             text.add("\t.p2align\t").add(Long.numberOfTrailingZeros(alignment)).add("\n");
         }

@@ -3,6 +3,7 @@ package dev.jisel.mc.internal;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.InputError;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -25,7 +26,12 @@ final class FunctionAssembler {
     private final CodeBuffer straight = new CodeBuffer();
 
     private final List<Mark> marks = new ArrayList<>();
-    private final int[] addresses;
+
+    /** The start of each block, by its id. */
+    private final Mark[] starts;
+
+    /** Of the last change of the unwind state. */
+    private int markersBeforeUnwind;
 
     final CodeBuffer code = new CodeBuffer();
     /** The offset of each stack map and patch point, by its label. */
@@ -42,6 +48,9 @@ final class FunctionAssembler {
         int size;
         int address;
 
+        /** How many places before this one are marked for relaxation. */
+        int markersBefore;
+
         Mark(int offset, MachineBasicBlock block, @Nullable MachineInstr instr, @Nullable MachineBasicBlock target) {
             this.offset = offset;
             this.block = block;
@@ -53,8 +62,9 @@ final class FunctionAssembler {
     FunctionAssembler(MachineFunction function, Encoder encoder) {
         this.function = function;
         this.encoder = encoder;
-        this.addresses = new int[function.blockIdCount()];
+        this.starts = new Mark[function.blockIdCount()];
         encodeStraight();
+        countMarkers();
         do {
             place();
         } while (growBranches());
@@ -62,7 +72,7 @@ final class FunctionAssembler {
     }
 
     int address(MachineBasicBlock block) {
-        return addresses[block.id()];
+        return starts[block.id()].address + starts[block.id()].size;
     }
 
     /** The size that each branch has grown to. */
@@ -82,7 +92,8 @@ final class FunctionAssembler {
 
     private void encodeStraight() {
         for (MachineBasicBlock block : function.blocks()) {
-            marks.add(new Mark(straight.size(), block, null, null));
+            starts[block.id()] = new Mark(straight.size(), block, null, null);
+            marks.add(starts[block.id()]);
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 int target = Edges.targetOperand(instr);
                 if (target >= 0) {
@@ -105,13 +116,36 @@ final class FunctionAssembler {
         }
     }
 
+    /** A function with sites or with aligned blocks depends on its exact layout, so it loses its markers. */
+    private void countMarkers() {
+        Encoder.Relaxation relaxation = encoder.relaxation();
+        if (relaxation == null || !encoder.relaxes()) {
+            return;
+        }
+        List<CodeBuffer.Relocation> relocations = straight.relocations();
+        boolean exact = function.frame().has(FrameInfo.Flag.SITES);
+        for (MachineBasicBlock block : function.blocks()) {
+            exact |= block.alignment() > encoder.shortestInstruction();
+        }
+        if (exact) {
+            relocations.removeIf(relocation -> relocation.type() == relaxation.marker());
+        }
+        int next = 0;
+        int markers = 0;
+        for (Mark mark : marks) {
+            for (; next < relocations.size() && relocations.get(next).offset() < mark.offset; next++) {
+                markers += relocations.get(next).type() == relaxation.marker() ? 1 : 0;
+            }
+            mark.markersBefore = markers;
+        }
+    }
+
     private void place() {
         int inserted = 0;
         for (Mark mark : marks) {
             mark.address = mark.offset + inserted;
             if (mark.instr == null) {
                 mark.size = -mark.address & (mark.block.alignment() - 1);
-                addresses[mark.block.id()] = mark.address + mark.size;
             }
             inserted += mark.size;
         }
@@ -153,12 +187,15 @@ final class FunctionAssembler {
     private void insert(Mark mark) {
         if (mark.instr == null) {
             encoder.pad(mark.size, code);
+        } else if (mark.target != null && starts[mark.target.id()].markersBefore != mark.markersBefore) {
+            encoder.encodeRelocatedBranch(mark.instr, mark.size, address(mark.target) - mark.address, code);
         } else if (mark.target != null) {
             encoder.encodeBranch(mark.instr, mark.size, address(mark.target) - mark.address, code);
         } else if (mark.instr.is(InstrDesc.Trait.SITE)) {
             sites.put(Labels.site(function, sites.size()), code.size());
         } else {
-            unwind.add(code.size(), mark.instr);
+            unwind.add(code.size(), mark.markersBefore == markersBeforeUnwind, mark.instr);
+            markersBeforeUnwind = mark.markersBefore;
         }
     }
 }

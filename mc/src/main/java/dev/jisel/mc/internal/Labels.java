@@ -12,11 +12,6 @@ public final class Labels {
         return new AssemblyText().label(block).toString();
     }
 
-    /** Unlike the function's symbol, this cannot be replaced by another object's definition. */
-    public static String start(MachineFunction function) {
-        return ".Lbegin." + function.number();
-    }
-
     public static String end(MachineFunction function) {
         return ".Lend." + function.number();
     }

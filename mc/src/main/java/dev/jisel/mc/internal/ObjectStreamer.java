@@ -4,8 +4,6 @@ import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
-import dev.jisel.mc.internal.ElfWriter.Chunk;
-import dev.jisel.mc.internal.ElfWriter.Entry;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineDescription;
@@ -31,27 +29,31 @@ public final class ObjectStreamer implements Streamer {
     private final Encoder.Format format;
     private final ElfWriter file;
 
-    private final List<Difference> differences = new ArrayList<>();
+    private final Encoder.@Nullable Relaxation relaxation;
+    private final Distances distances;
     private final List<String> exported = new ArrayList<>();
     private @Nullable UnwindTable unwind;
     private Chunk current;
 
-    /** A distance between symbols, to be worked out once all are defined. */
-    private record Difference(Chunk chunk, int offset, int size, Entry plus, Entry minus, long addend) {}
+    private int flags;
 
     public ObjectStreamer(Encoder encoder, MachineDescription machine, String sourceFileName) {
         this.machine = machine;
         this.encoder = encoder;
         this.format = encoder.format();
-        this.file = new ElfWriter(format, machine.dataLayout().pointerBits(0) > 32 ? 8 : 4, sourceFileName);
+        this.flags = format.flags();
+        this.relaxation = encoder.relaxation();
+        this.distances = new Distances(encoder);
+        this.file = new ElfWriter(
+                format.machine(), machine.dataLayout().pointerBits(0) > 32 ? 8 : 4, relaxation != null, sourceFileName);
         this.current = file.chunk(Section.named(".text", Section.ALLOC, null));
     }
 
     @Override
     public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
         FunctionAssembler assembler = new FunctionAssembler(function, encoder);
-        String start = Labels.start(function);
-        Map<String, Integer> labels = new LinkedHashMap<>(Map.of(start, 0));
+
+        Map<String, Integer> labels = new LinkedHashMap<>();
         for (MachineBasicBlock block : function.blocks()) {
             if (handler != null) {
                 labels.put(Labels.block(block), assembler.address(block));
@@ -74,25 +76,58 @@ public final class ObjectStreamer implements Streamer {
 
         UnwindTable.Program program = assembler.unwind;
         return new Code(code.size(), () -> {
-            labels.forEach((name, offset) -> define(name, current, current.size() + offset));
-            data().put(code);
+            long start = current.size();
+            labels.forEach((name, offset) -> define(name, current, start + offset));
+            append(code);
+            flags |= encoder.contagiousFlags();
             if (unwinds) {
-                unwindTable().add(start, code.size(), program, handler);
+                unwindTable()
+                        .add(
+                                current,
+                                start,
+                                code.size(),
+                                program,
+                                handler == null ? null : file.symbol(handler.personality()),
+                                handler == null ? null : file.symbol(handler.table()));
             }
         });
     }
 
+    private void append(CodeBuffer code) {
+        for (CodeBuffer.Relocation relocation : code.relocations()) {
+            long offset = current.size() + relocation.offset();
+            if (relocation.symbol() == CodeBuffer.NEARBY_LABEL) {
+                ObjectSymbol label = current.labelAt(offset + relocation.addend());
+                label.kept = true;
+                current.fix(offset, relocation.type(), label, 0);
+            } else if (relocation.symbol() == CodeBuffer.NO_SYMBOL) {
+                current.fix(offset, relocation.type(), null, relocation.addend());
+            } else {
+                ObjectSymbol symbol = file.symbol(relocation.symbol().name());
+                // An entry of the global offset table belongs to a symbol.
+                symbol.kept |= relocation.symbol().reach() != Symbol.Reach.LOCAL;
+                current.fix(offset, relocation.type(), symbol, relocation.addend());
+            }
+            if (relaxation != null && relocation.type() == relaxation.marker()) {
+                current.deletions.add(offset);
+            }
+        }
+        data().put(code, 0, code.size());
+    }
+
     private UnwindTable unwindTable() {
         if (unwind == null) {
-            Chunk chunk = file.chunk(Section.named(".eh_frame", Section.ALLOC, null));
-            chunk.alignment = 4;
-            unwind = new UnwindTable(chunk.data, format, machine.registers().stackPointer());
+            unwind = new UnwindTable(
+                    file.chunk(Section.named(".eh_frame", Section.ALLOC, null)),
+                    distances,
+                    format,
+                    machine.registers().stackPointer());
         }
         return unwind;
     }
 
-    private Entry define(String name, Chunk chunk, long value) {
-        Entry symbol = file.symbol(name);
+    private ObjectSymbol define(String name, Chunk chunk, long value) {
+        ObjectSymbol symbol = file.symbol(name);
         if (symbol.chunk != null) {
             throw new InputError("the symbol " + Names.quoted(name) + " is defined twice");
         }
@@ -124,11 +159,22 @@ public final class ObjectStreamer implements Streamer {
     public void align(long alignment) {
         current.alignment = Math.max(current.alignment, alignment);
         long padding = -current.size() & (alignment - 1);
-        if ((current.section.flags() & Section.EXECUTE) != 0) {
-            encoder.pad((int) padding, data());
-        } else {
+        if (!current.section.has(Section.EXECUTE)) {
             zeros(padding);
+            return;
         }
+        if (relaxation == null
+                || alignment <= encoder.shortestInstruction()
+                || (!encoder.relaxes() && current.deletions.isEmpty())) {
+            encoder.pad((int) padding, data());
+            return;
+        }
+        // Even the start of the section may move, since a relocatable link can put relaxable code before it.
+        int most = (int) alignment - relaxation.shortestPadding();
+        data().align(relaxation.shortestPadding());
+        current.fix(current.size(), relaxation.alignment(), null, most);
+        current.deletions.add(current.size());
+        encoder.pad(most, data());
     }
 
     @Override
@@ -148,7 +194,7 @@ public final class ObjectStreamer implements Streamer {
 
     @Override
     public void common(String name, long size, long alignment) {
-        Entry symbol = file.symbol(name);
+        ObjectSymbol symbol = file.symbol(name);
         symbol.common = true;
         symbol.value = alignment;
         symbol.size = size;
@@ -156,7 +202,7 @@ public final class ObjectStreamer implements Streamer {
 
     @Override
     public void alias(String name, String target, long offset, long size) {
-        Entry aliased = file.symbol(target);
+        ObjectSymbol aliased = file.symbol(target);
         define(name, Objects.requireNonNull(aliased.chunk), aliased.value + offset).size =
                 size > 0 ? size : aliased.size;
     }
@@ -185,26 +231,17 @@ public final class ObjectStreamer implements Streamer {
         String plus = value.plus();
         String minus = value.minus();
         if (minus != null) {
-            differences.add(new Difference(
-                    current, data().size(), size, file.symbol(plus), file.symbol(minus), value.offset()));
+            distances.add(current, data().size(), size, file.symbol(plus), file.symbol(minus), value.offset());
         } else {
-            data().relocate(type(format.absolute(), size), Symbol.external(plus), value.offset());
+            current.fix(data().size(), Distances.type(format.absolute(), size), file.symbol(plus), value.offset());
         }
         data().putZeros(size);
     }
 
     @Override
     public void operator(String word, int relocation, String symbol, int size) {
-        data().relocate(relocation, Symbol.external(symbol), 0);
+        current.fix(data().size(), relocation, file.symbol(symbol), 0);
         data().putZeros(size);
-    }
-
-    private static int type(Map<Integer, Integer> types, int size) {
-        Integer type = types.get(size);
-        if (type == null) {
-            throw new InputError("an address of " + size + " bytes is not supported");
-        }
-        return type;
     }
 
     @Override
@@ -215,28 +252,13 @@ public final class ObjectStreamer implements Streamer {
                 declare(name, new SymbolInfo(SymbolInfo.Binding.GLOBAL, info.kind(), info.visibility()));
             }
         }
-        for (Difference difference : differences) {
-            Entry plus = difference.plus;
-            Entry minus = difference.minus;
-            if (plus.chunk != null && plus.chunk == minus.chunk && plus.info.binding() != SymbolInfo.Binding.WEAK) {
-                difference.chunk.data.set(
-                        difference.offset, plus.value - minus.value + difference.addend, difference.size);
-            } else if (minus.chunk == difference.chunk) {
-                long addend = difference.addend + difference.offset - minus.value;
-                difference
-                        .chunk
-                        .data
-                        .relocations()
-                        .add(new CodeBuffer.Relocation(
-                                difference.offset,
-                                type(format.relative(), difference.size),
-                                Symbol.external(plus.name),
-                                addend));
-            } else {
-                throw new InputError("an object file cannot hold the distance from " + Names.quoted(minus.name) + " to "
-                        + Names.quoted(plus.name));
-            }
+        distances.resolve();
+        Encoder.BuildAttributes attributes = encoder.buildAttributes();
+        if (attributes != null) {
+            file.chunk(new Section(attributes.section(), attributes.sectionType(), 0, 0))
+                    .data
+                    .put(attributes.contents());
         }
-        return file.toBytes();
+        return file.toBytes(flags);
     }
 }

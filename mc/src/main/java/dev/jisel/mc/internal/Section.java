@@ -2,45 +2,81 @@ package dev.jisel.mc.internal;
 
 import org.jspecify.annotations.Nullable;
 
-/** An ELF section, by its header's type and flags, and the comdat group that it belongs to, if any. */
+/**
+ * An ELF section, by its header's type and flags.
+ *
+ * @param entrySize the size of the constants or characters that the linker may merge, or else 0
+ * @param linkedTo the symbol of another section; the linker keeps this one only with that
+ */
 public record Section(
-        String name, int type, int flags, @Nullable String group) {
+        String name,
+        int type,
+        int flags,
+        int entrySize,
+        @Nullable Group group,
+        @Nullable String linkedTo) {
     public static final int PROGBITS = 1;
     public static final int NOTE = 7;
     public static final int NOBITS = 8;
     public static final int INIT_ARRAY = 14;
     public static final int FINI_ARRAY = 15;
     public static final int PREINIT_ARRAY = 16;
+    public static final int DEPENDENT_LIBRARIES = 0x6fff4c04;
 
     public static final int WRITE = 1;
     public static final int ALLOC = 2;
     public static final int EXECUTE = 4;
+    public static final int MERGE = 0x10;
+    public static final int STRINGS = 0x20;
+    public static final int LINK_ORDER = 0x80;
     public static final int GROUP = 0x200;
     public static final int THREAD = 0x400;
     public static final int RETAIN = 0x200000;
 
-    /** A section whose type follows from its name, as assemblers and linkers expect. */
-    public static Section named(String name, int flags, @Nullable String group) {
-        int type = is(name, ".bss") || is(name, ".tbss")
-                ? NOBITS
-                : is(name, ".init_array")
-                        ? INIT_ARRAY
-                        : is(name, ".fini_array")
-                                ? FINI_ARRAY
-                                : is(name, ".preinit_array")
-                                        ? PREINIT_ARRAY
-                                        : is(name, ".note") && flags != 0 ? NOTE : PROGBITS;
-        boolean writable = type == NOBITS || type >= INIT_ARRAY || is(name, ".data");
-        return new Section(name, type, flags | (writable ? WRITE : 0) | (is(name, ".text") ? EXECUTE : 0), group);
+    /** The section may lie more than 2 GiB from the code. Only some targets know this flag. */
+    public static final int LARGE = 0x10000000;
+
+    /** Sections that the linker keeps or drops together. Of a comdat group, it keeps one copy among all objects. */
+    public record Group(String name, boolean comdat) {}
+
+    /** A section that stands on its own. */
+    public Section(String name, int type, int flags, int entrySize) {
+        this(name, type, flags, entrySize, null, null);
     }
 
-    private static boolean is(String name, String family) {
-        return name.equals(family) || name.startsWith(family + ".");
+    /** A section whose type follows from its name, as assemblers and linkers expect. */
+    public static Section named(String name, int flags, @Nullable Group group) {
+        int dot = name.indexOf('.', 1);
+        String family = dot < 0 ? name : name.substring(0, dot);
+        int type = switch (family) {
+            case ".bss", ".sbss", ".lbss", ".tbss" -> NOBITS;
+            case ".init_array" -> INIT_ARRAY;
+            case ".fini_array" -> FINI_ARRAY;
+            case ".preinit_array" -> PREINIT_ARRAY;
+            case ".note" -> flags != 0 ? NOTE : PROGBITS;
+            default -> PROGBITS;
+        };
+        int implied = switch (family) {
+            case ".data", ".sdata", ".ldata" -> WRITE;
+            case ".text" -> EXECUTE;
+            default -> type == NOBITS || type >= INIT_ARRAY ? WRITE : 0;
+        };
+        return new Section(name, type, flags | implied, 0, group, null);
+    }
+
+    public Section linkedTo(String symbol) {
+        return new Section(name, type, flags | LINK_ORDER, entrySize, group, symbol);
+    }
+
+    public boolean has(int flag) {
+        return (flags & flag) != 0;
     }
 
     /** What tells this section from others. */
     public String key() {
-        String key = group == null ? name : name + "\0" + group;
-        return (flags & RETAIN) == 0 ? key : "\0" + key;
+        String key = group == null ? name : name + "\0" + group.name;
+        return !has(RETAIN | MERGE | LINK_ORDER)
+                ? key
+                : "\0" + (flags & (RETAIN | MERGE)) + "\0" + linkedTo + "\0" + key;
     }
 }

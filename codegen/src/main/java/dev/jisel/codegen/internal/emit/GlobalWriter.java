@@ -31,7 +31,7 @@ final class GlobalWriter {
     private final DataLayout layout;
     private final CompileOptions options;
     private final Initializers initializers;
-    private final Set<String> restrictedInUse;
+    private final References references;
 
     /** The stated sections with a variable that the program or the loader writes to. */
     private final Set<String> writable = new HashSet<>();
@@ -43,14 +43,14 @@ final class GlobalWriter {
             DataLayout layout,
             CompileOptions options,
             List<GlobalVariable> variables,
-            Set<String> restrictedInUse) {
+            References references) {
         this.out = out;
         this.sections = sections;
         this.conventions = conventions;
         this.layout = layout;
         this.options = options;
-        this.initializers = new Initializers(out, conventions, layout);
-        this.restrictedInUse = restrictedInUse;
+        this.initializers = new Initializers(out, conventions, references, layout);
+        this.references = references;
         for (GlobalVariable variable : variables) {
             if (variable.header().section() != null && !variable.isDeclaration() && !isReadOnly(variable)) {
                 writable.add(variable.header().section());
@@ -64,14 +64,14 @@ final class GlobalWriter {
                         && Initializers.hasAddresses(Objects.requireNonNull(variable.initializer())));
     }
 
-    /** Does nothing for a function with a body. */
+    /** Does nothing for a function with a body. Declarations come last, when all their uses are known. */
     void write(GlobalValue global) {
         GlobalValue.Header header = global.header();
         if (global.isDeclaration()) {
             // A strong declaration is left to its uses: a hidden symbol that nothing defines fails the link.
             SymbolInfo.Kind kind = isThreadLocal(global) ? SymbolInfo.Kind.THREAD_LOCAL : SymbolInfo.Kind.NONE;
             if (header.linkage() == Linkage.EXTERN_WEAK
-                    || restrictedInUse.contains(Symbol.of(global).name())) {
+                    || references.isRestrictedAndInUse(Symbol.of(global).name())) {
                 out.declare(Symbol.of(global).name(), SymbolInfo.of(global, kind));
             } else if (isThreadLocal(global)) {
                 out.declare(
@@ -122,35 +122,62 @@ final class GlobalWriter {
             return;
         }
         boolean zero = Initializers.isZero(initializer);
-        boolean readOnly = isReadOnly(variable) && !writable.contains(header.section());
-        String ofSpace = conventions.sectionOf(((PointerType) variable.type()).addressSpace());
-        String usual = ofSpace != null
-                ? ofSpace
-                : readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
-        Section section = isThreadLocal(variable)
-                ? sections.enter(
-                        variable,
-                        header.section(),
-                        zero ? ".tbss" : ".tdata",
-                        Section.WRITE | Section.THREAD,
-                        options.dataSections())
-                : sections.enter(
-                        variable,
-                        header.section(),
-                        usual,
-                        readOnly || ofSpace != null ? 0 : Section.WRITE,
-                        options.dataSections());
-        if (section.type() == Section.NOBITS && !zero) {
-            throw new InputError("the section " + Names.stringLiteral(section.name()) + " can hold only zeros");
-        }
+        enterSection(variable, size, alignment, zero);
         out.align(alignment);
         out.label(name);
+        String alias = references.localAlias(name);
+        if (alias != null) {
+            out.label(alias);
+        }
         if (zero) {
             out.zeros(size);
         } else {
             initializers.write(initializer, size);
         }
         out.end(name);
+    }
+
+    private void enterSection(GlobalVariable variable, long size, long alignment, boolean zero) {
+        String stated = variable.header().section();
+        boolean readOnly = isReadOnly(variable) && !writable.contains(stated);
+        String usual = conventions.sectionOf(((PointerType) variable.type()).addressSpace());
+        int flags = readOnly || usual != null ? 0 : Section.WRITE;
+        if (isThreadLocal(variable)) {
+            usual = zero ? ".tbss" : ".tdata";
+            flags = Section.WRITE | Section.THREAD;
+        } else if (stated != null
+                ? conventions.hasLargeSections() && LargeData.isLargeSection(stated)
+                : LargeData.isLarge(variable)) {
+            usual = readOnly ? ".lrodata" : zero ? ".lbss" : ".ldata";
+            flags |= Section.LARGE;
+        } else if (usual == null) {
+            if (readOnly && sections.isMergeable(variable) && enterMergeable(variable, size, alignment)) {
+                return;
+            }
+            usual = readOnly ? ".rodata" : variable.isConstant() ? ".data.rel.ro" : zero ? ".bss" : ".data";
+        }
+        Section section = sections.enter(variable, stated, usual, flags, options.dataSections());
+        if (section.type() == Section.NOBITS && !zero) {
+            throw new InputError("the section " + Names.stringLiteral(section.name()) + " can hold only zeros");
+        }
+    }
+
+    /** Returns false if the variable is neither a string nor a constant of a mergeable size. */
+    private boolean enterMergeable(GlobalVariable variable, long size, long alignment) {
+        Constant contents = Objects.requireNonNull(variable.initializer());
+        if (Initializers.hasAddresses(contents)) {
+            return false;
+        }
+        String suffix = options.dataSections() ? "." + Symbol.of(variable).name() : "";
+        int character = Initializers.characterSize(contents);
+        if (character != 0 && size == layout.storeSize(contents.type())) {
+            sections.enterStrings(character, alignment, suffix);
+        } else if (Sections.mergesConstantsOf(size) && alignment <= size) {
+            sections.enterConstants((int) size, suffix);
+        } else {
+            return false;
+        }
+        return true;
     }
 
     private void writeConstructors(GlobalVariable list, boolean destructors) {
@@ -208,5 +235,9 @@ final class GlobalWriter {
                         ? SymbolInfo.of(alias, ifunc ? SymbolInfo.Kind.IFUNC : SymbolInfo.Kind.FUNCTION)
                         : describeData(alias));
         out.alias(name, Symbol.of(base).name(), offset, code ? 0 : layout.allocSize(alias.valueType()));
+        String local = references.localAlias(name);
+        if (local != null) {
+            out.alias(local, Symbol.of(base).name(), offset, 0);
+        }
     }
 }

@@ -1,10 +1,12 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.spi.ModuleConventions;
+import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.IntType;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
@@ -19,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class Initializers {
     private final Streamer out;
     private final ModuleConventions conventions;
+    private final References references;
     private final DataLayout layout;
 
-    Initializers(Streamer out, ModuleConventions conventions, DataLayout layout) {
+    Initializers(Streamer out, ModuleConventions conventions, References references, DataLayout layout) {
+        this.references = references;
         this.conventions = conventions;
         this.out = out;
         this.layout = layout;
@@ -54,6 +58,27 @@ final class Initializers {
         return constant instanceof GlobalValue
                 || constant instanceof Constant.Expression
                 || constant instanceof Constant.BlockAddress;
+    }
+
+    /** The size of the characters of a string, which is an array whose only zero is its last element; else 0. */
+    static int characterSize(Constant constant) {
+        if (constant instanceof Constant.Bytes text) {
+            return !text.bytes().isEmpty()
+                            && text.bytes().indexOf(0) == text.bytes().length() - 1
+                    ? 1
+                    : 0;
+        }
+        if (!(constant.type() instanceof ArrayType array && array.element() instanceof IntType character)
+                || (character.bits() != 8 && character.bits() != 16 && character.bits() != 32)) {
+            return 0;
+        }
+        List<Constant> elements =
+                constant instanceof Constant.Aggregate aggregate ? aggregate.elements() : List.of(constant);
+        boolean string = elements.size() == array.length();
+        for (int i = 0; i < elements.size() && string; i++) {
+            string = isZero(elements.get(i)) == (i == elements.size() - 1);
+        }
+        return string ? character.bits() / 8 : 0;
     }
 
     /** The value of a plain number, and zero for zeros and undefined values of any type; else null. */
@@ -100,6 +125,8 @@ final class Initializers {
         } else if (value.plus() != null && Integer.bitCount(size) == 1 && layout.bits(type) == 8L * size) {
             // A pointer that is wider than any address in the object is that address, zero-extended.
             int width = type instanceof PointerType ? Math.min(size, layout.pointerBits(0) / 8) : size;
+            references.note(value.plus());
+            references.note(value.minus());
             value.write(out, conventions, width);
             return width;
         } else {

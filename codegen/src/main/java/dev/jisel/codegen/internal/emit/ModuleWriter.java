@@ -3,11 +3,13 @@ package dev.jisel.codegen.internal.emit;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.mc.internal.AssemblyStreamer;
 import dev.jisel.mc.internal.Labels;
 import dev.jisel.mc.internal.ObjectStreamer;
@@ -19,9 +21,7 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
-import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Symbol;
-import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,12 +29,20 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Streams out a module: its functions with their tables, and then all else. */
 public final class ModuleWriter {
 
     private static final int JUMP_TABLE_ENTRY = 4;
+
+    /** These do nothing about a function that has no landing pads. */
+    private static final Set<String> PASSIVE_PERSONALITIES = Set.of(
+            "__gxx_personality_v0",
+            "__gcc_personality_v0",
+            "__objc_personality_v0",
+            "__gnat_eh_personality",
+            "rust_eh_personality");
 
     private final IRModule module;
 
@@ -52,10 +60,7 @@ public final class ModuleWriter {
     /** The routines among them. */
     private final Set<String> personalities = new HashSet<>();
 
-    /** The symbols that are declared hidden or protected, and those of them that code uses. */
-    private final Set<String> restricted = new HashSet<>();
-
-    private final Set<String> restrictedInUse = ConcurrentHashMap.newKeySet();
+    private final References references;
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
     public interface Prepared {
@@ -63,23 +68,24 @@ public final class ModuleWriter {
     }
 
     public ModuleWriter(IRModule module, TargetMachine machine, DataLayout layout, CompileOptions options) {
-        ModuleFlags.check(module);
+
         this.module = module;
 
         this.conventions = machine.moduleConventions();
         this.options = options;
         this.layout = layout;
+        LargeData.classify(module, layout, conventions);
         this.out = options.fileType() == CompileOptions.FileType.ASSEMBLY
                 ? new AssemblyStreamer(machine.encoder(), module.sourceFileName())
                 : new ObjectStreamer(machine.encoder(), machine, module.sourceFileName());
         this.sections = new Sections(out, conventions, module);
-        this.initializers = new Initializers(out, conventions, layout);
+        this.references = new References(
+                module,
+                globals(),
+                conventions.hasSharedObjects() && options.positionIndependent() && !module.has(ModuleFlag.PIE_LEVEL));
+        this.initializers = new Initializers(out, conventions, references, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
-        for (GlobalValue global : globals()) {
-            if (global.isDeclaration() && global.header().visibility() != GlobalValue.Visibility.DEFAULT) {
-                restricted.add(Symbol.of(global).name());
-            }
-        }
+
         for (IRModule.Directive line : module.assembly()) {
             try {
                 out.assembly(line.text());
@@ -94,21 +100,18 @@ public final class ModuleWriter {
      * sites aside.
      */
     public Prepared prepare(Function source, MachineFunction function, TargetMachine subtarget) {
-        String personality =
-                function.frame().has(FrameInfo.Flag.LANDING_PADS) && source.personality() instanceof GlobalValue routine
-                        ? Symbol.of(routine).name()
-                        : null;
-        if (personality != null && !conventions.hasUnwindTables()) {
-            throw new InputError("exceptions are not supported on this target");
-        }
-        if (!restricted.isEmpty()) {
-            noteRestrictedSymbols(function);
-        }
+        String personality = personality(source, function);
+        Attributes attributes = source.attributes().function();
+        boolean unwinds = conventions.hasUnwindTables()
+                && (personality != null
+                        || attributes.has(Attributes.Flag.UWTABLE)
+                        || !attributes.has(Attributes.Flag.NOUNWIND));
+        references.bind(function, subtarget.encoder());
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(
                 function,
                 subtarget.encoder(),
-                conventions.hasUnwindTables(),
+                unwinds,
                 personality == null
                         ? null
                         : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)));
@@ -133,6 +136,10 @@ public final class ModuleWriter {
                     source.header().alignment(), subtarget.encoder().format().functionAlignment()));
             out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
             out.label(name);
+            String alias = references.localAlias(name);
+            if (alias != null) {
+                out.label(alias);
+            }
             code.writer().run();
             out.end(name);
             if (exceptions != null) {
@@ -142,33 +149,24 @@ public final class ModuleWriter {
                 sections.enter(source, null, ".gcc_except_table", 0, options.functionSections());
                 exceptions.write(out);
             }
-            ModuleConventions.CodeAddresses codeAddresses = conventions.codeAddresses();
-            if (!pool.isEmpty() || (!tables.isEmpty() && codeAddresses == null)) {
-                sections.enter(source, null, ".rodata", 0, options.functionSections());
-            }
-            for (MachineFunction.PoolEntry entry : pool) {
-                out.align(entry.size());
-                out.label(entry.symbol().name());
-                initializers.writeNumber(entry.bits(), entry.size());
-            }
-            if (!tables.isEmpty() && codeAddresses != null) {
-                sections.enter(source, null, codeAddresses.tableSection(), 0, options.functionSections());
-            }
-            tables.forEach((table, labels) -> writeJumpTable(table, labels, codeAddresses != null));
+            writePool(source, pool);
+            tables.forEach((table, labels) -> writeJumpTable(source, table, labels));
         };
     }
 
-    private void noteRestrictedSymbols(MachineFunction function) {
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                for (int i = 0; i < instr.operandCount(); i++) {
-                    if (instr.operand(i) instanceof SymbolRef use
-                            && restricted.contains(use.symbol().name())) {
-                        restrictedInUse.add(use.symbol().name());
-                    }
-                }
-            }
+    /** The routine that the unwinder has to consult about a function, if any. */
+    private @Nullable String personality(Function source, MachineFunction function) {
+        if (!(source.personality() instanceof GlobalValue routine)) {
+            return null;
         }
+        String name = Symbol.of(routine).name();
+        if (!function.frame().has(FrameInfo.Flag.LANDING_PADS)) {
+            return conventions.hasUnwindTables() && !PASSIVE_PERSONALITIES.contains(name) ? name : null;
+        }
+        if (!conventions.hasUnwindTables()) {
+            throw new InputError("exceptions are not supported on this target");
+        }
+        return name;
     }
 
     private List<GlobalValue> globals() {
@@ -178,7 +176,33 @@ public final class ModuleWriter {
         return globals;
     }
 
-    private void writeJumpTable(String table, List<String> labels, boolean absolute) {
+    private boolean defines(String name) {
+        for (GlobalValue global : globals()) {
+            if (!global.isDeclaration() && global.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void writePool(Function source, List<MachineFunction.PoolEntry> pool) {
+        for (MachineFunction.PoolEntry entry : pool) {
+            if (Sections.mergesConstantsOf(entry.size())) {
+                sections.enterConstants(entry.size(), "");
+            } else {
+                sections.enter(source, null, ".rodata", 0, options.functionSections());
+            }
+            out.align(entry.size());
+            out.label(entry.symbol().name());
+            initializers.writeNumber(entry.bits(), entry.size());
+        }
+    }
+
+    private void writeJumpTable(Function source, String table, List<String> labels) {
+        ModuleConventions.CodeAddresses addresses = conventions.codeAddresses();
+        boolean absolute = addresses != null;
+        sections.enter(
+                source, null, addresses != null ? addresses.tableSection() : ".rodata", 0, options.functionSections());
         int size = absolute ? layout.pointerBits(0) / 8 : JUMP_TABLE_ENTRY;
         out.align(size);
         out.label(table);
@@ -190,12 +214,17 @@ public final class ModuleWriter {
     /** Writes all that is no function, and returns the file. */
     public byte[] finish() {
         GlobalWriter writer =
-                new GlobalWriter(out, sections, conventions, layout, options, module.variables(), restrictedInUse);
-        for (GlobalValue global : globals()) {
-            try {
-                writer.write(global);
-            } catch (InputError error) {
-                throw error.orAt(global.header().position());
+                new GlobalWriter(out, sections, conventions, layout, options, module.variables(), references);
+        pointedTo.forEach(references::note);
+        for (boolean declarations : new boolean[] {false, true}) {
+            for (GlobalValue global : globals()) {
+                try {
+                    if (global.isDeclaration() == declarations) {
+                        writer.write(global);
+                    }
+                } catch (InputError error) {
+                    throw error.orAt(global.header().position());
+                }
             }
         }
         int pointerSize = layout.pointerBits(0) / 8;
@@ -207,9 +236,11 @@ public final class ModuleWriter {
             out.label(ExceptionTable.pointerTo(symbol));
             out.value(Relocatable.address(symbol), pointerSize);
         }
-        stackMaps.write(out);
+        stackMaps.write(out, !defines(StackMapSection.SYMBOL));
         sections.finish();
-        out.section(Section.named(".note.GNU-stack", 0, null));
+        Notes.writeProperties(conventions.gnuProperties(module), pointerSize == 8 ? 8 : 4, out);
+        Notes.writeLibraries(module.dependentLibraries(), out);
+        Notes.writeStackNote(out);
         return out.finish();
     }
 }

@@ -39,9 +39,39 @@ final class Sections {
         }
     }
 
-    static @Nullable String group(GlobalValue global) {
+    static Section.@Nullable Group group(GlobalValue global) {
         GlobalValue.Comdat comdat = global.header().comdat();
-        return comdat != null && comdat.deduplicate() ? comdat.name() : null;
+        return comdat == null ? null : new Section.Group(comdat.name(), comdat.deduplicate());
+    }
+
+    /** Whether the linker may fold a read-only variable with equal ones: nothing depends on its address or its place. */
+    boolean isMergeable(GlobalVariable variable) {
+        GlobalValue.Header header = variable.header();
+        return header.unnamedAddress()
+                && header.linkage().isLocal()
+                && header.section() == null
+                && header.comdat() == null
+                && variable.associated() == null
+                && !retained.contains(variable);
+    }
+
+    /** Whether there is a section for mergeable constants of this size. */
+    static boolean mergesConstantsOf(long size) {
+        return size == 4 || size == 8 || size == 16 || size == 32;
+    }
+
+    /** Enters the section for mergeable constants of a size. The suffix gives a variable a section of its own. */
+    void enterConstants(int size, String suffix) {
+        enter(new Section(".rodata.cst" + size + suffix, Section.PROGBITS, Section.ALLOC | Section.MERGE, size));
+    }
+
+    /** Enters the section for mergeable strings with characters of a size. */
+    void enterStrings(int size, long alignment, String suffix) {
+        enter(new Section(
+                ".rodata.str" + size + "." + alignment + suffix,
+                Section.PROGBITS,
+                Section.ALLOC | Section.MERGE | Section.STRINGS,
+                size));
     }
 
     /** Enters the stated section, or else the usual one of a kind, which may be the symbol's own. */
@@ -49,10 +79,14 @@ final class Sections {
         int retain = retained.contains(global) ? Section.RETAIN : 0;
         String name = stated != null
                 ? stated
-                : own || retain != 0 || group(global) != null
+                : own || retain != 0 || global.associated() != null || group(global) != null
                         ? usual + "." + Symbol.of(global).name()
                         : usual;
-        return enter(Section.named(name, Section.ALLOC | flags | retain, group(global)));
+        Section section = Section.named(name, Section.ALLOC | flags | retain, group(global));
+        GlobalValue owner = global.associated();
+        boolean linked =
+                owner != null && !owner.isDeclaration() && owner.header().linkage() != GlobalValue.Linkage.COMMON;
+        return enter(owner != null && linked ? section.linkedTo(Symbol.of(owner).name()) : section);
     }
 
     Section enter(Section wanted) {

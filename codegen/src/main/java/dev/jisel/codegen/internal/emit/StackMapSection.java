@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
 
 /** Collects the sites of a module, and writes {@code .llvm_stackmaps} in version 3 of its format. */
 final class StackMapSection {
+    /** The local symbol by which a module's code finds its own table. */
+    static final String SYMBOL = "__LLVM_StackMaps";
+
     private static final int VERSION = 3;
     private static final int CONSTANT_INDEX = 5;
 
@@ -71,13 +74,16 @@ final class StackMapSection {
         return site.kind(entry) == Site.Kind.CONSTANT && site.offset(entry) != (int) site.offset(entry);
     }
 
-    void write(Streamer out) {
+    void write(Streamer out, boolean named) {
         if (functions.isEmpty()) {
             return;
         }
         // Writable, so that the loader can fill in the addresses of the functions without text relocations.
         out.section(Section.named(".llvm_stackmaps", Section.ALLOC | Section.WRITE, null));
         out.align(8);
+        if (named) {
+            out.label(SYMBOL);
+        }
         out.number(VERSION, 4);
         out.number(functions.size(), 4);
         out.number(constants.size(), 4);
