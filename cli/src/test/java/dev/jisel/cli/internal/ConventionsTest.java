@@ -3,6 +3,7 @@ package dev.jisel.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.calllowering.abi.Param;
@@ -30,6 +31,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.Tuple.Tuple2;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -53,11 +55,27 @@ class ConventionsTest {
         return CompileOptions.DEFAULT.withTriple(triple);
     }
 
+    /** Those besides C's that a call can have. */
+    private static List<String> conventions(String architecture) {
+        return new Jisel(options(architecture))
+                .machine().callLowering().conventions().stream()
+                        .skip(1)
+                        .filter(convention -> !convention.is(CallConv.Trait.HANDLER))
+                        .map(CallConv::name)
+                        .toList();
+    }
+
     @Provide
     Arbitrary<Tuple2<ConventionProperties, Signature<Param>>> signatures() {
         List<Arbitrary<Tuple2<ConventionProperties, Signature<Param>>>> all = new ArrayList<>();
         for (String architecture : architectures()) {
             for (Selector selector : Selector.values()) {
+                for (String convention : conventions(architecture)) {
+                    ConventionProperties other = new ConventionProperties(
+                            options(architecture).withSelector(selector), Jisel.targets(), convention);
+                    all.add(Signatures.ir(other.machine(), other.convention())
+                            .map(signature -> Tuple.of(other, signature)));
+                }
                 ConventionProperties properties =
                         new ConventionProperties(options(architecture).withSelector(selector));
                 TargetMachine machine = properties.machine();
@@ -70,7 +88,7 @@ class ConventionsTest {
         return Arbitraries.oneOf(all);
     }
 
-    @Property(tries = 400, seed = "1")
+    @Property(tries = 700, seed = "1")
     void plansAreSoundAndTheCodeFollowsThem(
             @ForAll("signatures") Tuple2<ConventionProperties, Signature<Param>> sample) {
         Assume.that(sample.get1().check(sample.get2()));
@@ -86,6 +104,36 @@ class ConventionsTest {
             assertThat(report.mismatches()).as("against %s", peer).isEmpty();
             assertThat(report.agreed()).as("%s", report).isGreaterThan(35);
         }
+    }
+
+    /** llc's {@code coldcc} callee overwrites its own result, and its {@code ghccc} on RISC-V gives up on most signatures. */
+    @ParameterizedTest
+    @CsvSource({
+        "x86_64, fastcc",
+        "x86_64, tailcc",
+        "x86_64, preserve_nonecc",
+        "x86_64, swiftcc",
+        "x86_64, win64cc",
+        "riscv64, fastcc",
+        "riscv32, fastcc"
+    })
+    void otherConventionsPutValuesWhereLlcDoes(String architecture, String convention) {
+        CrossCheck check = CrossCheck.against(Peer.LLC, options(architecture)).inConvention(convention);
+        Tools.require(check.missingTools().isEmpty(), String.join("; ", check.missingTools()));
+        Report report = check.run(40, SEED, new CrossCheck.Progress() {});
+        assertThat(report.mismatches()).isEmpty();
+        assertThat(report.agreed()).as("%s", report).isGreaterThan(25);
+    }
+
+    @Test
+    void explainTakesAConvention() {
+        String command = "abi explain -mtriple=x86_64 --convention ";
+        assertThat(Run.of("", command + "swiftcc", "[5 x i64] (i64)").out())
+                .contains("part 5 of 5 (s64) after rax, rdx, rcx, r8", "hidden pointer to it in rax")
+                .doesNotContain("returns the result pointer");
+        assertThat(Run.of("", command + "win64cc", "void (i32, double)").out())
+                .contains("rcx", "xmm1", "preserved: rbp", "32 bytes");
+        assertThat(Run.of("", command + "nocc", "void ()").err()).contains("'nocc' is not supported");
     }
 
     @ParameterizedTest

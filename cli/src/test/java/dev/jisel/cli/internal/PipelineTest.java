@@ -15,10 +15,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class PipelineTest {
     private static String module;
@@ -39,9 +40,13 @@ class PipelineTest {
             """;
     }
 
+    static List<String> passesAndStages() {
+        return Arguments.standardPasses();
+    }
+
     @ParameterizedTest
-    @EnumSource(Stage.class)
-    void resumingFromMirGivesTheCodeOfAStraightRun(Stage stage) {
+    @MethodSource("passesAndStages")
+    void resumingFromMirGivesTheCodeOfAStraightRun(String stage) {
         for (String options : List.of("-O2", "-O0 -filetype=obj")) {
             String mir = Run.compile(module, options + " -verify-machineinstrs -stop-after=" + stage);
             assertThat(Run.compile(mir, options + " -start-after=" + stage)).isEqualTo(Run.compile(module, options));
@@ -58,6 +63,37 @@ class PipelineTest {
         }
         assertThat(text).contains("target triple = \"x86_64-linux-gnu\"");
         assertThat(Run.of(text, "compile -").out()).isEqualTo(Run.compile(module, "-O2"));
+    }
+
+    @Test
+    void passesRunOneByOneAndMirSaysWhereItStopped() {
+        String text = module;
+        for (String pass : Stream.of(Stage.values())
+                .flatMap(stage -> stage.passes().stream())
+                .toList()) {
+            text = Run.compile(text, "-run-pass=" + pass);
+            assertThat(Run.of(text, "compile -").out()).as(pass).isEqualTo(Run.compile(module, "-O2"));
+        }
+    }
+
+    @Test
+    void passesAreTimedAndShownByName() {
+        Run run = Run.of(module, "compile - -mtriple=x86_64-linux-gnu -time-passes -print-after=peephole,regalloc");
+        assertThat(run.err())
+                .contains("MIR after peephole", "MIR after regalloc")
+                .doesNotContain("MIR after frame")
+                .containsPattern("%  prologepilog\n.*%    expand-pseudos\n.*%    peephole");
+        assertThat(Run.of(module, "compile - -stop-after=peephol").status()).isEqualTo(2);
+        assertThat(Run.of(module, "compile - -start-after=frame -stop-before=peephole")
+                        .status())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void helpListsProcessorsAndFeatures() {
+        assertThat(Run.of("", "compile -mtriple=x86_64 -mcpu=help").out()).contains("  znver4\n");
+        assertThat(Run.of("", "compile -mtriple=x86_64 -mattr=help").out())
+                .containsPattern("avx2 +harmless: .*; implies avx\n");
     }
 
     @Test

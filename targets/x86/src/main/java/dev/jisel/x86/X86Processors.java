@@ -56,12 +56,12 @@ final class X86Processors extends Processors {
             k8:prfchw x86-64 athlon-fx:=k8 athlon64:=k8 opteron:=k8 athlon64-sse3:=k8,sse3 k8-sse3:=athlon64-sse3
             opteron-sse3:=athlon64-sse3 nocona:cx16,sse3 core2:=nocona,sahf,ssse3 atom:=core2,movbe bonnell:=atom
             penryn:=core2,sse4.1 amdfam10:=athlon64-sse3,cx16,lzcnt,popcnt,sahf,sse4a barcelona:=amdfam10
-            btver1:=amdfam10,ssse3 nehalem:=penryn,sse4.2 x86-64-v2:=nehalem corei7:=nehalem
+            btver1:=amdfam10,ssse3 nehalem:=penryn,crc32,popcnt,sse4.2 x86-64-v2:=nehalem corei7:=nehalem
             westmere:=nehalem,pclmul sandybridge:=westmere,avx,xsaveopt corei7-avx:=sandybridge
             silvermont:=westmere,movbe,prfchw,rdrnd slm:=silvermont ivybridge:=sandybridge,f16c,fsgsbase,rdrnd
-            core-avx-i:=ivybridge x86-64-v3:=nehalem,avx2,bmi,bmi2,f16c,fma,lzcnt,movbe
-            bdver1:=westmere,aes,lwp,lzcnt,prfchw,xop btver2:=sandybridge,aes,bmi,f16c,lzcnt,movbe,prfchw,sse4a
-            bdver2:=bdver1,bmi,f16c,fma,tbm
+            core-avx-i:=ivybridge x86-64-v3:=nehalem,avx2,bmi,bmi2,f16c,fma,lzcnt,movbe,xsave
+            bdver1:=westmere,aes,lwp,lzcnt,prfchw,xop,xsave
+            btver2:=sandybridge,aes,bmi,f16c,lzcnt,movbe,prfchw,sse4a bdver2:=bdver1,bmi,f16c,fma,tbm
             goldmont:=silvermont,aes,clflushopt,fsgsbase,rdseed,sha,xsavec,xsaveopt,xsaves
             haswell:=x86-64-v3,fsgsbase,invpcid,pclmul,rdrnd,xsaveopt
             x86-64-v4:=x86-64-v3,avx512bw,avx512cd,avx512dq,avx512vl core-avx2:=haswell
