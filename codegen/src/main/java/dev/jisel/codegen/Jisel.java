@@ -96,7 +96,11 @@ public final class Jisel {
         return compile(name, text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Compiles the bytes of an IR or MIR file. The name is for messages. */
+    /**
+     * Compiles the bytes of an IR or MIR file. The name is for messages.
+     *
+     * @throws java.util.concurrent.CancellationException if the calling thread is interrupted; its status stays set
+     */
     public Compilation compile(String name, byte[] text) throws CompileException {
         Source source = new Source(name, text);
         try {

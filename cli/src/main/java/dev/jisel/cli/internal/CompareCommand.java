@@ -25,7 +25,6 @@ import dev.jisel.mir.text.MirParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -205,7 +204,7 @@ final class CompareCommand {
             terminal.out().write(bytes);
         } else {
             task = "write " + output;
-            OutputFile.write(Path.of(output), bytes);
+            OutputFile.write(output, bytes);
         }
     }
 }

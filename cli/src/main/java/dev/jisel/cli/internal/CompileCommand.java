@@ -81,8 +81,7 @@ final class CompileCommand {
         List<String> outputs = new ArrayList<>();
         Map<String, String> writers = new HashMap<>();
         for (String input : inputs) {
-            String output =
-                    given.path(Flag.OUTPUT, input.equals(STANDARD_STREAM) ? input : defaultOutput(input, folder));
+            String output = given.path(Flag.OUTPUT, defaultOutput(input, folder));
             String other = writers.put(output, input);
             if (!discard && other != null) {
                 throw new UsageError(other + " and " + input + " would both be written to " + output);
@@ -96,6 +95,9 @@ final class CompileCommand {
     }
 
     private String defaultOutput(String input, String folder) {
+        if (input.equals(STANDARD_STREAM) || (folder.isEmpty() && !OutputFile.fitsBeside(input))) {
+            return STANDARD_STREAM;
+        }
         int name = input.lastIndexOf('/') + 1;
         int dot = input.lastIndexOf('.');
         String stem = input.substring(folder.isEmpty() ? 0 : name, dot > name ? dot : input.length());
@@ -143,6 +145,6 @@ final class CompileCommand {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
-        OutputFile.write(Path.of(output), bytes);
+        OutputFile.write(output, bytes);
     }
 }

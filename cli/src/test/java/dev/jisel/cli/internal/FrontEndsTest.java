@@ -89,6 +89,9 @@ class FrontEndsTest {
         "riscv64, personalities.ll, ,",
         "x86_64, loops.c, -O2, -fPIC",
         "riscv64, loops.c, -O2, -fPIC",
+        "x86_64, queries.c, -O2, -Xclang=-disable-llvm-passes",
+        "x86_64, inline.ll, ,",
+        "riscv64, inline.ll, ,",
         "x86_64, lanes.ll, ,",
         "riscv64, lanes.ll, ,",
         "x86_64, forwarding.ll, ,",
@@ -104,6 +107,20 @@ class FrontEndsTest {
                                 work,
                                 arch,
                                 compile(work, arch, ir, selector, text ? FileType.ASSEMBLY : FileType.OBJECT)))
+                        .as("%s", selector)
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x86_64", "riscv64"})
+    void constrainedFloatsRoundAndRaiseAsGccsDo(String arch) throws Exception {
+        try (Workspace work = new Workspace()) {
+            String expected = run(work, arch, "-w", "-frounding-math", "-xc", source("environment.c"));
+            byte[] ir = clang(work, arch, "environment.c", "-O1", "-ffp-model=strict", "-fno-math-errno");
+            for (Selector selector : Selector.values()) {
+                assertThat(run(work, arch, compile(work, arch, ir, selector, FileType.OBJECT)))
                         .as("%s", selector)
                         .isEqualTo(expected);
             }

@@ -3,19 +3,22 @@ package dev.jisel.codegen.internal;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.internal.emit.ModuleWriter;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
+import dev.jisel.ir.Names;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.text.MirParser;
 import dev.jisel.mir.text.MirPrinter;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -73,15 +76,22 @@ public final class ModuleCompiler {
     }
 
     public byte[] run() {
-        List<CompletableFuture<Void>> helpers = new ArrayList<>();
+        List<Thread> helpers = new ArrayList<>();
         for (int i = 1; i < threads; i++) {
-            helpers.add(CompletableFuture.runAsync(this::work, task -> new Thread(task, "jisel").start()));
+            Thread helper = new Thread(this::work, "jisel");
+            helper.start();
+            helpers.add(helper);
         }
-        work();
-        helpers.forEach(CompletableFuture::join);
+        try {
+            work();
+        } finally {
+            await(helpers);
+        }
+        Interruption.check();
         long start = System.nanoTime();
         // Functions are taken in order, so the first failure is the same for any number of threads.
         for (int i = 0; i < results.length; i++) {
+            Interruption.check();
             try {
                 if (failures[i] instanceof Error error) {
                     throw error;
@@ -101,6 +111,24 @@ public final class ModuleCompiler {
                         .getBytes(StandardCharsets.US_ASCII);
         options.listener().timed("emit", System.nanoTime() - start);
         return output;
+    }
+
+    /** Waits until all have ended, and hands an interrupt on to them. */
+    private static void await(List<Thread> helpers) {
+        boolean interrupted = false;
+        for (Thread helper : helpers) {
+            while (helper.isAlive()) {
+                try {
+                    helper.join();
+                } catch (InterruptedException interrupt) {
+                    interrupted = true;
+                    helpers.forEach(Thread::interrupt);
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** MIR makes sense only for the target that it was made for. */
@@ -127,6 +155,7 @@ public final class ModuleCompiler {
         Pipeline pipeline = pipeline(machine);
         MachineFunction function =
                 resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
+        warnOfFrame(source, function);
         if (options.stop() != null) {
             String text = MirPrinter.print(function, machine);
             return () -> mirText.append(text);
@@ -137,12 +166,28 @@ public final class ModuleCompiler {
         return prepared;
     }
 
+    private void warnOfFrame(Function source, MachineFunction function) {
+        String limit = source.attributes().function().get(Attributes.Key.WARN_STACK_SIZE);
+        long size = function.frame().size();
+        if (limit != null && BigInteger.valueOf(size).compareTo(new BigInteger(limit)) > 0) {
+            module.warnings()
+                    .add(
+                            source.header().position(),
+                            "the frame of @" + Names.display(source.name()) + " takes " + size
+                                    + " bytes, and the limit is " + limit);
+        }
+    }
+
     private void work() {
         for (int i = next.getAndIncrement(); i < results.length; i = next.getAndIncrement()) {
             try {
+                Interruption.check();
                 long start = System.nanoTime();
                 results[i] = compile(i);
                 options.listener().compiled(functions.get(i), System.nanoTime() - start);
+            } catch (CancellationException interrupted) {
+                failures[i] = interrupted;
+                next.set(results.length);
             } catch (RuntimeException | Error failure) {
                 failures[i] = failure;
                 if (!options.listener().failed(functions.get(i), failure)) {

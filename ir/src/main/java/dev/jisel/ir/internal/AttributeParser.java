@@ -53,6 +53,17 @@ final class AttributeParser {
             case 0 -> "ccc";
             case 8 -> "fastcc";
             case 9 -> "coldcc";
+            case 10 -> "ghccc";
+            case 13 -> "anyregcc";
+            case 14 -> "preserve_mostcc";
+            case 15 -> "preserve_allcc";
+            case 16 -> "swiftcc";
+            case 18 -> "tailcc";
+            case 20 -> "swifttailcc";
+            case 21 -> "preserve_nonecc";
+            case 79 -> "win64cc";
+            case 84 -> "avr_intrcc";
+            case 85 -> "avr_signalcc";
             default -> "cc " + number;
         };
     }

@@ -134,11 +134,12 @@ final class CallParser {
             }
             lexer.seek(position);
             in.metadata.skipNode();
-        } else {
-            in.types.type();
-            if (!lexer.accept(Token.LOCAL)) {
-                in.constants.skip();
-            }
+            String only = in.metadata.onlyString(position);
+            return only == null ? NODE : new Metadata(only, true);
+        }
+        in.types.type();
+        if (!lexer.accept(Token.LOCAL)) {
+            in.constants.skip();
         }
         return NODE;
     }

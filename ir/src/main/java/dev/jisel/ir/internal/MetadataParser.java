@@ -197,6 +197,14 @@ final class MetadataParser {
         return node.accept(Token.BANG) && node.token == Token.STRING ? node.string() : null;
     }
 
+    /** The string that is all that the tuple at the offset holds, or null. */
+    @Nullable
+    String onlyString(int position) {
+        Lexer node = openTuple(position);
+        String string = node == null ? null : acceptString(node);
+        return node != null && node.token == Token.CLOSE_BRACE ? string : null;
+    }
+
     /** Moves from an integer's type to its digits, if an integer comes next. */
     private static boolean atInteger(Lexer node) {
         return node.word.type instanceof IntType && node.accept(Token.WORD) && node.token == Token.INTEGER;

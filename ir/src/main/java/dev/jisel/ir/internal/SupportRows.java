@@ -67,7 +67,7 @@ final class SupportRows {
                 "No call is duplicated, or moved to another place in the control flow.");
         harmless(FUNCTION, "null_pointer_is_valid", "Nothing is assumed about address 0.");
         harmless(FUNCTION, "denormal_fpenv", "It permits assumptions about denormals, and none is made.");
-        harmless(FUNCTION, "strictfp", "Only the constrained intrinsics depend on the floating-point environment.");
+        harmless(FUNCTION, "strictfp", "The constrained intrinsics keep their order in any function.");
         harmless(
                 FUNCTION,
                 "coro_elide_safe, coro_only_destroy_when_complete, presplitcoroutine",
@@ -129,7 +129,7 @@ final class SupportRows {
         honoured(STRING, "no-jump-tables=|true|false", "A switch becomes a tree of comparisons.");
         honoured(STRING, "interrupt, signal", "On RISC-V and AVR the function is an interrupt handler.");
         harmless(STRING, "stack-protector-buffer-size", "Under `ssp`, an array of any size gets a guard.");
-        harmless(STRING, "warn-stack-size=#", "It asks for a warning, and changes no code.");
+        honoured(STRING, "warn-stack-size=#", "A larger frame gives a warning.");
         harmless(
                 STRING,
                 "tune-cpu, prefer-vector-width, min-legal-vector-width, fp-contract",

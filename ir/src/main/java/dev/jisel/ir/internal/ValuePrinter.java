@@ -81,7 +81,11 @@ final class ValuePrinter {
         if (value instanceof Metadata metadata) {
             String string = metadata.string();
             usesNode |= string == null;
-            return string == null ? "!0" : "!" + Names.stringLiteral(string);
+            return string == null
+                    ? "!0"
+                    : (metadata.inTuple() ? "!{!" : "!")
+                            + Names.stringLiteral(string)
+                            + (metadata.inTuple() ? "}" : "");
         }
         return constant((Constant) value);
     }

@@ -49,6 +49,7 @@ public final class FunctionTranslator {
     public void run() {
         try {
             SupportTable.checkDefinition(body.function().attributes());
+            ConstantQueries.answer(body, layout, control);
             for (BasicBlock block : control.reversePostorder()) {
                 control.enter(block);
                 if (block.index() == 0) {

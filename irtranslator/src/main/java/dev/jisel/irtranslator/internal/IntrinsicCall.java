@@ -9,6 +9,7 @@ import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
+import dev.jisel.ir.Metadata;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
@@ -21,6 +22,7 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
 import java.util.List;
+import java.util.Objects;
 
 /** A call of an intrinsic, with all that its translation needs. */
 record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptions, FunctionLoweringInfo function) {
@@ -32,8 +34,24 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
         return values.environment().calls();
     }
 
+    /** The number of arguments, without the metadata that ends those of a constrained operation. */
     int argumentCount() {
-        return Calls.argumentCount(instruction);
+        int count = Calls.argumentCount(instruction);
+        while (count > 0 && instruction.operand(count) instanceof Metadata) {
+            count--;
+        }
+        return count;
+    }
+
+    /** The string that an argument gives as metadata. */
+    String metadata(int index) {
+        String string = index >= 0
+                        && index + 1 < instruction.operandCount()
+                        && instruction.operand(index + 1) instanceof Metadata metadata
+                ? metadata.string()
+                : null;
+        require(string != null);
+        return Objects.requireNonNull(string);
     }
 
     /** Refuses a call whose operands do not meet a condition. */

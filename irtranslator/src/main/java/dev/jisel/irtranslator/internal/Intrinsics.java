@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The intrinsics that can be translated, by name. */
 public final class Intrinsics {
     /** A translation, for calls of the {@linkplain IntrinsicCall#hasShape shape}. */
-    private record Rule(String shape, Consumer<IntrinsicCall> translation) {}
+    record Rule(String shape, Consumer<IntrinsicCall> translation) {}
 
     private static final Pattern TYPE_SUFFIXES = Pattern.compile("\\.(v\\d+)?(i|f|bf|p)?\\d.*");
 
@@ -100,30 +100,9 @@ public final class Intrinsics {
             case "debugtrap" -> trap("v=", G_DEBUGTRAP);
 
             case "memcpy", "memcpy.inline", "memmove" ->
-                new Rule(
-                        "v=ppic",
-                        call -> call.lowering()
-                                .memory()
-                                .copy(
-                                        call.builder(),
-                                        call.pointer(0),
-                                        call.pointer(1),
-                                        call.argument(2),
-                                        name.equals("memmove"),
-                                        call.constant(3) != 0,
-                                        name.endsWith("inline")));
+                new Rule("v=ppic", call -> MemoryCalls.copy(call, name.equals("memmove"), name.endsWith("inline")));
             case "memset", "memset.inline" ->
-                new Rule(
-                        "v=pbic",
-                        call -> call.lowering()
-                                .memory()
-                                .fill(
-                                        call.builder(),
-                                        call.pointer(0),
-                                        call.argument(1),
-                                        call.argument(2),
-                                        call.constant(3) != 0,
-                                        name.endsWith("inline")));
+                new Rule("v=pbic", call -> MemoryCalls.fill(call, name.endsWith("inline")));
             case "experimental.stackmap" -> new Rule("v=*", StackMaps::stackMap);
             case "experimental.patchpoint", "experimental.patchpoint.void" -> new Rule("*=*", StackMaps::patchPoint);
             case "va_start" -> new Rule("v=p", Intrinsics::vaStart);
@@ -204,7 +183,7 @@ public final class Intrinsics {
             case "maximum" -> direct("F=FF", G_FMAXIMUM);
             case "canonicalize" -> new Rule("F=F", MathCalls::canonicalize);
             case "fma" -> direct("F=FFF", G_FMA);
-            case "fmuladd" -> new Rule("F=FFF", Intrinsics::multiplyAndAdd);
+            case "fmuladd" -> new Rule("F=FFF", call -> call.define(multiplyAndAdd(call, call.arguments())));
             case "fptosi.sat" -> direct("i=F", G_FPTOSI_SAT);
             case "fptoui.sat" -> direct("i=F", G_FPTOUI_SAT);
             case "is.fpclass" ->
@@ -216,29 +195,6 @@ public final class Intrinsics {
                                         call.type(),
                                         call.argument(0),
                                         MachineOperand.Imm.of(call.constant(1)))));
-            case "sin",
-                    "cos",
-                    "tan",
-                    "asin",
-                    "acos",
-                    "atan",
-                    "sinh",
-                    "cosh",
-                    "tanh",
-                    "exp",
-                    "exp2",
-                    "exp10",
-                    "log",
-                    "log2",
-                    "log10" -> new Rule("F=F", call -> MathCalls.lanewise(call, name));
-            case "pow", "atan2" -> new Rule("F=FF", call -> MathCalls.lanewise(call, name));
-            case "ldexp" -> new Rule("F=Fi", call -> MathCalls.lanewise(call, name));
-            case "frexp", "modf" -> new Rule("*=F", call -> MathCalls.withSecondResult(call, name));
-            case "sincos" -> new Rule("*=F", MathCalls::sineAndCosine);
-            case "powi" -> new Rule("F=*", MathCalls::integerPower);
-            case "lround", "llround", "lrint", "llrint" ->
-                new Rule("i=F", call -> MathCalls.lanewise(call, name.startsWith("ll") ? name : "l" + name));
-
             case "masked.load" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.CONSECUTIVE));
             case "masked.gather" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.SCATTERED));
             case "masked.expandload" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.PACKED));
@@ -274,7 +230,10 @@ public final class Intrinsics {
             case "vector.reduce.fmax" -> reduction("e=F", G_FMAXNUM);
             case "vector.reduce.fminimum" -> reduction("e=F", G_FMINIMUM);
             case "vector.reduce.fmaximum" -> reduction("e=F", G_FMAXIMUM);
-            default -> null;
+            default ->
+                name.startsWith(ConstrainedFloats.PREFIX)
+                        ? ConstrainedFloats.rule(name.substring(ConstrainedFloats.PREFIX.length()))
+                        : MathCalls.rule(name);
         };
     }
 
@@ -345,13 +304,11 @@ public final class Intrinsics {
     }
 
     /** Fused where the target has an instruction for that. */
-    private static void multiplyAndAdd(IntrinsicCall call) {
+    static VReg multiplyAndAdd(IntrinsicCall call, VReg[] terms) {
         CodeBuilder builder = call.builder();
-        call.define(
-                call.values().environment().isLegal().test(G_FMA, call.type().element())
-                        ? builder.build(G_FMA, call.type(), call.arguments())
-                        : builder.binary(
-                                G_FADD, builder.binary(G_FMUL, call.argument(0), call.argument(1)), call.argument(2)));
+        return call.values().environment().isLegal().test(G_FMA, call.type().element())
+                ? builder.build(G_FMA, terms[0].type(), terms)
+                : builder.binary(G_FADD, builder.binary(G_FMUL, terms[0], terms[1]), terms[2]);
     }
 
     private static void swapBytes(IntrinsicCall call) {

@@ -7,6 +7,7 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
+import dev.jisel.irtranslator.internal.Intrinsics.Rule;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.StackObject;
@@ -14,10 +15,40 @@ import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The math intrinsics that no target has an instruction for. They become calls to libm and libgcc at once. */
 final class MathCalls {
     private MathCalls() {}
+
+    static @Nullable Rule rule(String name) {
+        return switch (name) {
+            case "sin",
+                    "cos",
+                    "tan",
+                    "asin",
+                    "acos",
+                    "atan",
+                    "sinh",
+                    "cosh",
+                    "tanh",
+                    "exp",
+                    "exp2",
+                    "exp10",
+                    "log",
+                    "log2",
+                    "log10" -> new Rule("F=F", call -> lanewise(call, name));
+            case "pow", "atan2" -> new Rule("F=FF", call -> lanewise(call, name));
+            case "ldexp" -> new Rule("F=Fi", call -> lanewise(call, name));
+            case "frexp", "modf" -> new Rule("*=F", call -> withSecondResult(call, name));
+            case "sincos" -> new Rule("*=F", MathCalls::sineAndCosine);
+            case "powi" -> new Rule("F=*", MathCalls::integerPower);
+            case "lround", "llround", "lrint", "llrint" ->
+                new Rule("i=F", call -> lanewise(call, name.startsWith("ll") ? name : "l" + name));
+
+            default -> null;
+        };
+    }
 
     /**
      * Calls the C function for each lane. An integer argument is an {@code int}, an integer result a {@code long long}.
@@ -26,13 +57,13 @@ final class MathCalls {
         call.define(callEachLane(call, call.type(), name + suffix(call)));
     }
 
-    static void sineAndCosine(IntrinsicCall call) {
+    private static void sineAndCosine(IntrinsicCall call) {
         LLT type = call.values().typeOf(call.instruction().operand(1));
         call.define(callEachLane(call, type, "sin" + suffix(call)), callEachLane(call, type, "cos" + suffix(call)));
     }
 
     /** Calls {@code frexp} or {@code modf}, which give their second result through a pointer. */
-    static void withSecondResult(IntrinsicCall call, String name) {
+    private static void withSecondResult(IntrinsicCall call, String name) {
         CodeBuilder builder = call.builder();
         List<LLT> types = call.values().leafTypes(call.instruction());
         call.require(types.size() == 2 && types.get(0).length() == types.get(1).length());
@@ -86,7 +117,7 @@ final class MathCalls {
         };
     }
 
-    static void integerPower(IntrinsicCall call) {
+    private static void integerPower(IntrinsicCall call) {
         Instruction instruction = call.instruction();
         if (call.argumentCount() != 2
                 || !instruction.operand(1).type().equals(instruction.type())

@@ -42,6 +42,7 @@ public final class Values {
     private final @Nullable VReg[] sharedAddresses;
     private final Map<LocalValue, List<VReg>> aggregates = new HashMap<>();
     private final Operators operators;
+    private @Nullable StackObject scratch;
 
     public Values(CodeBuilder builder, Environment environment, int count) {
         this.environment = environment;
@@ -99,6 +100,14 @@ public final class Values {
 
     Operators operators() {
         return operators;
+    }
+
+    /** The one slot of the function through which values pass, each for no longer than its instruction. */
+    StackObject scratch(int bytes, int alignment) {
+        if (scratch == null) {
+            scratch = builder.function().frame().addLocal(bytes, alignment);
+        }
+        return scratch;
     }
 
     LLT typeOf(Value value) {

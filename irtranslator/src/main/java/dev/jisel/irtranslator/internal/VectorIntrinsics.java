@@ -46,6 +46,7 @@ final class VectorIntrinsics {
 
     static void extract(IntrinsicCall call) {
         long start = call.constant(1);
+        call.require(start % call.type().length() == 0);
         call.define(choose(call, call.type(), lanes(call, 1), i -> start + i));
     }
 
@@ -53,7 +54,7 @@ final class VectorIntrinsics {
         List<VReg> lanes = lanes(call, 2);
         int length = call.type().length();
         long start = call.constant(2);
-        call.require(start >= 0 && start <= 2L * length - lanes.size());
+        call.require(start >= 0 && start <= 2L * length - lanes.size() && start % (lanes.size() - length) == 0);
         call.define(choose(
                 call,
                 call.type(),

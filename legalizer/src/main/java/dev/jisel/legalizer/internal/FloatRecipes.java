@@ -31,6 +31,7 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperationBuilder;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.InvalidFloats;
 import java.math.BigInteger;
 
 /** Signs, classes, minima and maxima of floats. */
@@ -97,10 +98,14 @@ public final class FloatRecipes {
         if (value.type() != F80) {
             return result;
         }
-        // An f80 whose integer bit contradicts its exponent counts as a signalling NaN.
+
         VReg tiny = b.compare(EQ, b.resize(G_TRUNC, LLT.scalar(15), b.lshr(bits, 64)), 0);
         VReg valid = b.xor(tiny, b.compare(SLT, b.resize(G_TRUNC, S64, bits), 0));
-        return (mask & 1) != 0 ? b.or(result, b.not(valid)) : b.and(result, valid);
+        boolean unnormal = InvalidFloats.unnormalIsIn(mask);
+        VReg ifInvalid = unnormal == InvalidFloats.pseudoDenormalIsIn(mask)
+                ? b.constant(S1, unnormal ? 1 : 0)
+                : unnormal ? b.not(tiny) : tiny;
+        return b.or(b.and(valid, result), b.and(b.not(valid), ifInvalid));
     }
 
     private static VReg inRanges(OperationBuilder b, VReg bits, int classes, BigInteger[] starts, BigInteger sign) {

@@ -101,7 +101,7 @@ final class Evaluator {
                                                 & instr.condition(1).outcomes())
                                         != 0);
                     case G_IS_FPCLASS ->
-                        BigInteger.valueOf((instr.imm(2) >> FloatSemantics.classOf(from.format(), x)) & 1);
+                        IntegerSemantics.flag(FloatSemantics.isIn((int) instr.imm(2), from.format(), x));
                     case G_FPEXT, G_FPTRUNC -> Real.decode(from.format(), x).encode(type.format());
                     case G_FPTOSI, G_FPTOUI, G_FPTOSI_SAT, G_FPTOUI_SAT ->
                         FloatSemantics.toInteger(opcode, bits, Real.decode(from.format(), x), garbage);

@@ -9,6 +9,7 @@ import static dev.jisel.mir.Opcode.G_FPTOUI_SAT;
 
 import dev.jisel.ir.FloatType;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.internal.InvalidFloats;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 
@@ -63,7 +64,7 @@ final class FloatSemantics {
     }
 
     /** The bit of the mask of {@code llvm.is.fpclass} that stands for the value's class. */
-    static int classOf(FloatType format, BigInteger bits) {
+    private static int classOf(FloatType format, BigInteger bits) {
         Real value = Real.decode(format, bits);
         int fraction = Real.fractionBits(format);
         if (value.isNan()) {
@@ -73,5 +74,13 @@ final class FloatSemantics {
         int size =
                 value.isInfinite() ? 3 : value.isZero() ? 0 : value.magnitude().testBit(fraction) ? 2 : 1;
         return value.negative() ? 5 - size : 6 + size;
+    }
+
+    static boolean isIn(int mask, FloatType format, BigInteger bits) {
+        boolean tiny = (bits.shiftRight(Long.SIZE).intValue() & Short.MAX_VALUE) == 0;
+        if (format == FloatType.X86_FP80 && bits.testBit(Long.SIZE - 1) == tiny) {
+            return tiny ? InvalidFloats.pseudoDenormalIsIn(mask) : InvalidFloats.unnormalIsIn(mask);
+        }
+        return (mask >> classOf(format, bits) & 1) != 0;
     }
 }

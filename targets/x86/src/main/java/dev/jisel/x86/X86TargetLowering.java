@@ -10,6 +10,7 @@ import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
@@ -48,6 +49,8 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
             case "llvm.readcyclecounter", "llvm.x86.rdtsc" ->
                 Intrinsic.value(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
             case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
+            case "llvm.set.rounding" ->
+                Intrinsic.effect(List.of(LLT.S32), (builder, given) -> writeRounding(builder, given[0]));
             case "llvm.x86.mmx.emms" ->
                 Intrinsic.effect(List.of(), (builder, given) -> builder.emit(SystemInstructions.EMMS));
             case "llvm.x86.addcarry.32", "llvm.x86.addcarry.64" -> withCarry(Opcode.G_UADDE, name);
@@ -89,6 +92,36 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
         VReg place = builder.binary(Opcode.G_AND, builder.lshr(control, 9), 6);
         return builder.binary(
                 Opcode.G_AND, builder.binary(Opcode.G_LSHR, builder.constant(LLT.S32, 0b00_10_11_01), place), 3);
+    }
+
+    /** Both units have the mode in two bits: the x87 from bit 10 of its control word, and SSE from bit 13 of its own. */
+    private void writeRounding(CodeBuilder builder, VReg mode) {
+        Operation constant = mode.definedBy(Opcode.G_CONSTANT);
+        if (constant != null && constant.imm(1) >>> 2 != 0) {
+            throw new InputError("the rounding mode " + constant.imm(1) + " is not supported on this target");
+        }
+        VReg bits = builder.binary(
+                Opcode.G_AND,
+                builder.binary(Opcode.G_LSHR, builder.constant(LLT.S32, 0b01_10_00_11), builder.shl(mode, 1)),
+                3);
+        changeControl(
+                builder,
+                X87Instructions.FNSTCW,
+                X87Instructions.FLDCW,
+                builder.resize(Opcode.G_TRUNC, LLT.S16, bits),
+                10);
+        if (subtarget.sse()) {
+            changeControl(builder, SystemInstructions.STMXCSR, SystemInstructions.LDMXCSR, bits, 13);
+        }
+    }
+
+    private static void changeControl(CodeBuilder builder, X86Row store, X86Row load, VReg bits, int place) {
+        int bytes = bits.type().bytes();
+        VReg slot = builder.frameIndex(builder.function().frame().addLocal(bytes, bytes));
+        builder.emit(store, X86Addresses.at(slot, MachineOperand.Imm.of(0)));
+        VReg rest = builder.binary(Opcode.G_AND, builder.loadValue(bits.type(), slot, bytes, true), ~(3L << place));
+        builder.storeValue(builder.or(rest, builder.shl(bits, place)), slot, bytes, true);
+        builder.emit(load, X86Addresses.at(slot, MachineOperand.Imm.of(0)));
     }
 
     private static VReg readCycles(CodeBuilder builder) {
