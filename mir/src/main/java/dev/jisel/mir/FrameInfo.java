@@ -24,7 +24,13 @@ public final class FrameInfo {
         /** Some calls unwind to blocks of the function. */
         LANDING_PADS,
         /** Each new page of the stack is touched before any below it. */
-        PROBED
+        PROBED,
+        /** Each block or return address that an indirect branch may reach starts with a marker. */
+        MARKED_TARGETS,
+        /** So does the function itself. */
+        MARKED_ENTRY,
+        /** Some calls must keep places of their own, even where the code around them is the same. */
+        DISTINCT_CALLS
     }
 
     /** The size of the smallest guard page. */

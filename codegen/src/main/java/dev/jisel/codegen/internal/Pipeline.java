@@ -161,6 +161,7 @@ final class Pipeline {
     /** A function has come to a place in the list. */
     private void finished(int place, long nanoseconds, MachineFunction function) {
         Passes.Step step = passes.get(place - 1);
+
         boolean endsStage = passes.endsStage(place);
         function.setLastPass(endsStage ? null : step.name());
         if (nanoseconds > 0) {

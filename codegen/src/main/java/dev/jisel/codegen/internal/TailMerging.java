@@ -2,6 +2,7 @@ package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.CallEffects;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -37,7 +38,9 @@ final class TailMerging {
     }
 
     static void run(MachineFunction function, InstrInfo target) {
-        if (function.blocks().size() < 3 || !BlockPlacement.maySkipBlocks(function)) {
+        if (function.blocks().size() < 3
+                || function.frame().has(FrameInfo.Flag.DISTINCT_CALLS)
+                || !BlockPlacement.maySkipBlocks(function)) {
             return;
         }
         TailMerging merging = new TailMerging(function, target);

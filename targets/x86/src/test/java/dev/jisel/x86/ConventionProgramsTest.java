@@ -48,7 +48,7 @@ class ConventionProgramsTest {
     /** Keeps more values alive across some code than there are registers, and leaves 0 in {@code %sum15} if all survive. */
     private static String across(String code) {
         StringBuilder before = new StringBuilder();
-        StringBuilder after = new StringBuilder("%sum0 = add i64 0, -240\n");
+        StringBuilder after = new StringBuilder().append("  %sum0 = add i64 0, -240\n");
         for (int i = 0; i < LIVE; i++) {
             before.append("""
                     %iN = load volatile i64, ptr getelementptr (i64, ptr @integers, i64 N)
