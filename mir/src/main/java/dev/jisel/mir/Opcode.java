@@ -59,6 +59,8 @@ public enum Opcode {
     CFI_DEF_CFA("=ri", SIDE_EFFECTS),
     /** From here on, the caller's value of this register lies at this offset from the canonical frame address. */
     CFI_OFFSET("=ri", SIDE_EFFECTS),
+    /** From here on, this register holds the caller's value again. */
+    CFI_RESTORE("=r", SIDE_EFFECTS),
     CFI_REMEMBER_STATE("=", SIDE_EFFECTS),
     CFI_RESTORE_STATE("=", SIDE_EFFECTS),
 

@@ -3,7 +3,9 @@ package dev.jisel.mir;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.GlobalAlias;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.GlobalVariable;
 import dev.jisel.ir.Value;
+import java.util.List;
 
 /**
  * A name that the linker resolves. Symbols compare by value.
@@ -11,11 +13,27 @@ import dev.jisel.ir.Value;
  * @param name the name in the object file, with one character for each byte
  */
 public record Symbol(String name, Reach reach) {
+    /** In front of a name, says that what follows is the name in the object file. */
+    public static final String VERBATIM = "\1";
+
+    /** How the labels that the compiler makes begin. Those without a last dot go on with a number. */
+    private static final List<String> LABELS = List.of(
+            ".LBB",
+            ".LCPI",
+            ".LJTI",
+            ".Lblock",
+            ".Lend.",
+            ".Lexception.",
+            ".Llocal.",
+            ".Lpointer.",
+            ".Lrenamed.",
+            ".Lsite.");
+
     /** How code can get at a symbol. */
     public enum Reach {
         /** Defined in the executable or shared object that holds the code. */
         LOCAL,
-        /** Possibly defined in another one. */
+        /** Possibly defined in another one, or too far away to be reached by its distance. */
         PREEMPTIBLE,
         /** Possibly defined nowhere, with address 0. */
         WEAK
@@ -39,19 +57,23 @@ public record Symbol(String name, Reach reach) {
 
         Reach reach = header.linkage() == GlobalValue.Linkage.EXTERN_WEAK
                 ? Reach.WEAK
-                : local && !isResolvedAtLoad(global) ? Reach.LOCAL : Reach.PREEMPTIBLE;
+                : local && !needsTable(global) ? Reach.LOCAL : Reach.PREEMPTIBLE;
         return new Symbol(nameOf(global), reach);
     }
 
-    private static boolean isResolvedAtLoad(GlobalValue global) {
+    /** Whether a symbol stands for an ifunc, which the loader resolves, or for large data. */
+    private static boolean needsTable(GlobalValue global) {
         Value target = global;
-        while (target instanceof GlobalAlias alias) {
-            if (alias.isIfunc()) {
-                return true;
+        while (true) {
+            if (target instanceof GlobalAlias alias && !alias.isIfunc()) {
+                target = alias.target();
+            } else if (target instanceof Constant.Expression expression) {
+                target = expression.operation().operand(0);
+            } else {
+                return target instanceof GlobalAlias
+                        || (target instanceof GlobalVariable variable && "large".equals(variable.codeModel()));
             }
-            target = alias.target();
         }
-        return false;
     }
 
     /** The label of a block whose address is taken. */
@@ -60,11 +82,27 @@ public record Symbol(String name, Reach reach) {
         return new Symbol(".Lblock" + function.length() + "." + function + "." + address.block(), Reach.LOCAL);
     }
 
+    /** A name that could be taken for a label of the compiler's is changed if it is local, and else is marked. */
     private static String nameOf(GlobalValue global) {
         String name = global.name();
-        if (name.startsWith("\1")) {
-            return name.substring(1);
+        GlobalValue.Linkage linkage = global.header().linkage();
+        String spelled = name.startsWith(VERBATIM)
+                ? name.substring(1)
+                : linkage == GlobalValue.Linkage.PRIVATE ? ".L" + name : name;
+        if (!spelled.startsWith(".L") || !isLabel(spelled)) {
+            return spelled;
         }
-        return global.header().linkage() == GlobalValue.Linkage.PRIVATE ? ".L" + name : name;
+        return linkage.isLocal() ? ".Lrenamed." + name.replace(VERBATIM, ".verbatim") : VERBATIM + spelled;
+    }
+
+    private static boolean isLabel(String name) {
+        for (String prefix : LABELS) {
+            if (name.startsWith(prefix)
+                    && (prefix.endsWith(".")
+                            || (name.length() > prefix.length() && Character.isDigit(name.charAt(prefix.length()))))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -19,6 +19,8 @@ import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -155,7 +157,7 @@ final class Sites {
         }
         CodeBuffer call = new CodeBuffer();
         builder.after(at);
-        for (MachineInstr instr : calls ? machine.instrInfo().patchCall(target) : List.<MachineInstr>of()) {
+        for (MachineInstr instr : calls ? patchCall(at, target) : List.<MachineInstr>of()) {
             machine.encoder().encode(builder.insert(instr), call);
         }
         long rest = site.header(Site.BYTES) - call.size();
@@ -168,6 +170,19 @@ final class Sites {
                             : "the size of a patch point must be a multiple of " + unit);
         }
         pad(rest);
+    }
+
+    /** The stub that binds a function on its first call keeps only the registers that the C convention needs. */
+    private List<MachineInstr> patchCall(MachineInstr site, MachineOperand target) {
+        String eager =
+                site.opcode() == Opcode.PATCHPOINT_ANYREG ? machine.encoder().eagerCallModifier() : null;
+        return machine.instrInfo()
+                .patchCall(
+                        eager != null
+                                        && target instanceof SymbolRef callee
+                                        && callee.symbol().reach() != Symbol.Reach.LOCAL
+                                ? callee.with(eager)
+                                : target);
     }
 
     private void pad(long bytes) {

@@ -163,6 +163,16 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public boolean hasSyncFunctions() {
+        return base.targetLowering().hasSyncFunctions();
+    }
+
+    @Override
+    public @Nullable CriticalSection criticalSection() {
+        return base.targetLowering().criticalSection();
+    }
+
+    @Override
     public AssemblyDialect assemblyDialect(boolean intel) {
         return base.targetLowering().assemblyDialect(intel);
     }

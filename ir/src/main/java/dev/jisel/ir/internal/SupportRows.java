@@ -87,7 +87,7 @@ final class SupportRows {
         refused(FUNCTION, "speculative_load_hardening", "It asks for loads that are masked under speculation.");
         refused(FUNCTION, "hybrid_patchable", "It belongs to Windows.");
         honoured(CALL, "returns_twice", "The caller keeps its stack slots apart, and makes no tail call.");
-        harmless(CALL, "nonlazybind", "A call through the PLT reaches the same function.");
+        honoured(CALL, "nonlazybind", "A function that is declared so is called through the GOT.");
         harmless(CALL, "nocf_check", "No branch is checked.");
         refused(CALL, "nomerge", "It asks that equal calls stay apart.");
         refused(CALL, "preallocated", "It belongs to 32-bit Windows.");
@@ -213,8 +213,11 @@ final class SupportRows {
         honoured(LINKAGE, "appending", "LLVM's own arrays, such as `@llvm.global_ctors`, may have it.");
         honoured(PROPERTY, "align, comdat, section", "They place the global.");
         honoured(PROPERTY, "personality", "The unwind table names it.");
-        harmless(PROPERTY, "code_model=small", "All data is near.");
-        refused(PROPERTY, "code_model", "It asks for a section of far data.");
+        honoured(
+                PROPERTY,
+                "code_model=small|large",
+                "On x86-64, a large variable has sections of its own and is reached through the GOT.");
+        harmless(PROPERTY, "code_model", "The others say nothing about a variable.");
         harmless(
                 PROPERTY,
                 "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
@@ -230,11 +233,14 @@ final class SupportRows {
         honoured(MODULE_FLAG, "target-abi", "It chooses the ABI, unless the command line does.");
         honoured(MODULE_FLAG, "PIE Level", "Thread-local variables are reached as in an executable.");
         harmless(MODULE_FLAG, "PIC Level", "The command line gives the relocation model.");
-        harmless(MODULE_FLAG, "Code Model=1|3, Large Data Threshold", "Code reaches all data relative to itself.");
+        honoured(
+                MODULE_FLAG,
+                "Code Model=1|2|3, Large Data Threshold=#",
+                "Code reaches data relative to itself; in x86-64's medium model, large data through the GOT.");
         refused(MODULE_FLAG, "Code Model=0", "It asks for the tiny code model.");
-        refused(MODULE_FLAG, "Code Model=2", "It asks for the kernel code model.");
+
         refused(MODULE_FLAG, "Code Model=4", "It asks for the large code model.");
-        harmless(MODULE_FLAG, "RtLibUseGOT", "A call through the PLT reaches the same function.");
+        honoured(MODULE_FLAG, "RtLibUseGOT", "Library calls go through the GOT.");
         harmless(
                 MODULE_FLAG,
                 "direct-access-external-data",

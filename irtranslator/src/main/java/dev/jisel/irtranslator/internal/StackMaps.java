@@ -13,6 +13,7 @@ import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
@@ -92,11 +93,17 @@ final class StackMaps {
                 Site.addEntry(uses, Site.Kind.ANY_REGISTER, value.type().bytes(), value, 0);
             }
             addLiveValues(firstLive);
-            VReg[] results = instruction.type() == SpecialType.VOID
-                    ? new VReg[0]
-                    : new VReg[] {builder.function().newVReg(call.type())};
-            emit(Opcode.G_PATCHPOINT_ANYREG, List.of(results));
-            call.define(results);
+            if (instruction.type() == SpecialType.VOID) {
+                emit(Opcode.G_PATCHPOINT_ANYREG, List.of());
+                return;
+            }
+            // The patch may leave anything above the result's bits, where a target may expect a narrow value to be
+            // extended.
+            LLT word = builder.function().pointerType().asScalar();
+            boolean narrow = call.type().isScalar() && call.type().bits() < word.bits();
+            VReg result = builder.function().newVReg(narrow ? word : call.type());
+            emit(Opcode.G_PATCHPOINT_ANYREG, List.of(result));
+            call.define(narrow ? builder.resize(Opcode.G_TRUNC, call.type(), result) : result);
         } else {
 
             addLiveValues(firstLive);
@@ -184,7 +191,8 @@ final class StackMaps {
         } else if (definition != null
                 && (opcode == Opcode.G_CONSTANT || opcode == Opcode.G_FCONSTANT)
                 && definition.operand(1) instanceof Imm constant) {
-            Site.addEntry(uses, Site.Kind.CONSTANT, Long.BYTES, MachineOperand.Absent.NO_REGISTER, constant.value());
+            long number = value.type() == LLT.S1 ? constant.value() & 1 : constant.value();
+            Site.addEntry(uses, Site.Kind.CONSTANT, Long.BYTES, MachineOperand.Absent.NO_REGISTER, number);
         } else {
             Site.addEntry(uses, Site.Kind.REGISTER, size, value, 0);
         }

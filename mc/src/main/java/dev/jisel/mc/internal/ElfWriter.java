@@ -3,6 +3,7 @@ package dev.jisel.mc.internal;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -170,7 +171,7 @@ final class ElfWriter {
             case PROTECTED -> 3;
         };
         symbol.index = writeSymbol(
-                string(symbol.name),
+                string(symbol.name.startsWith(Symbol.VERBATIM) ? symbol.name.substring(1) : symbol.name),
                 binding << 4 | symbol.info.kind().number,
                 visibility,
                 symbol.common ? Elf.SHN_COMMON : 0,

@@ -92,6 +92,7 @@ final class FunctionPrinter {
             }
             case CFI_DEF_CFA -> onRegister(".cfi_def_cfa ", instr).add(", ").add(instr.imm(1));
             case CFI_OFFSET -> onRegister(".cfi_offset ", instr).add(", ").add(instr.imm(1));
+            case CFI_RESTORE -> onRegister(".cfi_restore ", instr);
             case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
             case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
             default -> {

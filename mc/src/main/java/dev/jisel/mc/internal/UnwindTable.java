@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class UnwindTable {
     private static final int ADVANCE_LOC = 0x40;
     private static final int OFFSET = 0x80;
+    private static final int RESTORE = 0xc0;
     private static final int ADVANCE_LOC1 = 0x02;
     private static final int OFFSET_EXTENDED = 0x05;
+    private static final int RESTORE_EXTENDED = 0x06;
     private static final int REMEMBER_STATE = 0x0a;
     private static final int RESTORE_STATE = 0x0b;
     private static final int DEF_CFA = 0x0c;
@@ -56,6 +58,8 @@ final class UnwindTable {
             switch (directive.opcode()) {
                 case CFI_DEF_CFA -> defineCfa((PhysReg) directive.operand(0), directive.imm(1));
                 case CFI_OFFSET -> saved(((PhysReg) directive.operand(0)).dwarfNumber(), -directive.imm(1));
+                case CFI_RESTORE ->
+                    onRegister(RESTORE, RESTORE_EXTENDED, ((PhysReg) directive.operand(0)).dwarfNumber());
                 case CFI_REMEMBER_STATE -> bytes.put(REMEMBER_STATE);
                 case CFI_RESTORE_STATE -> bytes.put(RESTORE_STATE);
                 default -> throw new IllegalStateException(directive + " has no encoding");

@@ -22,6 +22,10 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
         if (value.type() == LLT.S32 && value.flags().extension() == Opcode.G_SEXT) {
             return Breakdown.whole(LLT.S32); // In a register, an s32 is sign-extended as it is.
         }
+        if ((value.type().isVector() || value.flags().oneLane()) && subtarget.has("zve32x")) {
+            throw new InputError(
+                    "passing a vector is not supported with the vector extension, which puts it in vector registers");
+        }
         LLT lane = value.type().element();
         Breakdown scalar;
         boolean isLane = value.type().isVector() || value.flags().oneLane();

@@ -13,28 +13,82 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.SymbolRef;
 import java.util.Map;
 
-/** Encodes instructions from their rows. It marks nothing for linker relaxation, so its distances are final. */
-record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
+/** Encodes instructions from their rows. With the feature {@code relax}, it lets the linker shorten calls and addresses. */
+record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) implements Encoder {
+    static final String THROUGH_TABLE = "got_pcrel_hi";
+
+    private static final int EF_RISCV_RVC = 1;
+    private static final int EF_RISCV_TSO = 0x10;
+    private static final int R_RISCV_BRANCH = 16;
+    private static final int R_RISCV_JAL = 17;
     private static final int R_RISCV_CALL_PLT = 19;
     private static final int R_RISCV_GOT_HI20 = 20;
     private static final int R_RISCV_TLS_GOT_HI20 = 21;
     private static final int R_RISCV_TLS_GD_HI20 = 22;
     private static final int R_RISCV_PCREL_HI20 = 23;
     private static final int R_RISCV_PCREL_LO12_I = 24;
+    private static final int R_RISCV_ALIGN = 43;
+    private static final int R_RISCV_RVC_BRANCH = 44;
+    private static final int R_RISCV_RVC_JUMP = 45;
+    private static final int R_RISCV_RELAX = 51;
     private static final int R_RISCV_32_PCREL = 57;
     private static final int JUMP_REACH = 1 << 20;
+    private static final Relaxation RELAXATION = new Relaxation(
+            R_RISCV_RELAX, R_RISCV_ALIGN, 2, Map.of(1, 33, 2, 34, 4, 35, 8, 36), Map.of(1, 37, 2, 38, 4, 39, 8, 40));
+
+    /** What inline assembly mostly consists of, up to the first dot. */
+    private static final String MNEMONICS =
+            " add addi addiw addw amoadd amoand amoor amoswap amoxor and andi auipc beq beqz bge bgeu blt bltu bne bnez call "
+                    + "csrc csrci csrr csrrc csrrci csrrs csrrsi csrrw csrrwi csrs csrsi csrw csrwi ebreak ecall fence j jal jalr jr la lb lbu ld lh lhu li lla lr lui lw mul mv nop or ori "
+                    + "pause rdcycle rdtime sb sc sd sfence sh slli srai srli sub sw wfi xor xori ";
 
     @Override
     public Format format() {
-        int flags = (subtarget.compressed() ? 1 : 0) | (subtarget.abiFlen() / 16);
+
         return new Format(
                 243,
-                flags,
+                contagiousFlags() | subtarget.abiFlen() / 16,
                 subtarget.is64() ? Map.of(4, 1, 8, 2) : Map.of(4, 1),
                 Map.of(4, R_RISCV_32_PCREL),
                 shortestInstruction(),
                 RISCVRegisters.RA.dwarfNumber(),
                 0);
+    }
+
+    @Override
+    public int contagiousFlags() {
+        return (subtarget.compressed() ? EF_RISCV_RVC : 0) | (subtarget.has("ztso") ? EF_RISCV_TSO : 0);
+    }
+
+    @Override
+    public BuildAttributes buildAttributes() {
+        return architecture.attributes();
+    }
+
+    @Override
+    public Scope scope(Encoder file, boolean handwritten, boolean exact) {
+        return architecture.scope(
+                file instanceof RISCVEncoder other ? other.architecture : architecture, handwritten, exact);
+    }
+
+    @Override
+    public Relaxation relaxation() {
+        return RELAXATION;
+    }
+
+    @Override
+    public boolean relaxes() {
+        return subtarget.has("relax");
+    }
+
+    @Override
+    public String eagerCallModifier() {
+        return THROUGH_TABLE;
+    }
+
+    @Override
+    public boolean isMnemonic(String word) {
+        return MNEMONICS.contains(" " + word.split("\\.", 2)[0] + " ");
     }
 
     @Override
@@ -120,30 +174,48 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
                 }
             }
             case ADDRESS, ADDRESS_FROM_TABLE -> {
-                upperAddress(
-                        switch (((SymbolRef) instr.use(0)).modifier()) {
-                            case RISCVTargetLowering.THREAD_OFFSET -> R_RISCV_TLS_GOT_HI20;
-                            case RISCVTargetLowering.THREAD_INDEX -> R_RISCV_TLS_GD_HI20;
-                            default -> row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20;
-                        },
-                        instr,
-                        number(instr, 0),
-                        out);
+                int type = switch (((SymbolRef) instr.use(0)).modifier()) {
+                    case RISCVTargetLowering.THREAD_OFFSET -> R_RISCV_TLS_GOT_HI20;
+                    case RISCVTargetLowering.THREAD_INDEX -> R_RISCV_TLS_GD_HI20;
+                    default -> row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20;
+                };
+                upperAddress(type, instr, number(instr, 0), out);
                 out.relocate(R_RISCV_PCREL_LO12_I, CodeBuffer.NEARBY_LABEL, -4);
+                allowRelaxation(type, out);
                 out.put(iType(row.bits, number(instr, 0), number(instr, 0), 0), 4);
             }
             case CALL -> {
                 int through = (row.is(InstrDesc.Trait.CALL) ? RISCVRegisters.RA : RISCVRegisters.T1).encoding();
-                upperAddress(R_RISCV_CALL_PLT, instr, through, out);
-                out.put(row.bits | through << 15, 4);
+                if (((SymbolRef) instr.use(0)).modifier().equals(THROUGH_TABLE)) {
+                    upperAddress(R_RISCV_GOT_HI20, instr, through, out);
+                    out.relocate(R_RISCV_PCREL_LO12_I, CodeBuffer.NEARBY_LABEL, -4);
+                    out.put(
+                            iType(
+                                    RISCVInstructions.bits(RISCVInstructions.OP_LOAD, subtarget.is64() ? 3 : 2, 0),
+                                    through,
+                                    through,
+                                    0),
+                            4);
+                    put(row.bits | through << 15, out);
+                } else {
+                    upperAddress(R_RISCV_CALL_PLT, instr, through, out);
+                    out.put(row.bits | through << 15, 4);
+                }
             }
             case BRANCH, JUMP -> throw new IllegalArgumentException("a branch needs its distance");
         }
     }
 
-    private static void upperAddress(int relocation, MachineInstr instr, int register, CodeBuffer out) {
+    private void allowRelaxation(int type, CodeBuffer out) {
+        if ((type == R_RISCV_CALL_PLT || type == R_RISCV_PCREL_HI20) && relaxes()) {
+            out.relocate(R_RISCV_RELAX, CodeBuffer.NO_SYMBOL, 0);
+        }
+    }
+
+    private void upperAddress(int relocation, MachineInstr instr, int register, CodeBuffer out) {
         SymbolRef target = (SymbolRef) instr.use(0);
         out.relocate(relocation, target.symbol(), target.offset());
+        allowRelaxation(relocation, out);
         out.put(OP_AUIPC | register << 7, 4);
     }
 
@@ -199,6 +271,20 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
         }
     }
 
+    @Override
+    public void encodeRelocatedBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
+        boolean conditional = ((RISCVRow) branch.desc()).format == RISCVRow.Format.BRANCH;
+        int skipped = conditional && size > 4 ? 4 : 0;
+        int type = conditional && skipped == 0
+                ? (size == 2 ? R_RISCV_RVC_BRANCH : R_RISCV_BRANCH)
+                : size == 2 ? R_RISCV_RVC_JUMP : size - skipped == 4 ? R_RISCV_JAL : R_RISCV_CALL_PLT;
+        out.relocations()
+                .add(new CodeBuffer.Relocation(
+                        (long) out.size() + skipped, type, CodeBuffer.NEARBY_LABEL, distance - skipped));
+        // GNU ld adds the distance of a call to the bits that are there.
+        encodeBranch(branch, size, type == R_RISCV_CALL_PLT ? skipped : distance, out);
+    }
+
     private boolean isCompressible(RISCVRow branch, int rs1, int rs2) {
         return subtarget.compressed()
                 && branch.bits >> 13 == 0
@@ -232,11 +318,6 @@ record RISCVEncoder(RISCVSubtarget subtarget) implements Encoder {
     @Override
     public int shortestInstruction() {
         return subtarget.compressed() ? 2 : 4;
-    }
-
-    @Override
-    public String exactSizeDirectives() {
-        return "\t.option\tnorelax\n\t.option\t" + (subtarget.compressed() ? "rvc\n" : "norvc\n");
     }
 
     @Override

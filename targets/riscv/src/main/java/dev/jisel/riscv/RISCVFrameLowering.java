@@ -13,6 +13,7 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import java.util.ArrayList;
@@ -157,6 +158,7 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
             }
             depths.forEach((register, depth) ->
                     builder.emit(rows.load(isFloat(register), bytes(register)), register, SP, Imm.of(first - depth)));
+            depths.keySet().forEach(register -> builder.emit(Opcode.CFI_RESTORE, register));
             moveStack(builder, first, 0);
         }
 

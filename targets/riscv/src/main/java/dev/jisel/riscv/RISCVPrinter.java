@@ -1,6 +1,7 @@
 package dev.jisel.riscv;
 
 import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -47,7 +48,14 @@ final class RISCVPrinter {
                         .add("(")
                         .add(name(instr, 1))
                         .add(")");
-            case INDIRECT, CALL -> operand(instr.use(0), out.add(row.mnemonic).add("\t"));
+            case INDIRECT, CALL -> {
+                if (instr.use(0) instanceof SymbolRef callee
+                        && callee.modifier().equals(RISCVEncoder.THROUGH_TABLE)) {
+                    callThroughTable(row.is(InstrDesc.Trait.CALL), callee, subtarget, out);
+                } else {
+                    operand(instr.use(0), out.add(row.mnemonic).add("\t"));
+                }
+            }
             case CONSTANT -> constant(name(instr, 0), RISCVConstants.steps(instr.imm(1), subtarget.is64()), out);
             case ADDRESS, ADDRESS_FROM_TABLE -> {
                 boolean direct = row.format == RISCVRow.Format.ADDRESS;
@@ -77,6 +85,14 @@ final class RISCVPrinter {
                 out.add(row.suffix);
             }
         }
+    }
+
+    private static void callThroughTable(
+            boolean returns, SymbolRef callee, RISCVSubtarget subtarget, AssemblyText out) {
+        String through = (returns ? RISCVRegisters.RA : RISCVRegisters.T1).name();
+        operand(callee, out.add("1: auipc\t" + through + ", %got_pcrel_hi("));
+        out.add(")\n\t" + (subtarget.is64() ? "ld\t" : "lw\t") + through + ", %pcrel_lo(1b)(" + through + ")\n\t");
+        out.add((returns ? "jalr\t" : "jr\t") + through);
     }
 
     static void printFarBranch(MachineInstr branch, AssemblyText out) {

@@ -117,21 +117,19 @@ final class RISCVProcessors extends Processors {
             use-postra-scheduler ventana-veyron vl-dependent-latency vxrm-pipeline-flush zexth-fusion zextw-fusion
             zilsd-4byte-align
             """);
-        addFeatures(HARMLESS, "the register is never allocated", """
-            reserve-x2 reserve-x3 reserve-x4
-            """);
+        addFeatures(HARMLESS, "the object does not claim to have landing pads", "experimental-zicfilp:zicsr");
+        addFeatures(HARMLESS, "the register is never allocated", "reserve-x2 reserve-x3 reserve-x4");
         addFeatures(REFUSED, "the code needs all 32 registers", """
             e reserve-x1 reserve-x10 reserve-x11 reserve-x12 reserve-x13 reserve-x14 reserve-x15 reserve-x16
             reserve-x17 reserve-x18 reserve-x19 reserve-x20 reserve-x21 reserve-x22 reserve-x23 reserve-x24
             reserve-x25 reserve-x26 reserve-x27 reserve-x28 reserve-x29 reserve-x30 reserve-x31 reserve-x5 reserve-x6
             reserve-x7 reserve-x8 reserve-x9
             """);
-        addFeatures(REFUSED, "floats in integer registers are not implemented", """
-            zdinx:zfinx zfinx:zicsr zhinx:zhinxmin zhinxmin:zfinx
-            """);
-        addFeatures(REFUSED, "the code that it asks for is not implemented", """
-            exact-asm experimental-zicfilp:zicsr tagged-globals
-            """);
+        addFeatures(
+                REFUSED,
+                "floats in integer registers are not implemented",
+                "zdinx:zfinx zfinx:zicsr zhinx:zhinxmin zhinxmin:zfinx");
+        addFeatures(REFUSED, "the code that it asks for is not implemented", "exact-asm tagged-globals");
         addProcessors("""
             andes-45-series andes-a25:=sifive-e21,d,xandesperf andes-a45:=andes-a25 andes-ax25:=sifive-s54,xandesperf
             andes-ax45:=andes-ax25 andes-ax45mpv:=andes-ax25,v andes-n45:=andes-a25 andes-nx45:=andes-ax25 generic

@@ -3,8 +3,6 @@ package dev.jisel.riscv;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -21,28 +19,16 @@ record RISCVSubtarget(
         int flen,
         boolean compressed,
         int abiFlen,
-        boolean positionIndependent) {
-    /** Features start from GC, unless one of the standard extensions is added; then they start from the base set. */
+        boolean positionIndependent,
+        Set<String> features) {
     static RISCVSubtarget of(TargetOptions options) {
         int xlen = options.triple().startsWith("riscv64") ? 64 : 32;
-        List<String> features = List.of(options.features().split(",", -1));
-        boolean listed = !Collections.disjoint(features, List.of("+i", "+m", "+a", "+f", "+d", "+c"));
-        Set<String> enabled = new HashSet<>(listed ? List.of() : List.of("m", "a", "f", "d", "c"));
-        for (String feature : features) {
-            if (feature.equals("+e")
-                    || feature.equals("+v")
-                    || feature.startsWith("+zve")
-                    || feature.equals("+zfinx")
-                    || feature.startsWith("+reserve-x")) {
-                throw new InputError("the target feature '" + feature + "' is not supported");
-            }
-            if (feature.startsWith("+")) {
-                enabled.add(feature.substring(1));
-            } else if (feature.startsWith("-")) {
-                enabled.remove(feature.substring(1));
-            }
+        Set<String> enabled = RISCVProcessors.TABLE.enabled(options);
+        if (enabled.contains(xlen == 64 ? "32bit" : "64bit")) {
+            throw new InputError(
+                    "the processor or the features are for RV" + (96 - xlen) + ", and the triple is for RV" + xlen);
         }
-        int flen = features.contains("-f") ? 0 : enabled.contains("d") ? 64 : enabled.contains("f") ? 32 : 0;
+        int flen = enabled.contains("d") ? 64 : enabled.contains("f") ? 32 : 0;
         String base = xlen == 64 ? "lp64" : "ilp32";
         int abi = options.abi().isEmpty()
                 ? flen / 32
@@ -61,7 +47,12 @@ record RISCVSubtarget(
                 flen,
                 enabled.contains("c"),
                 32 * abi,
-                options.positionIndependent());
+                options.positionIndependent(),
+                enabled);
+    }
+
+    boolean has(String feature) {
+        return features.contains(feature);
     }
 
     boolean is64() {

@@ -5,6 +5,7 @@ import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
@@ -32,6 +33,11 @@ public final class RISCVTarget implements Target {
     }
 
     @Override
+    public Processors processors() {
+        return RISCVProcessors.TABLE;
+    }
+
+    @Override
     public TargetMachine createMachine(TargetOptions options) {
         RISCVSubtarget subtarget = RISCVSubtarget.of(options);
         RISCVRegisters registers = new RISCVRegisters(subtarget);
@@ -51,7 +57,7 @@ public final class RISCVTarget implements Target {
                 RISCVPatterns.create(subtarget, rows, registers),
                 instrInfo,
                 new RISCVFrameLowering(subtarget, rows, registers),
-                new RISCVEncoder(subtarget),
+                new RISCVEncoder(subtarget, new RISCVArchitecture(subtarget)),
                 registers,
                 subtarget);
     }

@@ -45,6 +45,11 @@ record RISCVTargetLowering(
     }
 
     @Override
+    public boolean hasSyncFunctions() {
+        return subtarget.has("forced-atomics");
+    }
+
+    @Override
     public AssemblyDialect assemblyDialect(boolean intel) {
         if (intel) {
             throw new InputError("inline assembly with 'inteldialect' is not supported on this target");

@@ -33,9 +33,9 @@ class EncodingTest {
     @ParameterizedTest
     @CsvSource({"32, false", "32, true", "64, false", "64, true"})
     void bytesEqualTheAssemblers(int xlen, boolean compressed) {
-        RISCVSubtarget subtarget = new RISCVSubtarget(xlen, true, true, 64, compressed, 64, false);
+        RISCVSubtarget subtarget = new RISCVSubtarget(xlen, true, true, 64, compressed, 64, false, Set.of());
         RISCVRegisters registers = new RISCVRegisters(subtarget);
-        RISCVEncoder encoder = new RISCVEncoder(subtarget);
+        RISCVEncoder encoder = new RISCVEncoder(subtarget, new RISCVArchitecture(subtarget));
         MachineBasicBlock target = new MachineFunction(Symbol.external("f"), 0, subtarget.pointer()).addBlock();
         List<String> lines = new ArrayList<>();
         List<byte[]> encodings = new ArrayList<>();

@@ -21,12 +21,6 @@ final class X86Addresses implements Shape {
 
     private static final int DEEPEST = 4;
 
-    private final boolean positionIndependent;
-
-    X86Addresses(boolean positionIndependent) {
-        this.positionIndependent = positionIndependent;
-    }
-
     static MachineOperand[] at(MachineOperand base, MachineOperand displacement) {
         return new MachineOperand[] {base, Imm.of(1), NO_REGISTER, displacement};
     }
@@ -62,9 +56,10 @@ final class X86Addresses implements Shape {
         return new MachineOperand[] {address[0], address[1], address[2], address[3], last};
     }
 
-    /** Whether code reaches a symbol relative to {@code rip}, and not through the global offset table. */
+    /** Whether code reaches a symbol relative to {@code rip}, and not through the global offset table. Even in a static
+     * link, only {@code dso_local} says that no copy relocation would be needed. */
     boolean isDirect(Symbol symbol) {
-        return symbol.isDirect(positionIndependent);
+        return symbol.reach() == Symbol.Reach.LOCAL;
     }
 
     @Override

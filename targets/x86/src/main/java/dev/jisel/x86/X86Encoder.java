@@ -5,6 +5,7 @@ import static dev.jisel.x86.X86Registers.*;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -18,10 +19,13 @@ import java.util.Map;
 
 /** Encodes instructions from their rows, in the form that an assembler picks for their text. */
 final class X86Encoder implements Encoder {
+    static final String THROUGH_TABLE = "GOTPCREL";
+
     private static final int R_X86_64_PC32 = 2;
     private static final int R_X86_64_PLT32 = 4;
     private static final int R_X86_64_TLSGD = 19;
     private static final int R_X86_64_GOTTPOFF = 22;
+    private static final int R_X86_64_GOTPCRELX = 41;
     private static final int R_X86_64_REX_GOTPCRELX = 42;
     private static final Format FORMAT = new Format(
             62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
@@ -48,6 +52,11 @@ final class X86Encoder implements Encoder {
         X86Row row = (X86Row) instr.desc();
         if (row == SystemInstructions.TLS_ADDRESS) {
             encodeThreadLocalCall((SymbolRef) instr.use(0), out);
+            return;
+        }
+        if (isCallThroughTable(instr)) {
+            out.put(row.is(InstrDesc.Trait.CALL) ? 0x15FF : 0x25FF, 2);
+            callee(R_X86_64_GOTPCRELX, ((SymbolRef) instr.use(0)).symbol(), out);
             return;
         }
         int opcode = row.code.opcode();
@@ -130,9 +139,24 @@ final class X86Encoder implements Encoder {
         out.put(0x3D8D4866, 4);
         out.relocate(R_X86_64_TLSGD, variable.symbol(), -4);
         out.put(0, 4);
-        out.put(0xE8486666, 4);
-        out.relocate(R_X86_64_PLT32, Symbol.external("__tls_get_addr"), -4);
+        boolean eager = variable.modifier().equals(THROUGH_TABLE);
+        out.put(eager ? 0x15FF4866 : 0xE8486666, 4);
+        callee(eager ? R_X86_64_GOTPCRELX : R_X86_64_PLT32, Symbol.external("__tls_get_addr"), out);
+    }
+
+    private static void callee(int relocation, Symbol symbol, CodeBuffer out) {
+        out.relocate(relocation, symbol, -4);
         out.put(0, 4);
+    }
+
+    static boolean isCallThroughTable(MachineInstr instr) {
+        return (instr.desc() == X86Instructions.CALL64 || instr.desc() == X86Instructions.TAILJMP)
+                && ((SymbolRef) instr.use(0)).modifier().equals(THROUGH_TABLE);
+    }
+
+    @Override
+    public String eagerCallModifier() {
+        return THROUGH_TABLE;
     }
 
     private static void encodeAddress(MachineInstr instr, int at, int regField, int trailingBytes, CodeBuffer out) {

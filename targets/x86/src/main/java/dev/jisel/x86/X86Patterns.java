@@ -32,7 +32,7 @@ final class X86Patterns {
 
     static PatternTable create(X86Subtarget subtarget) {
         PatternTable table = new PatternTable();
-        X86Addresses address = new X86Addresses(subtarget.positionIndependent());
+        X86Addresses address = new X86Addresses();
         X86IntegerPatterns.add(table, address);
         if (subtarget.sse()) {
             X86FloatPatterns.add(table, address);

@@ -1,6 +1,7 @@
 package dev.jisel.x86;
 
 import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -25,7 +26,15 @@ final class X86Printer {
         X86Row row = (X86Row) instr.desc();
         if (row == SystemInstructions.TLS_ADDRESS) {
             symbol(((SymbolRef) instr.use(0)).with("TLSGD"), out.add(".byte\t0x66\n\tleaq\t"));
-            out.add("(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT");
+            out.add(
+                    ((SymbolRef) instr.use(0)).modifier().equals(X86Encoder.THROUGH_TABLE)
+                            ? "(%rip), %rdi\n\t.byte\t0x66, 0x48\n\tcallq\t*__tls_get_addr@GOTPCREL(%rip)"
+                            : "(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t__tls_get_addr@PLT");
+            return;
+        }
+        if (X86Encoder.isCallThroughTable(instr)) {
+            symbol((SymbolRef) instr.use(0), out.add(row.is(InstrDesc.Trait.CALL) ? "callq\t*" : "jmpq\t*"));
+            out.add("(%rip)");
             return;
         }
         boolean indirect = row.mnemonic.endsWith("*");

@@ -5,6 +5,7 @@ import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -82,6 +83,11 @@ public final class X86Target implements Target {
             FrameLowering frameLowering,
             Encoder encoder)
             implements TargetMachine {
+        @Override
+        public ModuleConventions moduleConventions() {
+            return new X86ModuleConventions();
+        }
+
         @Override
         public CAbi cAbi() {
             return new X86CAbi(dataLayout);

@@ -7,6 +7,7 @@ import dev.jisel.ir.GlobalVariable;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
+import java.math.BigInteger;
 
 /** Decides which variables may lie more than 2 GiB from the code. Code reaches them through the global offset table. */
 final class LargeData {
@@ -19,7 +20,7 @@ final class LargeData {
     static void classify(IRModule module, DataLayout layout, ModuleConventions conventions) {
         boolean medium = MEDIUM_MODEL.equals(module.get(ModuleFlag.CODE_MODEL));
         String stated = module.get(ModuleFlag.LARGE_DATA_THRESHOLD);
-        long threshold = !medium || stated == null ? USUAL_THRESHOLD : Long.parseLong(stated);
+        long threshold = !medium || stated == null ? USUAL_THRESHOLD : new BigInteger(stated).longValue();
         for (GlobalVariable variable : module.variables()) {
             GlobalValue.Header header = variable.header();
             if (!conventions.hasLargeSections()

@@ -1,5 +1,6 @@
 package dev.jisel.examples.far;
 
+import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
@@ -16,6 +17,11 @@ public final class FarTarget implements Target {
     @Override
     public String description() {
         return "RV32 with 64-bit pointers in address space 1";
+    }
+
+    @Override
+    public Processors processors() {
+        return new RISCVTarget().processors();
     }
 
     @Override
