@@ -12,31 +12,53 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.VReg;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Translates {@code memcpy}, {@code memmove} and {@code memset}. Their {@code inline} forms never call a function. */
+/** Translates {@code memcpy}, {@code memmove} and {@code memset}. Their {@code inline} forms never call a function, and neither do those that reach beyond address space 0. */
 final class MemoryCalls {
     /** An inline form of any other length becomes a loop. */
     private static final int LONGEST_UNROLLED = 4096;
+
+    private static final int LONGEST_UNROLLED_ELSEWHERE = 4;
 
     private MemoryCalls() {}
 
     static void copy(IntrinsicCall call, boolean mayOverlap, boolean inline) {
         CodeBuilder b = call.builder();
         boolean isVolatile = call.constant(3) != 0;
-        if (inline && !isShort(call)) {
+        boolean toElsewhere = isElsewhere(call, 0);
+        boolean elsewhere = isElsewhere(call, 1) || toElsewhere;
+        if (isLoop(call, inline, elsewhere)) {
+            VReg to = call.argument(0);
             VReg from = call.argument(1);
-            storeEachByte(
-                    call, index -> b.loadValue(LLT.S8, b.build(G_PTR_ADD, from.type(), from, index), 1, isVolatile));
+            // Two address spaces may be views of one memory.
+            VReg backwards = !mayOverlap
+                    ? null
+                    : b.compare(
+                            Condition.UGT,
+                            to,
+                            from.type() == to.type()
+                                    ? from
+                                    : call.values().environment().target().castAddress(b, to.type(), from));
+            storeEachByte(call, backwards, index -> b.loadValue(LLT.S8, at(b, from, index), 1, isVolatile));
         } else {
             call.lowering()
                     .memory()
-                    .copy(b, call.pointer(0), call.pointer(1), call.argument(2), mayOverlap, isVolatile, inline);
+                    .copy(
+                            b,
+                            call.pointer(0),
+                            call.pointer(1),
+                            call.argument(2),
+                            mayOverlap,
+                            isVolatile,
+                            inline || elsewhere);
         }
     }
 
     static void fill(IntrinsicCall call, boolean inline) {
-        if (inline && !isShort(call)) {
-            storeEachByte(call, index -> call.argument(1));
+        boolean elsewhere = isElsewhere(call, 0);
+        if (isLoop(call, inline, elsewhere)) {
+            storeEachByte(call, null, index -> call.argument(1));
         } else {
             call.lowering()
                     .memory()
@@ -46,17 +68,31 @@ final class MemoryCalls {
                             call.argument(1),
                             call.argument(2),
                             call.constant(3) != 0,
-                            inline);
+                            inline || elsewhere);
         }
     }
 
-    private static boolean isShort(IntrinsicCall call) {
-        return call.instruction().operand(3) instanceof Constant.Int size
-                && size.value() >= 0
-                && size.value() <= LONGEST_UNROLLED;
+    /** Whether a pointer is of an address space that the C library does not reach. */
+    private static boolean isElsewhere(IntrinsicCall call, int argument) {
+        LLT type = call.argument(argument).type();
+        call.require(type.isPointer());
+        call.values().checkAddressSpace(call.instruction(), type);
+        return type.addressSpace() != 0;
     }
 
-    private static void storeEachByte(IntrinsicCall call, UnaryOperator<VReg> byteAt) {
+    private static boolean isLoop(IntrinsicCall call, boolean inline, boolean elsewhere) {
+        return (inline || elsewhere)
+                && !(call.instruction().operand(3) instanceof Constant.Int size
+                        && size.value() >= 0
+                        && size.value() <= (elsewhere ? LONGEST_UNROLLED_ELSEWHERE : LONGEST_UNROLLED));
+    }
+
+    private static VReg at(CodeBuilder b, VReg start, VReg index) {
+        return b.build(
+                G_PTR_ADD, start.type(), start, b.resize(G_ZEXT, start.type().asScalar(), index));
+    }
+
+    private static void storeEachByte(IntrinsicCall call, @Nullable VReg backwards, UnaryOperator<VReg> byteAt) {
         CodeBuilder b = call.builder();
         VReg to = call.argument(0);
         VReg size = b.resize(G_ZEXT, to.type().asScalar(), call.argument(2));
@@ -66,7 +102,8 @@ final class MemoryCalls {
         b.branch(b.compare(Condition.NE, size, zero), loop, ControlFlow.LIKELY, done, 1);
         b.enter(loop);
         VReg index = b.phi(size.type());
-        b.storeValue(byteAt.apply(index), b.build(G_PTR_ADD, to.type(), to, index), 1, call.constant(3) != 0);
+        VReg offset = backwards == null ? index : b.select(backwards, b.add(size, b.not(index)), index);
+        b.storeValue(byteAt.apply(offset), at(b, to, offset), 1, call.constant(3) != 0);
         VReg next = b.binary(G_ADD, index, 1);
         b.branch(b.compare(Condition.NE, next, size), loop, ControlFlow.LIKELY, done, 1);
         b.completePhi(loop, index, List.of(zero, next));

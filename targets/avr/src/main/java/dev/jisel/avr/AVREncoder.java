@@ -13,29 +13,38 @@ import dev.jisel.mir.SymbolRef;
 import java.util.Map;
 
 /** Prints and encodes the forms of rows. The objects are not marked for linker relaxation, so distances are final. */
-final class AVREncoder implements Encoder {
+record AVREncoder(AVRSubtarget subtarget) implements Encoder {
     private static final int EM_AVR = 83;
-    private static final int EF_AVR_ARCH_AVR51 = 51;
+
     private static final int R_AVR_32 = 1;
+    private static final int R_AVR_13_PCREL = 3;
     private static final int R_AVR_16 = 4;
     private static final int R_AVR_CALL = 18;
     private static final int R_AVR_8 = 26;
     /** The relocations of {@code ldi}, by the assembler's word for them. */
-    private static final Map<String, Integer> BYTE_RELOCATIONS = Map.of("lo8", 6, "hi8", 7, "pm_lo8", 12, "pm_hi8", 13);
+    private static final Map<String, Integer> BYTE_RELOCATIONS =
+            Map.of("lo8", 6, "hi8", 7, "pm_lo8", 12, "pm_hi8", 13, "gs_lo8", 24, "gs_hi8", 25);
 
     @Override
     public Format format() {
-        return new Format(EM_AVR, EF_AVR_ARCH_AVR51, Map.of(1, R_AVR_8, 2, R_AVR_16, 4, R_AVR_32), Map.of(), 2, 0, 2);
+        return new Format(
+                EM_AVR,
+                subtarget.family(),
+                Map.of(1, R_AVR_8, 2, R_AVR_16, 4, R_AVR_32),
+                Map.of(),
+                2,
+                0,
+                subtarget.returnAddressBytes());
     }
 
     @Override
     public void print(MachineInstr instr, AssemblyText out) {
-        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Printer(out));
+        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Printer(subtarget, out));
     }
 
     @Override
     public void encode(MachineInstr instr, CodeBuffer out) {
-        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Assembler(out));
+        ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Assembler(subtarget, out));
     }
 
     @Override
@@ -47,12 +56,13 @@ final class AVREncoder implements Encoder {
         return distance - 2 >= -(1L << bits) && distance - 2 < 1L << bits;
     }
 
+    /** Where there is no {@code jmp}, a relative jump wraps around the end of the flash. */
     @Override
     public int branchSize(MachineInstr branch, long distance) {
         if (branch.desc() == AVRInstructions.JUMP) {
-            return reaches(distance, 12) ? 2 : 4;
+            return reaches(distance, 12) || !subtarget.longJumps() ? 2 : 4;
         }
-        return reaches(distance, 7) ? 2 : reaches(distance - 2, 12) ? 4 : 6;
+        return reaches(distance, 7) ? 2 : reaches(distance - 2, 12) || !subtarget.longJumps() ? 4 : 6;
     }
 
     @Override
@@ -67,13 +77,13 @@ final class AVREncoder implements Encoder {
 
     @Override
     public void printBranch(MachineInstr branch, int size, AssemblyText out) {
-        Code code = new Printer(out);
+        Code code = new Printer(subtarget, out);
         code.put(leadIn(branch, size, code), branch.block(branch.operandCount() - 1));
     }
 
     @Override
     public void encodeBranch(MachineInstr branch, int size, long distance, CodeBuffer out) {
-        Code code = new Assembler(out);
+        Code code = new Assembler(subtarget, out);
         AVRForm last = leadIn(branch, size, code);
         code.put(
                 last,
@@ -107,16 +117,30 @@ final class AVREncoder implements Encoder {
         out.putZeros(bytes);
     }
 
+    private static String modifier(SymbolRef address, AVRSubtarget subtarget) {
+        return subtarget.longAddresses()
+                ? address.modifier().replace(AVRModuleConventions.WORD_ADDRESS, AVRModuleConventions.STUB_ADDRESS)
+                : address.modifier();
+    }
+
     private static final class Printer implements Code {
+        private final AVRSubtarget subtarget;
         private final AssemblyText out;
         private String separator = "";
 
-        Printer(AssemblyText out) {
+        Printer(AVRSubtarget subtarget, AssemblyText out) {
+            this.subtarget = subtarget;
             this.out = out;
         }
 
         @Override
-        public void put(AVRForm form, MachineOperand... fields) {
+        public AVRSubtarget subtarget() {
+            return subtarget;
+        }
+
+        @Override
+        public void put(AVRForm usual, MachineOperand... fields) {
+            AVRForm form = subtarget.adapt(usual);
             out.add(separator);
             separator = "\n\t";
             int from = 0;
@@ -135,11 +159,12 @@ final class AVREncoder implements Encoder {
             } else if (field instanceof MachineBasicBlock block) {
                 out.label(block);
             } else if (field instanceof SymbolRef address) {
-                boolean whole = address.modifier().isEmpty();
-                out.add(whole ? "" : address.modifier() + "(")
+                String modifier = modifier(address, subtarget);
+                boolean stub = modifier.startsWith(AVRModuleConventions.STUB_ADDRESS);
+                out.add(modifier.isEmpty() ? "" : stub ? modifier.substring(3) + "(gs(" : modifier + "(")
                         .name(address.symbol().name())
                         .offset(address.offset())
-                        .add(whole ? "" : ")");
+                        .add(modifier.isEmpty() ? "" : stub ? "))" : ")");
             } else if (relative) {
                 out.add(".").offset(((Imm) field).value());
             } else {
@@ -148,9 +173,10 @@ final class AVREncoder implements Encoder {
         }
     }
 
-    private record Assembler(CodeBuffer out) implements Code {
+    private record Assembler(AVRSubtarget subtarget, CodeBuffer out) implements Code {
         @Override
-        public void put(AVRForm form, MachineOperand... fields) {
+        public void put(AVRForm usual, MachineOperand... fields) {
+            AVRForm form = subtarget.adapt(usual);
             long[] values = new long[fields.length];
             SymbolRef address = null;
             for (int i = 0; i < fields.length; i++) {
@@ -164,7 +190,8 @@ final class AVREncoder implements Encoder {
             boolean inSecondWord = form == AVRForm.LDS || form == AVRForm.STS;
             if (address != null && !inSecondWord) {
                 out.relocate(
-                        BYTE_RELOCATIONS.getOrDefault(address.modifier(), R_AVR_CALL),
+                        BYTE_RELOCATIONS.getOrDefault(
+                                modifier(address, subtarget), form.bytes() == 2 ? R_AVR_13_PCREL : R_AVR_CALL),
                         address.symbol(),
                         address.offset());
             }

@@ -15,8 +15,8 @@ import dev.jisel.mir.StackObject;
 import java.util.List;
 
 /** Frames: the saved registers, then the body. Like the stack pointer, Y points one byte below what is in use. */
-final class AVRFrameLowering implements FrameLowering {
-    private static final int RETURN_ADDRESS_BYTES = 2;
+record AVRFrameLowering(AVRSubtarget subtarget) implements FrameLowering {
+
     private static final int LARGEST_FRAME = 0xFFFF;
 
     @Override
@@ -35,10 +35,11 @@ final class AVRFrameLowering implements FrameLowering {
             throw new InputError("a stack frame of more than " + LARGEST_FRAME + " bytes is not supported");
         }
         boolean usesY = frame.bodyBytes() > 0 || frame.hasObjects() || frame.dynamic();
-        return new AVRLayout(frame, usesY, join(frame.saved(), usesY ? List.of(YL, YH) : List.of()));
+        return new AVRLayout(subtarget, frame, usesY, join(frame.saved(), usesY ? List.of(YL, YH) : List.of()));
     }
 
-    private record AVRLayout(Frame frame, boolean usesY, List<PhysReg> saved) implements Layout {
+    private record AVRLayout(AVRSubtarget subtarget, Frame frame, boolean usesY, List<PhysReg> saved)
+            implements Layout {
         @Override
         public void emitPrologue(MachineIRBuilder builder) {
             if (is(AVRCallLowering.INTERRUPT, builder)) {
@@ -46,6 +47,9 @@ final class AVRFrameLowering implements FrameLowering {
             }
             if (isHandler(builder)) {
                 builder.emit(AVRInstructions.SAVE_STATUS);
+            }
+            if (savesFlashPage(builder)) {
+                builder.emit(AVRInstructions.PUSH_RAMPZ);
             }
             saved.forEach(register -> builder.emit(PUSH, register));
             if (usesY) {
@@ -68,6 +72,9 @@ final class AVRFrameLowering implements FrameLowering {
             for (int i = saved.size() - 1; i >= 0; i--) {
                 builder.emit(POP, saved.get(i));
             }
+            if (savesFlashPage(builder)) {
+                builder.emit(AVRInstructions.POP_RAMPZ);
+            }
             if (isHandler(builder)) {
                 builder.emit(AVRInstructions.RESTORE_STATUS);
             }
@@ -80,6 +87,11 @@ final class AVRFrameLowering implements FrameLowering {
 
         private static boolean isHandler(MachineIRBuilder builder) {
             return is(AVRCallLowering.INTERRUPT, builder) || is(AVRCallLowering.SIGNAL, builder);
+        }
+
+        /** Only a callee may change RAMPZ, which any function is free to do. */
+        private boolean savesFlashPage(MachineIRBuilder builder) {
+            return subtarget.largeFlash() && frame.makesCalls() && isHandler(builder);
         }
 
         /** No pair is sure to be free here, to add to. */
@@ -101,7 +113,9 @@ final class AVRFrameLowering implements FrameLowering {
                     YL,
                     1
                             + object.offset()
-                            + (object.kind() == StackObject.Kind.INCOMING ? size() + RETURN_ADDRESS_BYTES : 0));
+                            + (object.kind() == StackObject.Kind.INCOMING
+                                    ? size() + subtarget.returnAddressBytes()
+                                    : 0));
         }
 
         @Override

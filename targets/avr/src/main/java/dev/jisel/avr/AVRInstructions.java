@@ -70,6 +70,8 @@ final class AVRInstructions {
     static final AVRRow MULH = row("MULH", FLAGS, (o, code) -> AVRSequences.product(ZERO, o, code), DEF, USE, USE);
     static final AVRRow MUL16 =
             row("MUL16", FLAGS, AVRSequences::wordProduct, DEF.early(), DEF.early(), USE, USE, USE, USE);
+    static final AVRRow SOFT_MUL8 = arithmeticHelper("SOFT_MUL", "__mulqi3", range(24, 24), 22, 24, range(22, 24));
+    static final AVRRow SOFT_MUL16 = arithmeticHelper("SOFT_MUL", "__mulhi3", range(24, 25), 22, 24, range(21, 25));
     private static final Map<Opcode, List<AVRRow>> SHIFTS = Map.of(
             Opcode.G_SHL,
             shifts(Opcode.G_SHL),
@@ -97,8 +99,10 @@ final class AVRInstructions {
     static final AVRRow MOVW = row("MOVW", PURE, (o, code) -> code.put(AVRForm.MOVW, o[0], o[2]), DEF, DEF, USE, USE);
     static final AVRRow LI = row("LI", Set.of(REMATERIALIZABLE), AVRSequences::constant, DEF, NUMBER);
 
-    static final AVRRow LDS = plain(AVRForm.LDS, Set.of(LOADS), DEF, NUMBER);
-    static final AVRRow STS = plain(AVRForm.STS, Set.of(STORES), NUMBER, USE);
+    static final AVRRow LDS = row("LDS", Set.of(LOADS), AVRSequences::loadAbsolute, DEF, NUMBER);
+    static final AVRRow STS = row("STS", Set.of(STORES), AVRSequences::storeAbsolute, NUMBER, USE);
+    static final AVRRow SBI = plain(AVRForm.SBI, EFFECT, IMM, IMM);
+    static final AVRRow CBI = plain(AVRForm.CBI, EFFECT, IMM, IMM);
     static final AVRRow LD_X = some(AVRForm.LD_X, Set.of(LOADS), List.of(0), DEF, USE.in(XL), USE.in(XH));
     static final AVRRow ST_X = some(AVRForm.ST_X, Set.of(STORES), List.of(0), USE, USE.in(XL), USE.in(XH));
     static final AVRRow LDD_Z = some(AVRForm.LDD_Z, Set.of(LOADS), List.of(0, 3), DEF, USE.in(ZL), USE.in(ZH), IMM);
@@ -142,6 +146,11 @@ final class AVRInstructions {
     static final AVRRow SEI = plain(AVRForm.SEI, EFFECT);
     static final AVRRow SAVE_STATUS = row("SAVE_STATUS", EFFECT, (o, code) -> AVRSequences.saveStatus(code));
     static final AVRRow RESTORE_STATUS = row("RESTORE_STATUS", EFFECT, (o, code) -> AVRSequences.restoreStatus(code));
+    static final AVRRow PUSH_RAMPZ = row("PUSH_RAMPZ", EFFECT, (o, code) -> AVRSequences.pushFlashPage(code));
+    static final AVRRow POP_RAMPZ = row("POP_RAMPZ", EFFECT, (o, code) -> AVRSequences.popFlashPage(code));
+    static final AVRRow BLOCK_INTERRUPTS = row("BLOCK_INTERRUPTS", EFFECT, AVRSequences::blockInterrupts, DEF);
+    static final AVRRow SET_STATUS =
+            row("SET_STATUS", Set.of(SIDE_EFFECTS, WRITES_FLAGS), AVRSequences::setStatus, USE);
     static final AVRRow BREAK = plain(AVRForm.BREAK, EFFECT);
     static final AVRRow TRAP = row("TRAP", EFFECT, helper("abort"));
 
@@ -226,9 +235,9 @@ final class AVRInstructions {
     private static List<AVRRow> divisions(String sign, boolean quotient) {
         String name = sign.toUpperCase(Locale.ROOT) + (quotient ? "DIV" : "REM");
         return List.of(
-                division(name, "__" + sign + "divmodqi4", range(24, 24), 22, quotient ? 24 : 25, range(22, 25)),
-                division(name, "__" + sign + "divmodhi4", range(24, 25), 22, quotient ? 22 : 24, range(21, 27)),
-                division(
+                arithmeticHelper(name, "__" + sign + "divmodqi4", range(24, 24), 22, quotient ? 24 : 25, range(22, 25)),
+                arithmeticHelper(name, "__" + sign + "divmodhi4", range(24, 25), 22, quotient ? 22 : 24, range(21, 27)),
+                arithmeticHelper(
                         name,
                         "__" + sign + "divmodsi4",
                         range(22, 25),
@@ -237,13 +246,13 @@ final class AVRInstructions {
                         join(range(18, 27), range(30, 31))));
     }
 
-    private static AVRRow division(
-            String name, String helper, List<PhysReg> dividend, int divisor, int result, List<PhysReg> clobbers) {
-        int last = dividend.size() - 1;
+    private static AVRRow arithmeticHelper(
+            String name, String helper, List<PhysReg> left, int right, int result, List<PhysReg> clobbers) {
+        int last = left.size() - 1;
         List<OperandInfo> operands = new ArrayList<>();
         range(result, result + last).forEach(register -> operands.add(DEF.in(register)));
-        join(dividend, range(divisor, divisor + last)).forEach(register -> operands.add(USE.in(register)));
-        return add(new AVRRow(name + 8 * dividend.size(), operands, FLAGS, clobbers, helper(helper)));
+        join(left, range(right, right + last)).forEach(register -> operands.add(USE.in(register)));
+        return add(new AVRRow(name + 8 * left.size(), operands, FLAGS, clobbers, helper(helper)));
     }
 
     private static AVRRow.Expansion helper(String name) {

@@ -37,9 +37,9 @@ final class AVRLegalizerInfo extends LegalizerInfo {
     /** A wider access is cut into bytes by the default rules. */
     private static final int WIDEST_ACCESS = 16;
 
-    AVRLegalizerInfo() {
+    AVRLegalizerInfo(AVRSubtarget subtarget) {
         super(List.of(S8));
-        forOps(G_CONSTANT, G_AND, G_OR, G_XOR, G_UMULH).legalFor(S8);
+        forOps(G_CONSTANT, G_AND, G_OR, G_XOR).legalFor(S8);
         forOps(G_SELECT).legalFor(List.of(S8), List.of(S8));
         forOps(G_ADD, G_SUB).legalFor(S8).customIf(query -> isBytes(query.type(0)), AVRLegalizerInfo::sum);
         forOps(G_UADDO, G_USUBO, G_UADDE, G_USUBE).lower();
@@ -49,9 +49,13 @@ final class AVRLegalizerInfo extends LegalizerInfo {
                 .customIf(
                         query -> isBytes(query.type(0)) && query.type(0).bytes() <= AVRInstructions.WIDEST_SHIFT,
                         AVRLegalizerInfo::shift);
+        if (subtarget.multiply()) {
+            forOps(G_MUL, G_UMULH).legalFor(S8);
+        }
+        AVRRow wordProduct = subtarget.multiply() ? AVRInstructions.MUL16 : AVRInstructions.SOFT_MUL16;
         forOps(G_MUL)
-                .legalFor(S8)
-                .customFor((product, b) -> onBytes(AVRInstructions.MUL16, product, b), S16)
+                .customFor((product, b) -> onBytes(AVRInstructions.SOFT_MUL8, product, b), S8)
+                .customFor((product, b) -> onBytes(wordProduct, product, b), S16)
                 .libcallFor(S32, S64)
                 .widenToPowerOf2(0);
         forOps(G_SDIV, G_UDIV, G_SREM, G_UREM)

@@ -5,9 +5,12 @@ import dev.jisel.ir.InputError;
 import org.jspecify.annotations.Nullable;
 
 /** What avr-libc's linker scripts and startup code expect of an object. */
-final class AVRModuleConventions implements ModuleConventions {
+record AVRModuleConventions(AVRSubtarget subtarget) implements ModuleConventions {
     /** The assembler's word for an address of code, which counts 16-bit words. */
     static final String WORD_ADDRESS = "pm";
+
+    /** The same, but for code beyond 128 KB it is the address of a jump to there, which the linker makes. */
+    static final String STUB_ADDRESS = "gs";
 
     private static final int R_AVR_16_PM = 5;
     private static final String FLASH = ".progmem.data";
@@ -23,8 +26,13 @@ final class AVRModuleConventions implements ModuleConventions {
     }
 
     @Override
+    public boolean hasSharedObjects() {
+        return false;
+    }
+
+    @Override
     public CodeAddresses codeAddresses() {
-        return new CodeAddresses(R_AVR_16_PM, WORD_ADDRESS, FLASH);
+        return new CodeAddresses(R_AVR_16_PM, subtarget.longAddresses() ? STUB_ADDRESS : WORD_ADDRESS, FLASH);
     }
 
     @Override

@@ -11,6 +11,8 @@ import java.util.Set;
 final class AVRRow extends InstrDesc {
     /** Takes forms, to print them or to encode them. */
     interface Code {
+        AVRSubtarget subtarget();
+
         void put(AVRForm form, MachineOperand... fields);
     }
 

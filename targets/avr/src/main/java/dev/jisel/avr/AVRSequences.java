@@ -9,12 +9,17 @@ import dev.jisel.mir.MachineOperand.Cond;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that stand for several forms. A branch's immediate counts bytes from the end of the branch. */
 final class AVRSequences {
     /** The largest displacement of {@code ldd} and {@code std}, and the largest immediate of {@code adiw}. */
     static final int REACH = 63;
 
+    /** The address in memory of the I/O register 0. */
+    static final int FIRST_PORT = 0x20;
+
+    private static final Imm RAMPZ = Imm.of(0x3B);
     private static final Imm SPL = Imm.of(0x3D);
     private static final Imm SPH = Imm.of(0x3E);
     private static final Imm SREG = Imm.of(0x3F);
@@ -99,6 +104,23 @@ final class AVRSequences {
         code.put(MOV, o[0], o[2]);
     }
 
+    /** The I/O registers have shorter and quicker instructions than other addresses. */
+    private static @Nullable Imm port(MachineOperand address) {
+        return address instanceof Imm number && number.value() >= FIRST_PORT && number.value() < FIRST_PORT + 64
+                ? Imm.of(number.value() - FIRST_PORT)
+                : null;
+    }
+
+    static void loadAbsolute(MachineOperand[] o, Code code) {
+        Imm port = port(o[1]);
+        code.put(port != null ? IN : AVRForm.LDS, o[0], port != null ? port : o[1]);
+    }
+
+    static void storeAbsolute(MachineOperand[] o, Code code) {
+        Imm port = port(o[0]);
+        code.put(port != null ? OUT : AVRForm.STS, port != null ? port : o[0], o[1]);
+    }
+
     /** Y moves to a byte that is out of its reach, and back. The flags are kept, since a spill may come anywhere. */
     static void accessFrame(boolean load, MachineOperand[] o, Code code) {
         long offset = ((Imm) o[2]).value();
@@ -151,11 +173,19 @@ final class AVRSequences {
 
     static void getStackPointer(MachineOperand[] o, Code code) {
         code.put(IN, o[0], SPL);
-        code.put(IN, o[1], SPH);
+        if (code.subtarget().smallStack()) {
+            code.put(MOV, o[1], ZERO);
+        } else {
+            code.put(IN, o[1], SPH);
+        }
     }
 
     /** No interrupt may come between the halves. One more instruction runs after they are allowed again. */
     static void setStackPointer(MachineOperand[] o, Code code) {
+        if (code.subtarget().smallStack()) {
+            code.put(OUT, SPL, o[0]);
+            return;
+        }
         code.put(IN, TMP, SREG);
         code.put(CLI);
         code.put(OUT, SPH, o[1]);
@@ -177,5 +207,24 @@ final class AVRSequences {
         code.put(OUT, SREG, TMP);
         code.put(AVRForm.POP, TMP);
         code.put(AVRForm.POP, ZERO);
+    }
+
+    static void pushFlashPage(Code code) {
+        code.put(IN, TMP, RAMPZ);
+        code.put(AVRForm.PUSH, TMP);
+    }
+
+    static void popFlashPage(Code code) {
+        code.put(AVRForm.POP, TMP);
+        code.put(OUT, RAMPZ, TMP);
+    }
+
+    static void blockInterrupts(MachineOperand[] o, Code code) {
+        code.put(IN, o[0], SREG);
+        code.put(CLI);
+    }
+
+    static void setStatus(MachineOperand[] o, Code code) {
+        code.put(OUT, SREG, o[0]);
     }
 }

@@ -6,12 +6,13 @@ import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.ModuleConventions;
+import dev.jisel.codegen.spi.PassList;
+import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.DataLayout;
-import dev.jisel.ir.InputError;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
@@ -21,10 +22,10 @@ import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The ATmega1284P, with avr-gcc's conventions. */
+/** The classic AVR cores, with avr-gcc's conventions. */
 public final class AVRTarget implements Target {
-    private static final List<String> PROCESSORS = List.of("atmega1284p", "atmega1284", "avr51");
 
     @Override
     public List<String> architectures() {
@@ -33,45 +34,31 @@ public final class AVRTarget implements Target {
 
     @Override
     public String description() {
-        return "AVR: the ATmega1284P";
+        return "8-bit AVR: the classic ATmega and ATtiny processors";
+    }
+
+    @Override
+    public Processors processors() {
+        return AVRProcessors.TABLE;
     }
 
     @Override
     public TargetMachine createMachine(TargetOptions options) {
-        if (!options.cpu().isEmpty() && !PROCESSORS.contains(options.cpu())) {
-            throw new InputError("the processor '" + options.cpu() + "' is not supported; the AVR processors are: "
-                    + String.join(", ", PROCESSORS));
-        }
+        AVRSubtarget subtarget = AVRSubtarget.of(options);
         return new Machine(
                 new DataLayout("e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
                 AVRRegisters.INFO,
                 Stream.concat(AVRInstructions.ALL.stream(), AVRNodes.ALL.stream())
                         .toList(),
                 new AVRCallLowering(),
-                new Lowering(),
-                new AVRLegalizerInfo(),
+                new AVRTargetLowering(),
+                new AVRLegalizerInfo(subtarget),
                 AVRPatterns.create(),
                 new AVRInstrInfo(),
-                new AVRFrameLowering(),
-                new AVREncoder(),
-                new AVRModuleConventions());
-    }
-
-    private static final class Lowering implements TargetLowering {
-        @Override
-        public boolean hasAddressSpace(int addressSpace) {
-            return addressSpace <= AVRLegalizerInfo.FLASH.addressSpace();
-        }
-
-        @Override
-        public String codeModifier() {
-            return AVRModuleConventions.WORD_ADDRESS;
-        }
-
-        @Override
-        public boolean realignsFrames() {
-            return false;
-        }
+                new AVRFrameLowering(subtarget),
+                new AVREncoder(subtarget),
+                new AVRModuleConventions(subtarget),
+                options.cpu());
     }
 
     private record Machine(
@@ -85,7 +72,8 @@ public final class AVRTarget implements Target {
             InstrInfo instrInfo,
             FrameLowering frameLowering,
             Encoder encoder,
-            ModuleConventions moduleConventions)
+            ModuleConventions moduleConventions,
+            String processor)
             implements TargetMachine {
         @Override
         public RegisterClass classOf(LLT type) {
@@ -93,8 +81,13 @@ public final class AVRTarget implements Target {
         }
 
         @Override
-        public Toolchain toolchain() {
-            return new AVRToolchain(cAbi().layout());
+        public void addPasses(PassList passes) {
+            passes.insertAfter("select", new AVRPortBits());
+        }
+
+        @Override
+        public @Nullable Toolchain toolchain() {
+            return AVRToolchain.of(processor, cAbi().layout());
         }
 
         @Override

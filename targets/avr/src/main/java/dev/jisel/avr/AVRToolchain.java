@@ -80,6 +80,11 @@ record AVRToolchain(CLayout layout) implements Toolchain {
               ijmp
             """;
 
+    /** The shim and its buffers are made for one chip, so there is no toolchain for the others. */
+    static @Nullable Toolchain of(String processor, CLayout layout) {
+        return List.of("", PROCESSOR, "atmega1284", "avr51").contains(processor) ? new AVRToolchain(layout) : null;
+    }
+
     @Override
     public Tool gcc() {
         return new Tool(List.of("avr-gcc", "-mmcu=" + PROCESSOR), "gcc-avr");

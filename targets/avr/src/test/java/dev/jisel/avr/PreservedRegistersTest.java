@@ -6,10 +6,14 @@ import dev.jisel.calllowering.abi.CType;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.ExtendedMachine;
+import dev.jisel.codegen.spi.MachinePass;
+import dev.jisel.codegen.spi.PassList;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
-import dev.jisel.mir.RegisterInfo;
+import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.abi.CrossCheck;
 import dev.jisel.testkit.abi.Mismatch;
@@ -21,6 +25,25 @@ import org.junit.jupiter.api.Test;
 
 /** A callee must preserve r8 to r17 whether or not they carry arguments. */
 class PreservedRegistersTest {
+    private static final class Forget implements MachinePass {
+        @Override
+        public String name() {
+            return "forget";
+        }
+
+        @Override
+        public void run(MachineFunction function, TargetMachine machine) {
+            for (MachineBasicBlock block : function.blocks()) {
+                for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                    if (instr.desc() == AVRInstructions.POP
+                            && AVRRegisters.range(8, 17).contains(instr.operand(0))) {
+                        instr.setOperand(0, AVRRegisters.TMP);
+                    }
+                }
+            }
+        }
+    }
+
     private static final class Forgetful implements Target {
         @Override
         public List<String> architectures() {
@@ -29,22 +52,15 @@ class PreservedRegistersTest {
 
         @Override
         public String description() {
-            return "AVR that saves only r2 to r7";
+            return "AVR that restores only r2 to r7";
         }
 
         @Override
         public TargetMachine createMachine(TargetOptions options) {
             return new ExtendedMachine(new AVRTarget().createMachine(options)) {
                 @Override
-                public RegisterInfo registers() {
-                    RegisterInfo real = super.registers();
-                    return new RegisterInfo(
-                            real.registers(),
-                            real.banks(),
-                            real.classes(),
-                            AVRRegisters.range(2, 7),
-                            real.stackPointer(),
-                            real.framePointer());
+                public void addPasses(PassList passes) {
+                    passes.insertAfter("frame", new Forget());
                 }
             };
         }

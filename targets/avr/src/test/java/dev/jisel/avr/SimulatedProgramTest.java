@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs generated code in simavr, beside avr-gcc's build of the same program. */
 class SimulatedProgramTest {
+
     private static final String CHIP = "-mmcu=atmega1284p";
     private static final String SOURCE =
             Path.of("src/test/resources/program.c").toAbsolutePath().toString();
@@ -91,9 +92,9 @@ class SimulatedProgramTest {
     @CsvSource(delimiter = '|', textBlock = """
             define void @f(ptr addrspace(1) %p) { store i8 1, ptr addrspace(1) %p ret void }       | cannot legalize G_STORE (s8, p1)
             define i8 @f(ptr addrspace(2) %p) { %v = load i8, ptr addrspace(2) %p ret i8 %v }      | a load in address space 2 is not supported
-            define void @f() "signal" { ret void }                                                 | interrupt handlers are not supported
-            define void @f() "target-cpu"="attiny85" { ret void }                                  | the processor 'attiny85' is not supported
-            define void @f(i128 %a) { musttail call void @f(i128 %a) ret void }                    | a musttail call with arguments below r18
+            define void @f() "target-cpu"="attiny10" { ret void }                                  | those with 16 registers
+            define void @f() "target-cpu"="at90s2313" { ret void }                                 | without the feature
+            define void @f(i128 %a) { musttail call void @f(i128 %a) ret void }                    | which the caller has to preserve
             @p = global ptr getelementptr (i8, ptr @f, i16 2) declare void @f()                    | arithmetic on an address of code
             """)
     void refusesByName(String module, String message) {
