@@ -1,5 +1,6 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -42,7 +43,7 @@ public final class MemoryIntrinsics {
             boolean mayOverlap,
             boolean isVolatile,
             boolean inline) {
-        List<Piece> pieces = pieces(size, Math.min(to.alignment, from.alignment), isVolatile, inline);
+        List<Piece> pieces = pieces(builder, size, Math.min(to.alignment, from.alignment), isVolatile, inline);
         if (pieces == null) {
             libcalls.lowerLibcall(
                     builder,
@@ -73,7 +74,7 @@ public final class MemoryIntrinsics {
 
     /** Fills memory with a byte. */
     public void fill(CodeBuilder builder, Pointer to, VReg value, VReg size, boolean isVolatile, boolean inline) {
-        List<Piece> pieces = pieces(size, to.alignment, isVolatile, inline);
+        List<Piece> pieces = pieces(builder, size, to.alignment, isVolatile, inline);
         if (pieces == null) {
             libcalls.lowerLibcall(
                     builder,
@@ -114,7 +115,8 @@ public final class MemoryIntrinsics {
     }
 
     /** The accesses that cover the bytes, or null if a call is the better way. */
-    private @Nullable List<Piece> pieces(VReg size, int alignment, boolean isVolatile, boolean inline) {
+    private @Nullable List<Piece> pieces(
+            CodeBuilder builder, VReg size, int alignment, boolean isVolatile, boolean inline) {
         Operation constant = size.definedBy(Opcode.G_CONSTANT);
         if (constant == null
                 || !(constant.operand(1) instanceof MachineOperand.Imm bytes)
@@ -125,6 +127,10 @@ public final class MemoryIntrinsics {
         List<Piece> pieces = new ArrayList<>();
         long offset = 0;
         for (LLT chunk : chunks) {
+            if (!chunk.isScalar() && builder.function().origin().attributes().has(Attributes.Flag.NOIMPLICITFLOAT)) {
+                continue;
+            }
+
             while ((unaligned || chunk.bytes() <= alignment) && offset < bytes.value()) {
                 long left = bytes.value() - offset;
                 // One access that overlaps the one before it replaces several small ones.

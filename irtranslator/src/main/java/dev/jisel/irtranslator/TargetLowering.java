@@ -1,6 +1,8 @@
 package dev.jisel.irtranslator;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
@@ -8,6 +10,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,21 @@ public interface TargetLowering {
         void leave(CodeBuilder builder, VReg state);
     }
 
+    /** Atomic access to an aligned integer of twice a pointer's size, for which no generic operation is legal. */
+    interface DoubleWords {
+        /** Returns what the memory held. */
+        VReg compareExchange(CodeBuilder builder, VReg address, VReg expected, VReg replacement);
+
+        /** Null if only an exchange can read both words at once. */
+        @Nullable
+        VReg load(CodeBuilder builder, VReg address);
+    }
+
+    /** Null if such accesses need a library. */
+    default @Nullable DoubleWords doubleWords() {
+        return null;
+    }
+
     /** The target's intrinsic with this full name, if it has one. */
     default @Nullable Intrinsic intrinsic(String name) {
         return null;
@@ -57,8 +75,28 @@ public interface TargetLowering {
         throw new InputError("thread-local variables are not supported on this target");
     }
 
-    /** Loads the value that guards a protected frame. */
+    /** Refuses the attributes of a function that only some targets honour. */
+    default void checkAttributes(Attributes function) {
+        if (function.has(Attributes.Flag.FN_RET_THUNK_EXTERN)) {
+            throw new InputError("the attribute fn_ret_thunk_extern is not supported on this target");
+        }
+        if (!Objects.requireNonNullElse(function.get(Attributes.Key.ZERO_CALL_USED_REGS), "skip")
+                .equals("skip")) {
+            throw new InputError("the attribute \"zero-call-used-regs\" is not supported on this target");
+        }
+    }
+
+    /** If not, each switch becomes a tree of comparisons. */
+    default boolean usesJumpTables() {
+        return true;
+    }
+
+    /** Loads the value that guards a protected frame. By default that is a global variable. */
     default VReg stackGuard(CodeBuilder builder) {
+        if ("tls".equals(builder.function().origin().get(ModuleFlag.STACK_PROTECTOR_GUARD))) {
+            throw new InputError("a thread-local stack guard is not supported on this target");
+        }
+
         LLT pointer = builder.function().pointerType();
         return builder.loadValue(
                 pointer, builder.symbolAddress(Symbol.external("__stack_chk_guard")), pointer.bytes(), true);

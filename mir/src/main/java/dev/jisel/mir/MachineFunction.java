@@ -41,6 +41,8 @@ public final class MachineFunction {
     private final Map<BigInteger, PoolEntry> constantPool = new LinkedHashMap<>();
     private final Set<Property> properties = EnumSet.of(Property.SSA);
     private int blockIdCount;
+    private Origin origin = Origin.NONE;
+
     private @Nullable ClobberSet convention;
     private @Nullable String lastPass;
     private @Nullable Analyses analyses;
@@ -63,6 +65,14 @@ public final class MachineFunction {
     /** The type of a pointer in address space 0. */
     public LLT pointerType() {
         return pointerType;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public void setOrigin(Origin origin) {
+        this.origin = origin;
     }
 
     public FrameInfo frame() {

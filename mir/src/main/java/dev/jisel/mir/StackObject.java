@@ -21,6 +21,7 @@ public final class StackObject implements MachineOperand {
     private final long size;
     private final int alignment;
     private long offset;
+    private boolean buffer;
 
     StackObject(int id, Kind kind, long size, int alignment, long offset) {
         this.id = id;
@@ -53,6 +54,15 @@ public final class StackObject implements MachineOperand {
 
     public void setOffset(long offset) {
         this.offset = offset;
+    }
+
+    /** Whether it holds an array, which a protected frame keeps next to its guard. */
+    public boolean isBuffer() {
+        return buffer;
+    }
+
+    public void setBuffer(boolean buffer) {
+        this.buffer = buffer;
     }
 
     @Override

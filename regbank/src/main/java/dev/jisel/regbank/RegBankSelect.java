@@ -1,5 +1,6 @@
 package dev.jisel.regbank;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
@@ -30,6 +31,7 @@ public final class RegBankSelect {
     /** With {@code optimize}, picks the mappings by their costs and by how often their blocks run. */
     public static void run(MachineFunction function, RegisterBankInfo banks, boolean optimize) {
         BankMappings mappings = banks.bankMappings();
+        boolean chooses = optimize && !function.origin().attributes().has(Attributes.Flag.NOIMPLICITFLOAT);
         List<MachineInstr> casts = new ArrayList<>();
         List<MachineInstr> seeds = new ArrayList<>();
         for (MachineBasicBlock block : function.blocks()) {
@@ -42,7 +44,7 @@ public final class RegBankSelect {
                 if (instr.opcode() == Opcode.G_BITCAST) {
                     casts.add(instr);
                 }
-                if (optimize
+                if (chooses
                         && mappings.mayGain(instr.opcode())
                         && !mappings.of(instr).isEmpty()) {
                     seeds.add(instr);

@@ -180,7 +180,7 @@ class FrontEndsTest {
     @ParameterizedTest
     @CsvSource({
         "Code Model, i32 4, large code model",
-        "stack-protector-guard-offset, i32 8, stack-protector-guard-offset",
+        "kcfi, i32 1, kcfi",
         "override-stack-alignment, i32 8, override-stack-alignment"
     })
     void aModuleFlagThatChangesTheCodeIsRefused(String flag, String value, String message) {

@@ -97,7 +97,16 @@ final class FrameContents {
         if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
             write(machine.instrInfo().patchScratch());
         }
+        for (PhysReg pointer : registers.pointers) {
+            if (instr.desc().clobbers().overlaps(pointer)
+                    || (instr.desc().hasFixedOperands() && needs(instr, pointer))) {
+                throw new InputError(
+                        instr.position(),
+                        instr.desc() + " needs " + pointer.name() + ", and so does this function's frame");
+            }
+        }
         CallEffects effects = instr.callEffects();
+
         ClobberSet callee = effects == null ? null : effects.clobbers();
         if (callee != null && instr.is(Trait.CALL)) {
             requirePreserved(callee, registers.pointers, instr.position());
@@ -127,6 +136,15 @@ final class FrameContents {
         }
     }
 
+    private static boolean needs(MachineInstr instr, PhysReg register) {
+        for (int i = 0; i < instr.operandCount(); i++) {
+            if (instr.info(i).fixed() == register) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void write(PhysReg register) {
         written[register.file()] |= register.units();
     }
@@ -144,10 +162,12 @@ final class FrameContents {
 
     /** Returns the end of the last object. */
     private static long place(List<StackObject> locals, long start) {
+        boolean guarded = locals.stream().anyMatch(object -> object.kind() == StackObject.Kind.GUARD);
         // Small objects first: they are the most used, and short offsets reach them.
-        locals.sort(Comparator.comparingLong(
-                object -> object.kind() == StackObject.Kind.GUARD ? Long.MAX_VALUE : object.size()));
+        locals.sort(Comparator.<StackObject>comparingInt(object -> guarded ? danger(object) : 0)
+                .thenComparingLong(StackObject::size));
         long size = start;
+
         for (StackObject object : locals) {
             object.setOffset(DataLayout.alignTo(size, object.alignment()));
             size = object.offset() + object.size();
@@ -156,6 +176,15 @@ final class FrameContents {
             }
         }
         return size;
+    }
+
+    /** An overflow runs upwards, and should meet the guard before it meets anything that is safer than its source. */
+    private static int danger(StackObject object) {
+        return switch (object.kind()) {
+            case GUARD -> 3;
+            case LOCAL -> object.isBuffer() ? 2 : 1;
+            default -> 0;
+        };
     }
 
     private List<PhysReg> saved() {

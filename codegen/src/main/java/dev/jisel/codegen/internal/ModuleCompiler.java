@@ -11,6 +11,7 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
 import dev.jisel.ir.Names;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.text.MirParser;
 import dev.jisel.mir.text.MirPrinter;
 import java.math.BigInteger;
@@ -33,6 +34,7 @@ public final class ModuleCompiler {
     private final StringBuilder mirText = new StringBuilder();
 
     private final DataLayout layout;
+    private final Origin origin;
 
     /** The pipeline of the subtarget that was used last. */
     private volatile @Nullable Pipeline latest;
@@ -51,6 +53,7 @@ public final class ModuleCompiler {
         this.options = options;
         this.resumed = mir == null ? null : mir.functionsFor(subtargets::of);
         this.layout = layout(module, subtargets.ofModule());
+        this.origin = new Origin(subtargets.triple(), module.flags(), Attributes.NONE);
         this.writer = new ModuleWriter(module, subtargets.ofModule(), layout, options);
         for (Function function : module.functions()) {
             if (!function.isDeclaration()) {
@@ -143,6 +146,7 @@ public final class ModuleCompiler {
                     machine,
                     layout,
                     options.positionIndependent() && module.get(ModuleFlag.PIE_LEVEL) == null,
+                    origin,
                     options);
             latest = pipeline;
         }
@@ -153,6 +157,10 @@ public final class ModuleCompiler {
         Function source = functions.get(index);
         TargetMachine machine = subtargets.of(source);
         Pipeline pipeline = pipeline(machine);
+        if (resumed != null) {
+            resumed.get(index).setOrigin(origin.of(source));
+        }
+
         MachineFunction function =
                 resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
         warnOfFrame(source, function);

@@ -18,6 +18,7 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.verifier.MachineVerifier;
 import dev.jisel.regalloc.internal.AllocationTarget;
 import dev.jisel.regalloc.internal.RegisterAllocator;
@@ -37,7 +38,7 @@ final class Pipeline {
     private final @Nullable SelectionDAGISel dag;
     private final Logger[] loggers = new Logger[Stage.values().length];
 
-    Pipeline(TargetMachine machine, DataLayout layout, boolean sharedObject, CompileOptions options) {
+    Pipeline(TargetMachine machine, DataLayout layout, boolean sharedObject, Origin module, CompileOptions options) {
         this.machine = machine;
         this.options = options;
         this.passes = new Passes(machine);
@@ -47,7 +48,9 @@ final class Pipeline {
                 machine.callLowering(),
                 machine.targetLowering(),
                 machine.legalizerInfo()::isLegal,
-                sharedObject);
+                sharedObject,
+                module,
+                options.optimize());
         this.allocation = new AllocationTarget(machine.registers(), machine.instrInfo());
         this.dag = options.selector() == Selector.DAG
                 ? new SelectionDAGISel(

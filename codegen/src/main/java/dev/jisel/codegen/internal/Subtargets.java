@@ -76,6 +76,10 @@ public final class Subtargets {
         return System.getProperty("os.arch") + "-linux-gnu";
     }
 
+    String triple() {
+        return triple;
+    }
+
     /** The subtarget for what belongs to the object as a whole. */
     public TargetMachine ofModule() {
         return whole;

@@ -2,6 +2,7 @@ package dev.jisel.codegen.spi;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
@@ -125,6 +126,21 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     @Override
     public VReg threadLocalAddress(CodeBuilder builder, Symbol variable, boolean dynamic) {
         return base.targetLowering().threadLocalAddress(builder, variable, dynamic);
+    }
+
+    @Override
+    public void checkAttributes(Attributes function) {
+        base.targetLowering().checkAttributes(function);
+    }
+
+    @Override
+    public @Nullable DoubleWords doubleWords() {
+        return base.targetLowering().doubleWords();
+    }
+
+    @Override
+    public boolean usesJumpTables() {
+        return base.targetLowering().usesJumpTables();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.jisel.codegen.spi;
 
 import dev.jisel.ir.IRModule;
+import dev.jisel.mir.InstrDesc;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,11 @@ public interface ModuleConventions {
 
     /** The four-byte values, by their types, of the note {@code .note.gnu.property}. With none, there is no note. */
     default Map<Integer, Integer> gnuProperties(IRModule module) {
+        return Map.of();
+    }
+
+    /** The routines that this subtarget's code calls and no library has, each as one row. The linker keeps one copy. */
+    default Map<String, InstrDesc> routines() {
         return Map.of();
     }
 

@@ -9,6 +9,7 @@ import dev.jisel.ir.Source;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.irtranslator.internal.IRTranslator;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.text.MirPrinter;
 import dev.jisel.mir.verifier.MachineVerifier;
 import java.io.IOException;
@@ -33,7 +34,13 @@ class SelectionDAGISelTest {
     private final ToyMachine machine = new ToyMachine();
     private final SelectionDAGISel selector = new SelectionDAGISel(
             new IRTranslator(
-                    machine.dataLayout(), ToyMachine.CALLS, new TargetLowering() {}, machine.rules::isLegal, false),
+                    machine.dataLayout(),
+                    ToyMachine.CALLS,
+                    new TargetLowering() {},
+                    machine.rules::isLegal,
+                    false,
+                    Origin.NONE,
+                    true),
             ToyMachine.CALLS,
             machine.rules,
             machine.patterns,

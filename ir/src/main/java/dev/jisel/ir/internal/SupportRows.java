@@ -79,8 +79,11 @@ final class SupportRows {
                         + "sanitize_numerical_stability, sanitize_realtime, sanitize_realtime_blocking, sanitize_thread, "
                         + "sanitize_type, skipprofile",
                 "They steer instrumentation that is added before code generation.");
-        refused(FUNCTION, "noimplicitfloat", "It forbids floating-point registers for other data.");
-        refused(FUNCTION, "fn_ret_thunk_extern", "It asks for returns through a thunk.");
+        honoured(FUNCTION, "noimplicitfloat", "Copies, fills and integers stay out of floating-point registers.");
+        honoured(
+                FUNCTION,
+                "fn_ret_thunk_extern",
+                "On x86-64 a return jumps to `__x86_return_thunk`. Other targets refuse it.");
         refused(FUNCTION, "naked", "It asks for a function without prologue and epilogue.");
         refused(FUNCTION, "safestack, shadowcallstack", "It asks for a second stack.");
         refused(FUNCTION, "sanitize_memtag", "It asks for tags on stack objects.");
@@ -89,7 +92,7 @@ final class SupportRows {
         honoured(CALL, "returns_twice", "The caller keeps its stack slots apart, and makes no tail call.");
         honoured(CALL, "nonlazybind", "A function that is declared so is called through the GOT.");
         harmless(CALL, "nocf_check", "No branch is checked.");
-        refused(CALL, "nomerge", "It asks that equal calls stay apart.");
+        honoured(CALL, "nomerge", "The caller merges no blocks.");
         refused(CALL, "preallocated", "It belongs to 32-bit Windows.");
     }
 
@@ -161,7 +164,7 @@ final class SupportRows {
                 "They have no meaning for ELF.");
         harmless(
                 STRING,
-                "zero-call-used-regs=skip, patchable-function-entry=0, "
+                "patchable-function-entry=0, "
                         + "patchable-function-prefix=0, patchable-function-entry-section, fentry-call=false, "
                         + "function-instrument=xray-never, xray-ignore-loops, xray-log-args, xray-skip-entry, "
                         + "xray-skip-exit, no-frame-pointer-elim=false",
@@ -170,7 +173,10 @@ final class SupportRows {
                 STRING,
                 "use-soft-float",
                 "On x86-64 it turns on the feature `soft-float`. It means nothing elsewhere.");
-        refused(STRING, "zero-call-used-regs", "It asks that registers be cleared on return.");
+        honoured(
+                STRING,
+                "zero-call-used-regs=skip|used-gpr-arg|used-gpr|used-arg|used|all-gpr-arg|all-gpr|all-arg|all",
+                "On x86-64 those registers are cleared on the way out. Other targets refuse it.");
         refused(STRING, "no_caller_saved_registers", "It asks that all registers be preserved.");
         refused(STRING, "split-stack", "It asks for a stack that grows in segments.");
         refused(
@@ -278,18 +284,18 @@ final class SupportRows {
                 "They have no meaning for ELF.");
         harmless(
                 MODULE_FLAG,
-                "cf-protection-branch=0, cf-protection-return=0, indirect_branch_cs_prefix=0, "
+                "cf-protection-branch=0, cf-protection-return=0,  "
                         + "branch-target-enforcement=0, sign-return-address=0, sign-return-address-all=0, "
                         + "sign-return-address-with-bkey=0",
                 "They ask for nothing.");
         refused(MODULE_FLAG, "cf-protection-branch, cf-protection-return", "It asks for protected control flow.");
         refused(MODULE_FLAG, "cf-branch-label-scheme", "It asks for landing pads with labels.");
-        refused(MODULE_FLAG, "indirect_branch_cs_prefix", "It asks for a prefix on calls of thunks.");
-        refused(
+        honoured(MODULE_FLAG, "indirect_branch_cs_prefix", "Calls through a retpoline get the prefix.");
+        honoured(
                 MODULE_FLAG,
-                "stack-protector-guard, stack-protector-guard-offset, stack-protector-guard-reg, "
-                        + "stack-protector-guard-symbol",
-                "It moves the stack guard.");
+                "stack-protector-guard=global|tls, stack-protector-guard-offset, stack-protector-guard-reg=fs|gs|tp, stack-protector-guard-symbol",
+                "The guard is read from there.");
+
         refused(MODULE_FLAG, "override-stack-alignment", "It changes the alignment of the stack.");
         refused(MODULE_FLAG, "kcfi, kcfi-arity, kcfi-hash, kcfi-offset", "It asks for type checks on indirect calls.");
     }

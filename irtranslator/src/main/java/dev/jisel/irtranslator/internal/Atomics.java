@@ -44,6 +44,7 @@ final class Atomics {
     private final boolean synced;
 
     private final TargetLowering.@Nullable CriticalSection critical;
+    private final TargetLowering.@Nullable DoubleWords doubleWords;
 
     private Atomics(Values values, Instruction instruction, Instruction.Access access, VReg address, LLT type) {
         this.values = values;
@@ -66,7 +67,12 @@ final class Atomics {
                 && target.hasSyncFunctions()
                 && isAligned()
                 && bits.bits() <= address.type().bits();
-        this.unit = synced ? bits : found;
+        this.doubleWords = found == null
+                        && isAligned()
+                        && bits.bits() == 2 * address.type().bits()
+                ? target.doubleWords()
+                : null;
+        this.unit = synced || doubleWords != null ? bits : found;
         this.critical = unit == null ? target.criticalSection() : null;
     }
 
@@ -125,7 +131,10 @@ final class Atomics {
 
     private void load() {
         VReg result;
-        if (unit != null) {
+        if (doubleWords != null) {
+            VReg whole = doubleWords.load(b, address);
+            result = whole != null ? whole : exchangeIfEqual(address, b.constant(bits, 0), b.constant(bits, 0));
+        } else if (unit != null) {
             if (access.ordering() == AtomicOrdering.SEQ_CST
                     && values.environment().target().fencesBeforeLoads()) {
                 fence(b, AtomicOrdering.SEQ_CST);
@@ -155,6 +164,10 @@ final class Atomics {
             uninterrupted(critical, false, old -> value);
             return;
         }
+        if (doubleWords != null) {
+            loop(old -> value);
+            return;
+        }
         if (unit == null) {
             call("store", null, address, isSized() ? value : buffer(value), order());
             return;
@@ -181,6 +194,9 @@ final class Atomics {
     private VReg exchangeIfEqual(VReg at, VReg expected, VReg replacement) {
         if (synced) {
             return sync("val_compare_and_swap", false, at, expected, replacement);
+        }
+        if (doubleWords != null) {
+            return doubleWords.compareExchange(b, at, expected, replacement);
         }
         if (unit != null) {
             return b.build(G_ATOMIC_CMPXCHG, unit, at, expected, replacement);

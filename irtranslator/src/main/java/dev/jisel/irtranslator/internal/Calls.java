@@ -60,7 +60,9 @@ final class Calls {
         FunctionType type = body.function().functionType();
         CallAttributes signature = body.function().attributes();
         CallConv convention = lowering.conventionOfDefinition(signature);
+        values.environment().target().checkAttributes(attributes);
         applyAttributes();
+
         List<ArgValue> arguments = new ArrayList<>();
         int[] ends = new int[type.parameters().size() + 1];
         for (int i = 0; i < type.parameters().size(); i++) {
@@ -112,6 +114,18 @@ final class Calls {
 
     static int argumentCount(Instruction call) {
         return call.operandCount() - (call.kind() == Instruction.Kind.INVOKE ? 3 : 1);
+    }
+
+    /** Whether a call or its callee has an attribute. */
+    static boolean has(Instruction call, Flag flag) {
+        return call.detail(Instruction.Call.class).attributes().function().has(flag)
+                || (call.operand(0) instanceof Function callee
+                        && callee.attributes().function().has(flag));
+    }
+
+    static boolean returnsTwice(Instruction call) {
+        return has(call, Flag.RETURNS_TWICE)
+                || (call.operand(0) instanceof Function callee && callee.name().equals("llvm.eh.sjlj.setjmp"));
     }
 
     private void applyAttributes() {
@@ -168,6 +182,10 @@ final class Calls {
     /** Translates a call. Returns true if it became a tail call, which ends the block. */
     boolean call(Instruction instruction, Instruction next) {
         Value callee = instruction.operand(0);
+        if (has(instruction, Flag.NOMERGE)) {
+            builder.function().frame().set(FrameInfo.Flag.DISTINCT_CALLS);
+        }
+
         if (callee instanceof InlineAsm assembly) {
             InlineAssembly.translate(instruction, assembly, values);
             return false;
@@ -189,8 +207,7 @@ final class Calls {
         }
         CallConv convention = conventionOfCall(call.attributes(), lowering);
         FrameInfo frame = builder.function().frame();
-        if (call.attributes().function().has(Flag.RETURNS_TWICE)
-                || declared.function().has(Flag.RETURNS_TWICE)) {
+        if (returnsTwice(instruction)) {
             frame.set(FrameInfo.Flag.RETURNS_TWICE);
         }
         List<ArgValue> arguments = new ArrayList<>();

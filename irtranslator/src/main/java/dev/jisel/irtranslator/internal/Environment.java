@@ -12,6 +12,7 @@ import java.util.function.BiPredicate;
  *
  * @param isLegal tells the atomic operations that the target has
  * @param sharedObject whether the code may end up in a shared object
+ * @param optimize whether variables may share stack
  */
 public record Environment(
         DataLayout layout,
@@ -19,4 +20,5 @@ public record Environment(
         TargetLowering target,
         BiPredicate<Opcode, LLT> isLegal,
         boolean sharedObject,
+        boolean optimize,
         Intrinsics intrinsics) {}

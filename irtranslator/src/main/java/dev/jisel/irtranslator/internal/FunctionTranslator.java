@@ -50,10 +50,12 @@ public final class FunctionTranslator {
         try {
             SupportTable.checkDefinition(body.function().attributes());
             ConstantQueries.answer(body, layout, control);
-            for (BasicBlock block : control.reversePostorder()) {
+            List<BasicBlock> order = control.reversePostorder();
+            for (BasicBlock block : order) {
                 control.enter(block);
                 if (block.index() == 0) {
                     calls.enterFunction();
+                    stack.share(body, order);
                 }
                 translate(block);
             }
@@ -79,7 +81,8 @@ public final class FunctionTranslator {
                 case BR -> control.branch(instruction);
                 case SWITCH ->
                     new Switches(control, values, instruction)
-                            .lower(!body.function().attributes().function().has(Attributes.Key.NO_JUMP_TABLES));
+                            .lower(values.environment().target().usesJumpTables()
+                                    && !body.function().attributes().function().has(Attributes.Key.NO_JUMP_TABLES));
                 case INDIRECTBR -> control.indirectBranch(instruction);
                 case UNREACHABLE -> {}
                 case INVOKE -> {

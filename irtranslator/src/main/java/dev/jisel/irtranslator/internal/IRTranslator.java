@@ -10,12 +10,14 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.Symbol;
 import java.util.function.BiPredicate;
 
 /** Translates functions from IR to generic MIR. One translator serves a module, on any number of threads. */
 public final class IRTranslator {
     private final Environment environment;
+    private final Origin module;
 
     /**
      * Prepares for a module.
@@ -28,8 +30,11 @@ public final class IRTranslator {
             CallLowering calls,
             TargetLowering target,
             BiPredicate<Opcode, LLT> isLegal,
-            boolean sharedObject) {
-        this.environment = new Environment(layout, calls, target, isLegal, sharedObject, new Intrinsics());
+            boolean sharedObject,
+            Origin module,
+            boolean optimize) {
+        this.module = module;
+        this.environment = new Environment(layout, calls, target, isLegal, sharedObject, optimize, new Intrinsics());
     }
 
     /**
@@ -46,7 +51,10 @@ public final class IRTranslator {
 
     /** The function with no blocks yet. */
     public MachineFunction declare(FunctionBody body, int number) {
-        return new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, environment.layout()));
+        MachineFunction function =
+                new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, environment.layout()));
+        function.setOrigin(module.of(body.function()));
+        return function;
     }
 
     /** Tells any selector's builder what the function does. */

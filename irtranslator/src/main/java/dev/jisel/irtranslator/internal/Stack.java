@@ -2,6 +2,7 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Condition;
@@ -9,6 +10,8 @@ import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.StructType;
+import dev.jisel.ir.Type;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
@@ -17,7 +20,11 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Translates allocations on the stack, with the probes and the protector that a function's attributes ask for. */
@@ -27,6 +34,10 @@ final class Stack {
     private final FrameInfo frame;
     private final LLT pointer;
     private @Nullable StackObject guard;
+    /** The variables that share an object, each with all those that do. */
+    private final Map<Instruction, List<Instruction>> groups = new HashMap<>();
+    /** The object of a group, by its first variable. */
+    private final Map<Instruction, StackObject> objects = new HashMap<>();
 
     Stack(Values values) {
         this.values = values;
@@ -49,6 +60,9 @@ final class Stack {
         boolean strong = attributes.has(Attributes.Flag.SSPSTRONG);
         if (attributes.has(Attributes.Flag.SSPREQ)
                 || ((strong || attributes.has(Attributes.Flag.SSP)) && hasBuffer(body, strong))) {
+            if (builder.function().origin().isFor("openbsd")) {
+                throw new InputError("OpenBSD's stack protector is not supported");
+            }
             guard = frame.add(StackObject.Kind.GUARD, pointer.bytes(), pointer.bytes(), 0);
             builder.storeValue(
                     values.environment().target().stackGuard(builder),
@@ -97,26 +111,87 @@ final class Stack {
         builder.enter(intact);
     }
 
+    /** Lets variables that are never alive together share their objects. */
+    void share(FunctionBody body, List<BasicBlock> order) {
+        if (values.environment().optimize()) {
+            for (List<Instruction> group : Lifetimes.groups(
+                    body,
+                    order,
+                    variable -> isAligned(variable) ? fixedSize(variable) : 0,
+                    (one, other) -> isBuffer(one) == isBuffer(other))) {
+                group.forEach(variable -> groups.put(variable, group));
+            }
+        }
+    }
+
+    /** The size of a variable, or 0 if it is not known or too large for a frame. */
+    private long fixedSize(Instruction variable) {
+        long elementSize = values.layout()
+                .allocSize(variable.detail(Instruction.Allocation.class).type());
+        return variable.operand(0) instanceof Constant.Int count
+                        && count.value() >= 0
+                        && count.value() <= Integer.MAX_VALUE
+                        && elementSize <= Integer.MAX_VALUE
+                ? Math.max(1, count.value() * elementSize)
+                : 0;
+    }
+
+    private int alignment(Instruction variable) {
+        Instruction.Allocation allocation = variable.detail(Instruction.Allocation.class);
+        return values.alignment(allocation.alignment(), allocation.type());
+    }
+
+    /** Whether the frame can give a variable its alignment. */
+    private boolean isAligned(Instruction variable) {
+        return alignment(variable) <= values.environment().calls().stackAlignment()
+                || values.environment().target().realignsFrames();
+    }
+
+    /** Whether a variable holds an array that the guard is there for. */
+    private boolean isBuffer(Instruction variable) {
+        return guard != null
+                && (!(variable.operand(0) instanceof Constant.Int count && count.value() == 1)
+                        || holdsArray(
+                                variable.detail(Instruction.Allocation.class).type(), new HashSet<>()));
+    }
+
+    private static boolean holdsArray(Type type, Set<Type> seen) {
+        return type instanceof ArrayType
+                || (type instanceof StructType struct
+                        && seen.add(struct)
+                        && struct.members().stream().anyMatch(member -> holdsArray(member, seen)));
+    }
+
+    private StackObject newObject(Instruction variable, long size, int alignment) {
+        StackObject object = frame.addLocal(size, alignment);
+        object.setBuffer(isBuffer(variable));
+        return object;
+    }
+
+    private StackObject objectOf(Instruction variable) {
+        List<Instruction> group = groups.getOrDefault(variable, List.of(variable));
+        return objects.computeIfAbsent(group.get(0), largest -> {
+            int alignment = 1;
+            for (Instruction member : group) {
+                alignment = Math.max(alignment, alignment(member));
+            }
+            return newObject(largest, fixedSize(largest), alignment);
+        });
+    }
+
     void allocate(Instruction instruction, boolean inEntry) {
-        Instruction.Allocation allocation = instruction.detail(Instruction.Allocation.class);
-        long elementSize = values.layout().allocSize(allocation.type());
-        int alignment = values.alignment(allocation.alignment(), allocation.type());
+        long elementSize = values.layout()
+                .allocSize(instruction.detail(Instruction.Allocation.class).type());
+        int alignment = alignment(instruction);
         if (values.typeOf(instruction) != pointer) {
             throw new InputError("an alloca outside address space 0 is not supported");
         }
-        if (inEntry
-                && instruction.operand(0) instanceof Constant.Int count
-                && count.value() >= 0
-                && count.value() <= Integer.MAX_VALUE
-                && elementSize <= Integer.MAX_VALUE) {
-            long size = Math.max(1, count.value() * elementSize);
-            if (alignment <= values.environment().calls().stackAlignment()
-                    || values.environment().target().realignsFrames()) {
-                values.define(instruction, frame.addLocal(size, alignment));
+        if (inEntry && fixedSize(instruction) > 0) {
+            if (isAligned(instruction)) {
+                values.define(instruction, objectOf(instruction));
             } else {
-                values.define(
-                        instruction,
-                        builder.alignUp(builder.frameIndex(frame.addLocal(size + alignment - 1, 1)), alignment));
+                StackObject larger = newObject(instruction, fixedSize(instruction) + alignment - 1, 1);
+                values.define(instruction, builder.alignUp(builder.frameIndex(larger), alignment));
             }
             return;
         }

@@ -7,6 +7,7 @@ import dev.jisel.ir.IRParser;
 import dev.jisel.ir.Source;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.interpreter.Interpreter;
 import dev.jisel.mir.text.MirPrinter;
 import dev.jisel.mir.verifier.MachineVerifier;
@@ -30,7 +31,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class IRTranslatorTest {
     private final ToyMachine machine = new ToyMachine();
     private final IRTranslator translator = new IRTranslator(
-            machine.dataLayout(), ToyMachine.CALLS, new TargetLowering() {}, (opcode, type) -> true, false);
+            machine.dataLayout(),
+            ToyMachine.CALLS,
+            new TargetLowering() {},
+            (opcode, type) -> true,
+            false,
+            Origin.NONE,
+            true);
 
     static List<Path> inputs() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("src/test/resources"))) {

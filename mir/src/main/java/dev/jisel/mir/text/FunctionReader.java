@@ -126,11 +126,16 @@ final class FunctionReader {
         StackObject.Kind kind = field("kind").word("kind of stack object", StackObject.Kind.values());
         long size = field("size").number(0, Limits.TYPE_BYTES);
         int alignment = field("alignment").alignment();
-        frame.add(
+        StackObject object = frame.add(
                 kind,
                 size,
                 alignment,
                 in.lookingAt(",") ? field("offset").number(-Limits.TYPE_BYTES, Limits.TYPE_BYTES) : 0);
+        if (in.accept(",")) {
+            in.expect("buffer:");
+            in.expect("true");
+            object.setBuffer(true);
+        }
     }
 
     private void constant(MachineFunction function) {

@@ -120,7 +120,7 @@ public final class MirPrinter {
                     .append(object.size())
                     .append(", alignment: ")
                     .append(object.alignment());
-            text.append(", offset: ").append(object.offset()).append(" }");
+            text.append(", offset: ").append(object.offset()).append(object.isBuffer() ? ", buffer: true }" : " }");
         }
     }
 

@@ -2,12 +2,14 @@ package dev.jisel.riscv;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
@@ -36,6 +38,24 @@ record RISCVTargetLowering(
                 pointer,
                 builder.compute(rows.get("lga"), pointer, new SymbolRef(variable, 0, THREAD_OFFSET)),
                 RISCVRegisters.TP);
+    }
+
+    /** Android and Fuchsia keep it below the thread pointer. */
+    @Override
+    public VReg stackGuard(CodeBuilder builder) {
+        Origin origin = builder.function().origin();
+        String kind = origin.get(ModuleFlag.STACK_PROTECTOR_GUARD);
+        int slot = origin.isFor("android") ? -24 : origin.isFor("fuchsia") ? -16 : 0;
+        if (kind != null ? !kind.equals("tls") : slot == 0) {
+            return TargetLowering.super.stackGuard(builder);
+        }
+        VReg address =
+                builder.offset(threadPointer(builder), origin.number(ModuleFlag.STACK_PROTECTOR_GUARD_OFFSET, slot));
+        return builder.loadValue(subtarget.pointer(), address, subtarget.word().bytes(), true);
+    }
+
+    private VReg threadPointer(CodeBuilder builder) {
+        return builder.compute(rows.get("addi"), subtarget.pointer(), RISCVRegisters.TP, MachineOperand.Imm.of(0));
     }
 
     @Override
@@ -75,11 +95,7 @@ record RISCVTargetLowering(
                                 given[1],
                                 builder.constant(subtarget.word(), 0)));
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
-                Intrinsic.value(
-                        pointer,
-                        List.of(),
-                        (builder, given) -> builder.compute(
-                                rows.get("addi"), pointer, RISCVRegisters.TP, MachineOperand.Imm.of(0)));
+                Intrinsic.value(pointer, List.of(), (builder, given) -> threadPointer(builder));
             default -> null;
         };
     }

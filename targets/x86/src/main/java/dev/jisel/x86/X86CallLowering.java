@@ -17,10 +17,12 @@ import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +144,7 @@ final class X86CallLowering extends CallLowering {
         return builder.loadValue(type, builder.frameIndex(slot), 16, true);
     }
 
-    /** Saves the vector registers whatever {@code al} says: reading one that carries nothing does no harm. */
+    /** Saves the vector registers whatever {@code al} says, unless the function may run with them turned off. */
     @Override
     protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
         if (isWindows(conventionOf(info))) {
@@ -154,7 +156,15 @@ final class X86CallLowering extends CallLowering {
                 .addLocal(INTEGER_SAVE_BYTES + 16L * vectorArguments().size(), 16);
         info.setRegisterSaveArea(area);
         save(builder, info, INTEGER_ARGUMENTS, S64, 0);
-        save(builder, info, vectorArguments(), V2S64, INTEGER_SAVE_BYTES);
+        if (subtarget.sse() && builder.function().origin().attributes().has(Attributes.Flag.NOIMPLICITFLOAT)) {
+            List<MachineOperand> uses =
+                    new ArrayList<>(List.of(builder.offset(builder.frameIndex(area), INTEGER_SAVE_BYTES), RAX));
+            uses.addAll(VECTOR_ARGUMENTS.subList(
+                    info.argumentPlan().countAmong(VECTOR_ARGUMENTS), VECTOR_ARGUMENTS.size()));
+            builder.emit(Sequences.SAVE_VECTORS, uses.toArray(new MachineOperand[0]));
+        } else {
+            save(builder, info, vectorArguments(), V2S64, INTEGER_SAVE_BYTES);
+        }
     }
 
     private List<PhysReg> vectorArguments() {

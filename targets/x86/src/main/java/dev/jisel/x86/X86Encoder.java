@@ -16,6 +16,7 @@ import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes instructions from their rows, in the form that an assembler picks for their text. */
 final class X86Encoder implements Encoder {
@@ -31,6 +32,13 @@ final class X86Encoder implements Encoder {
             62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
     /** The recommended no-operations of 1 to 8 bytes. */
     private static final long[] NOPS = {0x90, 0x9066, 0x001F0F, 0x00401F0F, 0x441F0F, 0x441F0F66, 0x801F0FL, 0x841F0FL};
+
+    private final boolean callsThroughTable;
+
+    /** A call through the GOT is an indirect one, which code with retpolines must not make. */
+    X86Encoder(boolean callsThroughTable) {
+        this.callsThroughTable = callsThroughTable;
+    }
 
     @Override
     public Format format() {
@@ -52,6 +60,12 @@ final class X86Encoder implements Encoder {
         X86Row row = (X86Row) instr.desc();
         if (row == SystemInstructions.TLS_ADDRESS) {
             encodeThreadLocalCall((SymbolRef) instr.use(0), out);
+            return;
+        }
+        if (row.sequence != null) {
+            for (byte each : row.sequence) {
+                out.put(each);
+            }
             return;
         }
         if (isCallThroughTable(instr)) {
@@ -155,8 +169,8 @@ final class X86Encoder implements Encoder {
     }
 
     @Override
-    public String eagerCallModifier() {
-        return THROUGH_TABLE;
+    public @Nullable String eagerCallModifier() {
+        return callsThroughTable ? THROUGH_TABLE : null;
     }
 
     private static void encodeAddress(MachineInstr instr, int at, int regField, int trailingBytes, CodeBuffer out) {

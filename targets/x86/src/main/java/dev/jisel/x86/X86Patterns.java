@@ -12,14 +12,17 @@ import dev.jisel.ir.InputError;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
+import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The patterns for addresses, integer loads and stores, and control; and the table that all patterns go into. */
 final class X86Patterns {
@@ -45,7 +48,7 @@ final class X86Patterns {
         new X86FlagPatterns(address).add(table);
         addresses(table, address);
         memory(table, address);
-        control(table);
+        control(table, subtarget.jumpThunk());
         return table;
     }
 
@@ -92,9 +95,17 @@ final class X86Patterns {
         }
     }
 
-    private static void control(PatternTable table) {
+    private static void control(PatternTable table, @Nullable Symbol jumpThunk) {
         table.select(op(G_BR, any(A))).as(JMP, A);
-        table.select(op(G_BRINDIRECT, any(A))).as(JMP64R, A);
+        if (jumpThunk == null) {
+            table.select(op(G_BRINDIRECT, any(A))).as(JMP64R, A);
+        } else {
+            table.select(op(G_BRINDIRECT, any(A))).by(s -> {
+                s.function().frame().set(FrameInfo.Flag.NO_RED_ZONE);
+                s.emit(SystemInstructions.JMP_THUNK, new SymbolRef(jumpThunk), s.get(A));
+            });
+        }
+
         table.select(op(G_BRJT, any(A), any(B))).by(s -> {
             VReg start = s.compute(LEA64ADDR, X86Addresses.of(((JumpTable) s.get(B)).symbol()));
             VReg distance = s.compute(MOVSX32.fromMemory(), start, Imm.of(4), s.get(A), Imm.of(0));

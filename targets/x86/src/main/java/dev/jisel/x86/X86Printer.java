@@ -56,10 +56,15 @@ final class X86Printer {
     private static void operand(MachineInstr instr, int index, Field field, AssemblyText out) {
         MachineOperand operand = instr.operand(index);
         if (field.role() == Role.MEMORY) {
+            int prefix = ((X86Row) instr.desc()).code.prefix();
             address(
                     instr,
                     index,
-                    out.add(((X86Row) instr.desc()).code.prefix() == SystemInstructions.FS_PREFIX ? "%fs:" : ""));
+                    out.add(
+                            prefix == SystemInstructions.FS_PREFIX
+                                    ? "%fs:"
+                                    : prefix == SystemInstructions.GS_PREFIX ? "%gs:" : ""));
+
         } else if (operand instanceof PhysReg register) {
             register(register, field.bits(), out);
             if (field.role() == Role.BOTH) {

@@ -30,7 +30,7 @@ final class X86Processors extends Processors {
             avx512ifma:avx512f avx512vbmi:avx512bw avx512vbmi2:avx512bw avx512vl:avx512f avx512vnni:avx512f
             avx512vp2intersect:avx512f avx512vpopcntdq:avx512f avxifma:avx2 avxneconvert:avx2 avxvnni:avx2
             avxvnniint16:avx2 avxvnniint8:avx2 bmi bmi2 ccmp cf cldemote clflushopt clwb clzero cmov cmpccxadd crc32
-            cx16 cx8 egpr enqcmd evex512 f16c:avx fma:avx fma4:avx,sse4a fsgsbase fxsr gfni:sse2 hreset invpcid
+             cx8 egpr enqcmd evex512 f16c:avx fma:avx fma4:avx,sse4a fsgsbase fxsr gfni:sse2 hreset invpcid
             kl:sse2 lwp lzcnt mmx movbe movdir64b movdiri movrs mwaitx ndd nf nopl pclmul:sse2 pconfig pku popcnt
             ppx prefetchi prfchw ptwrite push2pop2 raoint rdpid rdpru rdrnd rdseed rtm sahf serialize sgx sha:sse2
             sha512:avx2 shstk sm3:avx sm4:avx2 sse3:sse2 sse4.1:ssse3 sse4.2:sse4.1 sse4a:sse3
@@ -110,6 +110,11 @@ final class X86Processors extends Processors {
         addFeatures(HONOURED, "without it, no code uses its registers", "sse sse2:sse x87");
         addFeatures(HONOURED, "floats live in general registers, and the library computes on them", "soft-float");
         addFeatures(HONOURED, "a vector that would be passed in its registers is refused", "avx:sse4.2");
+        addFeatures(HONOURED, "atomic operations on 16 bytes need no library", "cx16");
+        addFeatures(
+                HONOURED,
+                "indirect calls or jumps go through a thunk",
+                "retpoline:retpoline-indirect-branches,retpoline-indirect-calls retpoline-external-thunk:retpoline-indirect-calls retpoline-indirect-branches retpoline-indirect-calls");
         addFeatures(HONOURED, "all code is 64-bit code", "64bit 64bit-mode");
         addFeatures(HARMLESS, "it permits instructions that no code needs", EXTENSIONS);
         addFeatures(HARMLESS, "it only tunes the choice of instructions", TUNING);
@@ -118,7 +123,7 @@ final class X86Processors extends Processors {
         addFeatures(
                 REFUSED,
                 "the code is not hardened in this way",
-                "harden-sls-ijmp harden-sls-ret lvi-cfi lvi-load-hardening seses retpoline retpoline-external-thunk retpoline-indirect-branches retpoline-indirect-calls");
+                "harden-sls-ijmp harden-sls-ret lvi-cfi lvi-load-hardening  seses");
         addProcessors(PROCESSORS);
     }
 

@@ -9,6 +9,7 @@ import dev.jisel.mir.PhysReg;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -88,15 +89,41 @@ final class X86Row extends InstrDesc {
     @Nullable
     X86Row memoryForm;
 
-    private X86Row(String name, String mnemonic, Code code, Set<Trait> traits, Field... fields) {
-        super(name, operands(fields), traits, List.of());
+    /** All bytes of a row that stands for several instructions; else null. */
+    final byte @Nullable [] sequence;
+
+    private X86Row(
+            String name,
+            String mnemonic,
+            Code code,
+            byte @Nullable [] sequence,
+            Set<Trait> traits,
+            List<PhysReg> clobbers,
+            Field... fields) {
+        super(name, operands(fields), traits, clobbers);
+        this.sequence = sequence;
         this.mnemonic = mnemonic;
         this.code = code;
         this.fields = fields;
     }
 
     static X86Row row(String name, String mnemonic, Code code, Set<Trait> traits, Field... fields) {
-        X86Row row = new X86Row(name, mnemonic, code, traits, fields);
+        X86Row row = new X86Row(name, mnemonic, code, null, traits, List.of(), fields);
+        ROWS.add(row);
+        return row;
+    }
+
+    /** Instructions that never vary: their lines of text, and their bytes in hexadecimal. The operands are all hidden. */
+    static X86Row sequence(
+            String name, String lines, String bytes, Set<Trait> traits, List<PhysReg> clobbers, Field... fields) {
+        X86Row row = new X86Row(
+                name,
+                lines.replace("\n", "\n\t"),
+                code(0, 0),
+                HexFormat.of().parseHex(bytes.replace(" ", "")),
+                traits,
+                clobbers,
+                fields);
         ROWS.add(row);
         return row;
     }
@@ -112,6 +139,7 @@ final class X86Row extends InstrDesc {
                 SseInstructions.MOVAPS,
                 X87Instructions.FCHS,
                 SystemInstructions.MFENCE,
+                Sequences.SETJMP,
                 PackedInstructions.ALL_ONES);
 
         /** Naming one row of each class runs its initialiser. */

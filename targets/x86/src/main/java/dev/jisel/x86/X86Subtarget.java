@@ -3,7 +3,9 @@ package dev.jisel.x86;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Symbol;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the tables depend on.
@@ -12,8 +14,21 @@ import java.util.Set;
  * @param x87 whether it may use the x87 stack
  * @param softFloat whether floats are passed as integers. With neither this nor {@code sse}, they are refused.
  * @param avx whether the convention passes wide vectors in AVX registers
+ * @param callThunk the routine that makes each indirect call, to {@code r11}; null if the code does so itself
+ * @param jumpThunk the same for indirect jumps within a function
  */
-record X86Subtarget(boolean sse, boolean x87, boolean softFloat, boolean avx, boolean positionIndependent) {
+record X86Subtarget(
+        boolean sse,
+        boolean x87,
+        boolean softFloat,
+        boolean avx,
+        boolean cx16,
+        boolean positionIndependent,
+        @Nullable Symbol callThunk,
+        @Nullable Symbol jumpThunk) {
+    /** The thunk that an object brings along. */
+    static final String RETPOLINE = "__llvm_retpoline_r11";
+
     static X86Subtarget of(TargetOptions options) {
         Set<String> features = X86Processors.TABLE.enabled(options);
         if (!features.contains("64bit")) {
@@ -21,12 +36,23 @@ record X86Subtarget(boolean sse, boolean x87, boolean softFloat, boolean avx, bo
         }
         boolean soft = features.contains("soft-float") || (!features.contains("sse") && !features.contains("x87"));
         boolean sse = !soft && features.contains("sse2");
+        Symbol thunk = new Symbol(
+                features.contains("retpoline-external-thunk") ? "__x86_indirect_thunk_r11" : RETPOLINE,
+                Symbol.Reach.LOCAL);
         return new X86Subtarget(
                 sse,
                 sse && features.contains("x87"),
                 soft,
                 sse && features.contains("avx"),
-                options.positionIndependent());
+                features.contains("cx16"),
+                options.positionIndependent(),
+                features.contains("retpoline-indirect-calls") ? thunk : null,
+                features.contains("retpoline-indirect-branches") ? thunk : null);
+    }
+
+    boolean hasThunk(String name) {
+        return (callThunk != null && callThunk.name().equals(name))
+                || (jumpThunk != null && jumpThunk.name().equals(name));
     }
 
     /** Refuses a float that no register or library of this subtarget can take. */

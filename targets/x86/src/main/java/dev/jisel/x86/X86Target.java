@@ -6,6 +6,7 @@ import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.codegen.spi.ModuleConventions;
+import dev.jisel.codegen.spi.PassList;
 import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -67,7 +68,8 @@ public final class X86Target implements Target {
                 X86Patterns.create(subtarget),
                 new X86InstrInfo(),
                 new X86FrameLowering(),
-                new X86Encoder());
+                new X86Encoder(subtarget.callThunk() == null),
+                subtarget);
     }
 
     private record Machine(
@@ -81,11 +83,17 @@ public final class X86Target implements Target {
             PatternTable patterns,
             InstrInfo instrInfo,
             FrameLowering frameLowering,
-            Encoder encoder)
+            Encoder encoder,
+            X86Subtarget subtarget)
             implements TargetMachine {
         @Override
+        public void addPasses(PassList passes) {
+            passes.insertAfter("fallthrough", new X86Hardening(subtarget));
+        }
+
+        @Override
         public ModuleConventions moduleConventions() {
-            return new X86ModuleConventions();
+            return new X86ModuleConventions(subtarget);
         }
 
         @Override

@@ -2,15 +2,19 @@ package dev.jisel.x86;
 
 import static dev.jisel.x86.X86Registers.*;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
@@ -18,15 +22,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Thread-local storage and the stack guard, which Linux keeps behind {@code fs}. */
+/** Thread-local storage, which lies behind {@code fs}, and the intrinsics of the processor. */
 record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
-    private static final int GUARD_OFFSET = 0x28;
 
-    private static VReg loadFromThread(CodeBuilder builder, int offset) {
+    private static VReg threadPointer(CodeBuilder builder) {
         return builder.compute(
                 SystemInstructions.MOV64FS,
                 X86Patterns.P0,
-                X86Addresses.at(MachineOperand.Absent.NO_REGISTER, MachineOperand.Imm.of(offset)));
+                X86Addresses.at(MachineOperand.Absent.NO_REGISTER, MachineOperand.Imm.of(0)));
     }
 
     /** In an executable, the linker turns both sequences into constant offsets. */
@@ -35,7 +38,7 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
         if (!dynamic) {
             VReg offset = builder.compute(
                     X86Instructions.MOV64GOT, LLT.S64, X86Addresses.at(RIP, new SymbolRef(variable, 0, "GOTTPOFF")));
-            return builder.build(Opcode.G_PTR_ADD, X86Patterns.P0, loadFromThread(builder, 0), offset);
+            return builder.build(Opcode.G_PTR_ADD, X86Patterns.P0, threadPointer(builder), offset);
         }
         builder.emit(Opcode.ADJCALLSTACKDOWN, MachineOperand.Imm.of(0));
         builder.insert(SystemInstructions.TLS_ADDRESS, 1, null, RAX, new SymbolRef(variable));
@@ -51,6 +54,10 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
             case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
             case "llvm.set.rounding" ->
                 Intrinsic.effect(List.of(LLT.S32), (builder, given) -> writeRounding(builder, given[0]));
+            case "llvm.eh.sjlj.setjmp" ->
+                Intrinsic.value(LLT.S32, List.of(X86Patterns.P0), (builder, given) -> setjmp(builder, given[0]));
+            case "llvm.eh.sjlj.longjmp" ->
+                Intrinsic.effect(List.of(X86Patterns.P0), (builder, given) -> longjmp(builder, given[0]));
             case "llvm.x86.mmx.emms" ->
                 Intrinsic.effect(List.of(), (builder, given) -> builder.emit(SystemInstructions.EMMS));
             case "llvm.x86.addcarry.32", "llvm.x86.addcarry.64" -> withCarry(Opcode.G_UADDE, name);
@@ -58,7 +65,7 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
                 Intrinsic.effect(List.of(X86Patterns.P0, X86Patterns.P0), (builder, given) -> {});
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
-                Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> loadFromThread(builder, 0));
+                Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> threadPointer(builder));
             default ->
                 name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.") ? sseIntrinsic(name) : null;
         };
@@ -133,7 +140,43 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
 
     @Override
     public VReg stackGuard(CodeBuilder builder) {
-        return loadFromThread(builder, GUARD_OFFSET);
+        VReg local = X86StackGuard.load(builder, subtarget);
+        return local != null ? local : TargetLowering.super.stackGuard(builder);
+    }
+
+    /** The pass {@code x86-harden} honours them all. */
+    @Override
+    public void checkAttributes(Attributes function) {}
+
+    @Override
+    public boolean usesJumpTables() {
+        return subtarget.jumpThunk() == null;
+    }
+
+    @Override
+    public @Nullable DoubleWords doubleWords() {
+        return subtarget.cx16() ? new X86DoubleWords(subtarget) : null;
+    }
+
+    /** The front end has stored the frame and the stack pointer in the buffer. */
+    private static VReg setjmp(CodeBuilder builder, VReg buffer) {
+        refuseProtectedFlow(builder);
+        builder.function().frame().set(FrameInfo.Flag.RETURNS_TWICE);
+        builder.function().frame().set(FrameInfo.Flag.FRAME_POINTER);
+        builder.function().frame().set(FrameInfo.Flag.NO_RED_ZONE);
+        return builder.compute(Sequences.SETJMP, LLT.S32, buffer);
+    }
+
+    private static void longjmp(CodeBuilder builder, VReg buffer) {
+        refuseProtectedFlow(builder);
+        builder.emit(Sequences.LONGJMP, buffer);
+    }
+
+    private static void refuseProtectedFlow(CodeBuilder builder) {
+        Origin origin = builder.function().origin();
+        if (origin.has(ModuleFlag.CF_PROTECTION_BRANCH) || origin.has(ModuleFlag.CF_PROTECTION_RETURN)) {
+            throw new InputError("llvm.eh.sjlj is not supported with -fcf-protection");
+        }
     }
 
     @Override

@@ -30,6 +30,7 @@ final class X87Instructions {
     static final X86Row FUCOMIP =
             row("FUCOMIP", "fucomip\t%st(1), %st", code(0, 0xDFE9), Set.of(SIDE_EFFECTS, WRITES_FLAGS));
     static final X86Row FPOP = stack("FPOP", "fstp\t%st(0)", 0xDDD8);
+    static final X86Row FLDZ = stack("FLDZ", "fldz", 0xD9EE);
     static final X86Row FCHS = stack("FCHS", "fchs", 0xD9E0);
     static final X86Row FABS = stack("FABS", "fabs", 0xD9E1);
     static final X86Row FSQRT = stack("FSQRT", "fsqrt", 0xD9FA);

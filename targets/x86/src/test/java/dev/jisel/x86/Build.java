@@ -1,5 +1,7 @@
 package dev.jisel.x86;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
@@ -63,6 +65,20 @@ record Build(boolean optimize, FileType fileType, boolean pic, Selector selector
         List<String> arguments = new ArrayList<>(List.of(files));
         arguments.add(pic ? "-pie" : "-no-pie");
         return work.linkAndRun(arguments);
+    }
+
+    /** Compiles a module, and asserts that it exits with 0 and in silence when linked with a C driver. */
+    void passes(String ir, String driver) {
+        try (Workspace work = new Workspace()) {
+            assertThat(run(work, compile(work, "case", ir), work.write("driver.c", driver), "-pthread"))
+                    .isEmpty();
+        }
+    }
+
+    String assembly(String ir) {
+        try (Workspace work = new Workspace()) {
+            return text(work.path(new Build(optimize, FileType.ASSEMBLY, pic, selector).compile(work, "case", ir)));
+        }
     }
 
     /** Compiles a module with llc's default selector, and returns the name of the object. */

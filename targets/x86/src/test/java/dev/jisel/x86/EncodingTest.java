@@ -38,7 +38,7 @@ class EncodingTest {
     private static final Map<Integer, String> RELOCATIONS = Map.of(2, "PC32", 4, "PLT32", 42, "REX_GOTPCRELX");
 
     private final Random random = new Random(1);
-    private final X86Encoder encoder = new X86Encoder();
+    private final X86Encoder encoder = new X86Encoder(true);
     private final MachineFunction function = new MachineFunction(Symbol.external("f"), 0, LLT.pointer(0, 64));
     private final CodeBuffer code = new CodeBuffer();
     private final List<Piece> pieces = new ArrayList<>();

@@ -24,7 +24,6 @@ import dev.jisel.ir.IntType;
 import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
-import dev.jisel.mir.RegisterInfo;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
 import dev.jisel.testkit.abi.ConventionProperties;
@@ -204,16 +203,12 @@ class PlantedFaultsTest {
 
     @Test
     void aCalleeSavedRegisterForgotten() {
-        RegisterInfo real = X86Registers.INFO;
-        RegisterInfo forgetful = new RegisterInfo(
-                real.registers(),
-                real.banks(),
-                real.classes(),
-                List.of(X86Registers.RBP),
-                real.stackPointer(),
-                real.framePointer());
+        CallConv forgetful = new CallConv(
+                new ClobberSet("ccc", X86Registers.INFO, List.of(X86Registers.RBP)),
+                X86Conventions.of(Build.SUBTARGET).get(0).rules());
+
         Signature<Param> many = Signature.of(Param.VOID, Collections.nCopies(2, Param.of(IntType.of(1024))));
-        assertThat(check(target("registers", forgetful), Peer.JISEL)
+        assertThat(check(target("callLowering", new X86CallLowering(Build.SUBTARGET, List.of(forgetful))), Peer.JISEL)
                         .checkIR(List.of(many))
                         .mismatches())
                 .extracting(Mismatch::kind)

@@ -10,6 +10,7 @@ import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
+import dev.jisel.ir.PointerType;
 import dev.jisel.mc.internal.AssemblyStreamer;
 import dev.jisel.mc.internal.Labels;
 import dev.jisel.mc.internal.ObjectStreamer;
@@ -18,9 +19,12 @@ import dev.jisel.mc.internal.Section;
 import dev.jisel.mc.internal.Streamer;
 import dev.jisel.mc.internal.SymbolInfo;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.JumpTable;
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Symbol;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +66,8 @@ public final class ModuleWriter {
     private final Set<String> personalities = new HashSet<>();
 
     private final References references;
+    /** The routines that the functions so far call, each with a subtarget that has it. */
+    private final Map<String, TargetMachine> routines = new LinkedHashMap<>();
 
     /** A function that is printed or encoded, and waits for its turn in the output. */
     public interface Prepared {
@@ -130,6 +137,8 @@ public final class ModuleWriter {
         StackMapSection.Records sites = StackMapSection.Records.of(function);
         return () -> {
             stackMaps.add(sites);
+            subtarget.moduleConventions().routines().keySet().forEach(routine -> routines.put(routine, subtarget));
+
             String name = Symbol.of(source).name();
             sections.enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
             out.align(Math.max(
@@ -211,11 +220,31 @@ public final class ModuleWriter {
         }
     }
 
+    private void writeRoutine(String name, TargetMachine subtarget) {
+        if (defines(name)) {
+            return;
+        }
+        MachineFunction routine = new MachineFunction(
+                new Symbol(name, Symbol.Reach.LOCAL), module.functions().size(), LLT.of(PointerType.PTR, layout));
+        InstrDesc row =
+                Objects.requireNonNull(subtarget.moduleConventions().routines().get(name));
+        routine.addBlock().insert(new MachineInstr(row, 0), null);
+        sections.enter(Section.named(".text." + name, Section.ALLOC, new Section.Group(name, true)));
+        out.align(subtarget.encoder().format().functionAlignment());
+        out.declare(
+                name, new SymbolInfo(SymbolInfo.Binding.WEAK, SymbolInfo.Kind.FUNCTION, GlobalValue.Visibility.HIDDEN));
+        out.label(name);
+        out.prepare(routine, subtarget.encoder(), false, null).writer().run();
+        out.end(name);
+    }
+
     /** Writes all that is no function, and returns the file. */
     public byte[] finish() {
         GlobalWriter writer =
                 new GlobalWriter(out, sections, conventions, layout, options, module.variables(), references);
+        routines.forEach(this::writeRoutine);
         pointedTo.forEach(references::note);
+
         for (boolean declarations : new boolean[] {false, true}) {
             for (GlobalValue global : globals()) {
                 try {
