@@ -86,6 +86,11 @@ public interface TargetLowering {
         }
     }
 
+    /** Wraps the address of a callee that {@code nocf_check} exempts from the checks of control flow. */
+    default VReg uncheckedCallee(CodeBuilder builder, VReg address) {
+        return address;
+    }
+
     /** If not, each switch becomes a tree of comparisons. */
     default boolean usesJumpTables() {
         return true;

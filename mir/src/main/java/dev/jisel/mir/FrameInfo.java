@@ -25,10 +25,7 @@ public final class FrameInfo {
         LANDING_PADS,
         /** Each new page of the stack is touched before any below it. */
         PROBED,
-        /** Each block or return address that an indirect branch may reach starts with a marker. */
-        MARKED_TARGETS,
-        /** So does the function itself. */
-        MARKED_ENTRY,
+
         /** Some calls must keep places of their own, even where the code around them is the same. */
         DISTINCT_CALLS
     }

@@ -184,6 +184,11 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public VReg uncheckedCallee(CodeBuilder builder, VReg address) {
+        return base.targetLowering().uncheckedCallee(builder, address);
+    }
+
+    @Override
     public @Nullable CriticalSection criticalSection() {
         return base.targetLowering().criticalSection();
     }

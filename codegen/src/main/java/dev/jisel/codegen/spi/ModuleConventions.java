@@ -1,6 +1,8 @@
 package dev.jisel.codegen.spi;
 
 import dev.jisel.ir.IRModule;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.mir.InstrDesc;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,14 @@ public interface ModuleConventions {
         return false;
     }
 
-    /** The four-byte values, by their types, of the note {@code .note.gnu.property}. With none, there is no note. */
+    /** The four-byte values, by their types, of the note {@code .note.gnu.property}. With none, there is no note.
+     *
+     * @throws InputError if the module asks for a protection that the target cannot claim
+     */
     default Map<Integer, Integer> gnuProperties(IRModule module) {
+        if (module.has(ModuleFlag.CF_PROTECTION_BRANCH) || module.has(ModuleFlag.CF_PROTECTION_RETURN)) {
+            throw new InputError("-fcf-protection is not supported on this target");
+        }
         return Map.of();
     }
 

@@ -91,7 +91,7 @@ final class SupportRows {
         refused(FUNCTION, "hybrid_patchable", "It belongs to Windows.");
         honoured(CALL, "returns_twice", "The caller keeps its stack slots apart, and makes no tail call.");
         honoured(CALL, "nonlazybind", "A function that is declared so is called through the GOT.");
-        harmless(CALL, "nocf_check", "No branch is checked.");
+        honoured(CALL, "nocf_check", "The function has no marker, or the call is not tracked.");
         honoured(CALL, "nomerge", "The caller merges no blocks.");
         refused(CALL, "preallocated", "It belongs to 32-bit Windows.");
     }
@@ -288,7 +288,10 @@ final class SupportRows {
                         + "branch-target-enforcement=0, sign-return-address=0, sign-return-address-all=0, "
                         + "sign-return-address-with-bkey=0",
                 "They ask for nothing.");
-        refused(MODULE_FLAG, "cf-protection-branch, cf-protection-return", "It asks for protected control flow.");
+        honoured(
+                MODULE_FLAG,
+                "cf-protection-branch, cf-protection-return",
+                "On x86-64, targets of indirect branches are marked, and the object says so.");
         refused(MODULE_FLAG, "cf-branch-label-scheme", "It asks for landing pads with labels.");
         honoured(MODULE_FLAG, "indirect_branch_cs_prefix", "Calls through a retpoline get the prefix.");
         honoured(

@@ -14,6 +14,7 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.FunctionType;
+import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
@@ -245,6 +246,9 @@ final class Calls {
         convention.check(arguments, results, call.type().variadic());
         VReg address = values.get(callee);
         values.checkAddressSpace(instruction, address.type());
+        if (has(instruction, Flag.NOCF_CHECK) && !(callee instanceof GlobalValue)) {
+            address = values.environment().target().uncheckedCallee(builder, address);
+        }
         List<VReg> returned = lowering.lowerCall(
                 builder,
                 new CallLoweringInfo(

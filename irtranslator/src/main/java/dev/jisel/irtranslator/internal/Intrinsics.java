@@ -100,9 +100,9 @@ public final class Intrinsics {
             case "debugtrap" -> trap("v=", G_DEBUGTRAP);
 
             case "memcpy", "memcpy.inline", "memmove" ->
-                new Rule("v=ppic", call -> MemoryCalls.copy(call, name.equals("memmove"), name.endsWith("inline")));
+                new Rule("v=xxic", call -> MemoryCalls.copy(call, name.equals("memmove"), name.endsWith("inline")));
             case "memset", "memset.inline" ->
-                new Rule("v=pbic", call -> MemoryCalls.fill(call, name.endsWith("inline")));
+                new Rule("v=xbic", call -> MemoryCalls.fill(call, name.endsWith("inline")));
             case "experimental.stackmap" -> new Rule("v=*", StackMaps::stackMap);
             case "experimental.patchpoint", "experimental.patchpoint.void" -> new Rule("*=*", StackMaps::patchPoint);
             case "va_start" -> new Rule("v=p", Intrinsics::vaStart);

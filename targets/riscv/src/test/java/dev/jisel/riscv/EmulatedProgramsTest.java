@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -191,6 +192,48 @@ class EmulatedProgramsTest {
                         .returns(StackMapReader.Kind.INDIRECT, StackMapReader.Place::kind)
                         .returns(16, StackMapReader.Place::size);
             }
+        }
+    }
+
+    /** The target sets only the low half of the result's register, and is in a library that is bound lazily. */
+    @Test
+    void anAnyregPatchPointKeepsAllRegistersAndExtendsItsResult() throws Exception {
+        String text = """
+     declare void @target()
+     define i64 @across(ptr %p) {
+       %kept = call i64 asm "li $0, 5", "={x28}"()
+       %low = call anyregcc i32 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i32(i64 1, i32 16, ptr @target, i32 0)
+       %same = call i64 asm sideeffect "", "={x28},0"(i64 %kept)
+       %wide = sext i32 %low to i64
+       %r = add i64 %wide, %same
+       ret i64 %r
+     }
+     """;
+        try (Workspace workspace = new Workspace()) {
+            String code = compile(workspace, text, RV64);
+            workspace.run("riscv64-linux-gnu-gcc", "-c", code);
+            String result = StackMapReader.read(workspace.read("code.o"))
+                    .get(0)
+                    .places()
+                    .get(0)
+                    .register()
+                    .name();
+            workspace.run(
+                    "riscv64-linux-gnu-gcc",
+                    "-shared",
+                    "-o",
+                    "libtarget.so",
+                    workspace.write("target.s", ".globl target\ntarget: li " + result + ", 0xfffffffe\nret\n"));
+            workspace.run(
+                    "riscv64-linux-gnu-gcc",
+                    "-Wl,-z,lazy",
+                    "code.o",
+                    "./libtarget.so",
+                    "-o",
+                    "program",
+                    workspace.write("main.c", "long across(void); int main(void) { return across() != 3; }"));
+            assertThat(workspace.run("qemu-riscv64", "-L", "/usr/riscv64-linux-gnu", "program"))
+                    .isEmpty();
         }
     }
 

@@ -114,4 +114,26 @@ class RelaxationTest {
         assertThat(new String(output, StandardCharsets.US_ASCII).contains("\tjump\t"))
                 .isEqualTo(far);
     }
+
+    @Test
+    void anEpilogueEndsWithTheRulesOfTheEntry() throws Exception {
+        String text = "declare void @g() define i64 @f(i64 %x) { call void @g() ret i64 %x }";
+        try (Workspace work = new Workspace()) {
+            work.write(
+                    "code.o",
+                    new Jisel(OBJECT.withTriple("riscv64").withFeatures("+relax"))
+                            .compile("f.ll", text)
+                            .bytes());
+            work.run("ld.lld-22", "-e", "f", "--defsym=g=f", "code.o", "-o", "program");
+            List<String> rows = work.run("llvm-dwarfdump-22", "--eh-frame", "program")
+                    .lines()
+                    .filter(line -> line.contains(": CFA="))
+                    .toList();
+            assertThat(rows)
+                    .anyMatch(row -> row.contains("X1=[CFA-8]"))
+                    .last()
+                    .asString()
+                    .endsWith(": CFA=X2");
+        }
+    }
 }

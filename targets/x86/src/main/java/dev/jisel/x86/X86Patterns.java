@@ -111,13 +111,15 @@ final class X86Patterns {
             VReg distance = s.compute(MOVSX32.fromMemory(), start, Imm.of(4), s.get(A), Imm.of(0));
             s.emit(JMP64TABLE, s.compute(ADD.rr().at(64), distance, start), s.get(B));
         });
-        table.select(op(G_CALL)).by(s -> s.emitCall(CALL64, CALL64R, "PLT"));
+        table.select(op(G_CALL)).by(s -> s.emitCall(CALL64, BranchTracking.rowFor(CALL64R, s), "PLT"));
         table.select(op(G_TAIL_CALL))
                 .by(s -> s.emitCall(
                         TAILJMP,
-                        List.of(s.root().operands()).contains(X86Registers.R11)
-                                ? X86Instructions.TAILJMP_R10
-                                : TAILJMP_R,
+                        BranchTracking.rowFor(
+                                List.of(s.root().operands()).contains(X86Registers.R11)
+                                        ? X86Instructions.TAILJMP_R10
+                                        : TAILJMP_R,
+                                s),
                         "PLT"));
         table.select(op(G_RETURN)).by(X86Patterns::leave);
         table.select(op(G_TRAP)).as(UD2);

@@ -140,6 +140,7 @@ final class X86Row extends InstrDesc {
                 X87Instructions.FCHS,
                 SystemInstructions.MFENCE,
                 Sequences.SETJMP,
+                BranchTracking.ENDBR64,
                 PackedInstructions.ALL_ONES);
 
         /** Naming one row of each class runs its initialiser. */

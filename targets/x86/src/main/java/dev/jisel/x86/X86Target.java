@@ -89,6 +89,7 @@ public final class X86Target implements Target {
         @Override
         public void addPasses(PassList passes) {
             passes.insertAfter("fallthrough", new X86Hardening(subtarget));
+            passes.insertAfter("patch-sites", new BranchTracking());
         }
 
         @Override

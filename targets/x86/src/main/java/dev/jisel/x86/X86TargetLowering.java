@@ -184,6 +184,14 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
         return new FrameRecord(RBP, 0, 8);
     }
 
+    /** A retpoline ends in a return, which is never tracked. */
+    @Override
+    public VReg uncheckedCallee(CodeBuilder builder, VReg address) {
+        return builder.function().origin().has(ModuleFlag.CF_PROTECTION_BRANCH) && subtarget.callThunk() == null
+                ? builder.compute(BranchTracking.UNTRACKED, X86Patterns.P0, address)
+                : address;
+    }
+
     @Override
     public boolean fencesBeforeLoads() {
         return false;

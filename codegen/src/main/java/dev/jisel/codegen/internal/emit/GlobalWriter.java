@@ -172,7 +172,7 @@ final class GlobalWriter {
         int character = Initializers.characterSize(contents);
         if (character != 0 && size == layout.storeSize(contents.type())) {
             sections.enterStrings(character, alignment, suffix);
-        } else if (Sections.mergesConstantsOf(size) && alignment <= size) {
+        } else if (sections.mergesConstantsOf(size) && alignment <= size) {
             sections.enterConstants((int) size, suffix);
         } else {
             return false;

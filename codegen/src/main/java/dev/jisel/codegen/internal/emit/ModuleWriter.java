@@ -196,7 +196,7 @@ public final class ModuleWriter {
 
     private void writePool(Function source, List<MachineFunction.PoolEntry> pool) {
         for (MachineFunction.PoolEntry entry : pool) {
-            if (Sections.mergesConstantsOf(entry.size())) {
+            if (sections.mergesConstantsOf(entry.size())) {
                 sections.enterConstants(entry.size(), "");
             } else {
                 sections.enter(source, null, ".rodata", 0, options.functionSections());

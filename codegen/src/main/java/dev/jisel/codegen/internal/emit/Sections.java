@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sections of a module so far, and the start-up code that they call for. */
 final class Sections {
+    private static final String CONSTANTS = ".rodata.cst";
+    private static final String STRINGS = ".rodata.str";
+
     private final Streamer out;
     private final ModuleConventions conventions;
     private final Map<String, Section> sections = new HashMap<>();
@@ -29,9 +32,17 @@ final class Sections {
     /** The members of {@code llvm.used}, which the linker must keep although nothing refers to them. */
     private final Set<Constant> retained = new HashSet<>();
 
+    /** False if the module names a section as the mergeable ones are named, which an assembler would take for the same. */
+    private boolean merges = true;
+
     Sections(Streamer out, ModuleConventions conventions, IRModule module) {
         this.out = out;
         this.conventions = conventions;
+        for (GlobalVariable variable : module.variables()) {
+            String stated = variable.header().section();
+            merges &= stated == null || !(stated.startsWith(CONSTANTS) || stated.startsWith(STRINGS));
+        }
+
         for (GlobalVariable list : conventions.retainsSections() ? module.variables() : List.<GlobalVariable>of()) {
             if (list.name().equals("llvm.used") && list.initializer() instanceof Constant.Aggregate members) {
                 retained.addAll(members.elements());
@@ -47,7 +58,8 @@ final class Sections {
     /** Whether the linker may fold a read-only variable with equal ones: nothing depends on its address or its place. */
     boolean isMergeable(GlobalVariable variable) {
         GlobalValue.Header header = variable.header();
-        return header.unnamedAddress()
+        return merges
+                && header.unnamedAddress()
                 && header.linkage().isLocal()
                 && header.section() == null
                 && header.comdat() == null
@@ -56,19 +68,19 @@ final class Sections {
     }
 
     /** Whether there is a section for mergeable constants of this size. */
-    static boolean mergesConstantsOf(long size) {
-        return size == 4 || size == 8 || size == 16 || size == 32;
+    boolean mergesConstantsOf(long size) {
+        return merges && (size == 4 || size == 8 || size == 16 || size == 32);
     }
 
     /** Enters the section for mergeable constants of a size. The suffix gives a variable a section of its own. */
     void enterConstants(int size, String suffix) {
-        enter(new Section(".rodata.cst" + size + suffix, Section.PROGBITS, Section.ALLOC | Section.MERGE, size));
+        enter(new Section(CONSTANTS + size + suffix, Section.PROGBITS, Section.ALLOC | Section.MERGE, size));
     }
 
     /** Enters the section for mergeable strings with characters of a size. */
     void enterStrings(int size, long alignment, String suffix) {
         enter(new Section(
-                ".rodata.str" + size + "." + alignment + suffix,
+                STRINGS + size + "." + alignment + suffix,
                 Section.PROGBITS,
                 Section.ALLOC | Section.MERGE | Section.STRINGS,
                 size));
