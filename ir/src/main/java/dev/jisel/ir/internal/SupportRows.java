@@ -222,7 +222,7 @@ final class SupportRows {
         honoured(
                 PROPERTY,
                 "code_model=small|large",
-                "On x86-64, a large variable has sections of its own and is reached through the GOT.");
+                "Where the target has large sections, a large variable goes there and is reached through the GOT.");
         harmless(PROPERTY, "code_model", "The others say nothing about a variable.");
         harmless(
                 PROPERTY,
@@ -242,7 +242,7 @@ final class SupportRows {
         honoured(
                 MODULE_FLAG,
                 "Code Model=1|2|3, Large Data Threshold=#",
-                "Code reaches data relative to itself; in x86-64's medium model, large data through the GOT.");
+                "Code reaches data relative to itself; in the medium model, large data through the GOT.");
         refused(MODULE_FLAG, "Code Model=0", "It asks for the tiny code model.");
 
         refused(MODULE_FLAG, "Code Model=4", "It asks for the large code model.");
@@ -291,7 +291,7 @@ final class SupportRows {
         honoured(
                 MODULE_FLAG,
                 "cf-protection-branch, cf-protection-return",
-                "On x86-64, targets of indirect branches are marked, and the object says so.");
+                "Indirect branches land on markers and the object says so, or the target refuses it.");
         refused(MODULE_FLAG, "cf-branch-label-scheme", "It asks for landing pads with labels.");
         honoured(MODULE_FLAG, "indirect_branch_cs_prefix", "Calls through a retpoline get the prefix.");
         honoured(
