@@ -26,6 +26,11 @@ public interface AssemblyDialect {
     @Nullable
     PhysReg register(String name);
 
+    /** The register that {@code llvm.read_register} may reach by this name: the frame pointer, or one that is never allocated. */
+    default @Nullable PhysReg reservedRegister(String name) {
+        return null;
+    }
+
     /** Whether this names a register that generated code never keeps a value in, so that a clobber does not matter. */
     default boolean isUnused(String name) {
         return false;

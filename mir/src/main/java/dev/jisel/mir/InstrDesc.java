@@ -166,6 +166,14 @@ public class InstrDesc {
                 + " as a result, but is given a value to read there; declare it as a use");
     }
 
+    /**
+     * What is wrong with an instruction whose operands each fit this row, or null. A row overrides this where its operands depend on each other, so
+     * that the verifier refuses what the encoder cannot express.
+     */
+    public @Nullable String fault(Operation instr) {
+        return null;
+    }
+
     public final boolean is(Trait trait) {
         return (traits & trait.bit()) != 0;
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param fixed the one register that the operand must be in, if any
  * @param tiedTo for a use that must share a result's register, the index of that result; else -1
  * @param earlyClobber for a result, that it is written before all uses are read
+ * @param range for an immediate, the values that it may have; null if it may have any, however wide
  */
 public record OperandInfo(
         Kind kind,
@@ -17,7 +18,33 @@ public record OperandInfo(
         int typeIndex,
         @Nullable PhysReg fixed,
         int tiedTo,
-        boolean earlyClobber) {
+        boolean earlyClobber,
+        @Nullable Range range) {
+    public OperandInfo(
+            Kind kind,
+            @Nullable RegisterClass registerClass,
+            int typeIndex,
+            @Nullable PhysReg fixed,
+            int tiedTo,
+            boolean earlyClobber) {
+        this(kind, registerClass, typeIndex, fixed, tiedTo, earlyClobber, null);
+    }
+
+    /** The numbers from {@code least} to {@code most}. */
+    public record Range(long least, long most) {
+        /** Whether an operand is one of them, or is no number at all. */
+        public boolean admits(MachineOperand operand) {
+            return operand instanceof MachineOperand.Imm number
+                    ? number.value() >= least && number.value() <= most
+                    : !(operand instanceof MachineOperand.WideImm);
+        }
+
+        @Override
+        public String toString() {
+            return "from " + least + " to " + most;
+        }
+    }
+
     /** The operands that may stand in a place. */
     public enum Kind {
         /** A register that is written. */
@@ -83,14 +110,24 @@ public record OperandInfo(
     }
 
     public OperandInfo in(PhysReg register) {
-        return new OperandInfo(kind, registerClass, typeIndex, register, tiedTo, earlyClobber);
+        return new OperandInfo(kind, registerClass, typeIndex, register, tiedTo, earlyClobber, range);
     }
 
     public OperandInfo tied(int result) {
-        return new OperandInfo(kind, registerClass, typeIndex, fixed, result, earlyClobber);
+        return new OperandInfo(kind, registerClass, typeIndex, fixed, result, earlyClobber, range);
     }
 
     public OperandInfo early() {
-        return new OperandInfo(kind, registerClass, typeIndex, fixed, tiedTo, true);
+        return new OperandInfo(kind, registerClass, typeIndex, fixed, tiedTo, true, range);
+    }
+
+    /** The same operand, whose value must lie in a range if it is an immediate. The verifier checks that. */
+    public OperandInfo within(long least, long most) {
+        return new OperandInfo(kind, registerClass, typeIndex, fixed, tiedTo, earlyClobber, new Range(least, most));
+    }
+
+    /** As {@link #within}, for a signed field of this many bits. */
+    public OperandInfo signed(int bits) {
+        return within(-1L << (bits - 1), ~(-1L << (bits - 1)));
     }
 }

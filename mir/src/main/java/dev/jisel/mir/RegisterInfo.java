@@ -37,4 +37,16 @@ public record RegisterInfo(
         }
         return files;
     }
+
+    /** Whether a register is in a class of this bank, or in no class at all. */
+    public boolean allows(RegisterBank bank, PhysReg register) {
+        boolean elsewhere = false;
+        for (RegisterClass each : classes()) {
+            if (each.contains(register) && each.bank() == bank) {
+                return true;
+            }
+            elsewhere |= each.contains(register);
+        }
+        return !elsewhere;
+    }
 }

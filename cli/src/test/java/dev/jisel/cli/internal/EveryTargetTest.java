@@ -7,6 +7,8 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
+import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.OperandInfo;
 import dev.jisel.testkit.Workspace;
 import dev.jisel.testkit.internal.RandomFunctions;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Functions that compute the same on x86-64, RV64 and RV32, under both selectors, as llc's code for x86-64 does. */
@@ -143,5 +146,18 @@ class EveryTargetTest {
         return work.run(arch.equals("x86_64") ? "env" : "qemu-" + arch, "./program")
                 .lines()
                 .toList();
+    }
+
+    @Test
+    void everyRowStatesTheRangeOfItsImmediates() {
+        for (String triple : List.of("x86_64-linux-gnu", "riscv64-linux-gnu", "avr")) {
+            for (InstrDesc row : new Jisel(CompileOptions.DEFAULT.withTriple(triple))
+                    .machine()
+                    .instructions()) {
+                assertThat(IntStream.range(0, row.operandCount()).mapToObj(row::operand))
+                        .as("%s on %s", row, triple)
+                        .noneMatch(info -> info.kind().includes(OperandInfo.Kind.IMMEDIATE) && info.range() == null);
+            }
+        }
     }
 }

@@ -90,6 +90,8 @@ class FrontEndsTest {
         "x86_64, loops.c, -O2, -fPIC",
         "riscv64, loops.c, -O2, -fPIC",
         "x86_64, queries.c, -O2, -Xclang=-disable-llvm-passes",
+        "x86_64, registers.c, -O1, -frounding-math",
+        "riscv64, registers.c, -O1, -frounding-math",
         "x86_64, inline.ll, ,",
         "riscv64, inline.ll, ,",
         "x86_64, lanes.ll, ,",

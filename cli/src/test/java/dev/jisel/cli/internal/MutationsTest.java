@@ -56,21 +56,7 @@ class MutationsTest {
     @Test
     @Timeout(600)
     void noMutationCrashesTheCompiler() throws IOException {
-        List<String> samples = new ArrayList<>();
-        for (String folder : List.of(
-                "src/test",
-                "../examples",
-                "../targets/x86/src/test",
-                "../targets/riscv/src/test",
-                "../testkit/src/main")) {
-            try (Stream<Path> files = Files.walk(Path.of(folder))) {
-                for (Path file : files.filter(path -> path.toString().endsWith(".ll"))
-                        .sorted()
-                        .toList()) {
-                    samples.add(Files.readString(file).replaceAll("(?m)^(target |;).*", ""));
-                }
-            }
-        }
+        List<String> samples = samples();
         List<Jisel> compilers = new ArrayList<>();
         for (String triple : TRIPLES) {
             for (Selector selector : Selector.values()) {
@@ -96,6 +82,26 @@ class MutationsTest {
             }
         }
         assertThat(compiled).as("mutants that reach the back end").isGreaterThan(count / 10);
+    }
+
+    /** The project's own IR files, for any target. */
+    static List<String> samples() throws IOException {
+        List<String> samples = new ArrayList<>();
+        for (String folder : List.of(
+                "src/test",
+                "../examples",
+                "../targets/x86/src/test",
+                "../targets/riscv/src/test",
+                "../testkit/src/main")) {
+            try (Stream<Path> files = Files.walk(Path.of(folder))) {
+                for (Path file : files.filter(path -> path.toString().endsWith(".ll"))
+                        .sorted()
+                        .toList()) {
+                    samples.add(Files.readString(file).replaceAll("(?m)^(target |;).*", ""));
+                }
+            }
+        }
+        return samples;
     }
 
     /** Changes a type throughout, one word, or one line. */

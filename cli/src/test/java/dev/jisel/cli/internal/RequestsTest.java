@@ -109,4 +109,22 @@ class RequestsTest {
                     .isEqualTo(work.linkAndRun(List.of(driver, "llc.s")));
         }
     }
+
+    @Test
+    void aCopyBetweenPhysicalRegistersCompiles() {
+        String mir = Run.compile("define i64 @f() { ret i64 7 }", "-stop-after=irtranslator")
+                .replaceFirst("\\$rax = COPY %0", "\\$rdx = COPY %0\n    \\$rax = COPY \\$rdx");
+        try (Workspace work = new Workspace()) {
+            for (String level : List.of("-O0", "-O2")) {
+                assertThat(work.linkAndRun(List.of(
+                                work.write("a.s", Run.compile(mir, level + " -verify-machineinstrs")),
+                                work.write(
+                                        "main.c",
+                                        "#include <stdio.h>\nlong f(void); int main(void) { printf(\"%ld\", f()); }"))))
+                        .isEqualTo("7");
+            }
+        }
+        assertThat(compile(mir.replace("COPY $rdx", "COPY $xmm0"), "-O2").err())
+                .contains("no register class holds both");
+    }
 }

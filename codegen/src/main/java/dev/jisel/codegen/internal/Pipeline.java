@@ -141,6 +141,7 @@ final class Pipeline {
                     "@" + Names.quoted(function.symbol().name()) + " is already past " + passes.nameBefore(stop));
         }
         verify(function);
+        PhysicalCopies.run(function, machine);
         return runFrom(place, function);
     }
 
@@ -163,6 +164,7 @@ final class Pipeline {
 
     /** A function has come to a place in the list. */
     private void finished(int place, long nanoseconds, MachineFunction function) {
+        Interruption.check();
         Passes.Step step = passes.get(place - 1);
 
         boolean endsStage = passes.endsStage(place);

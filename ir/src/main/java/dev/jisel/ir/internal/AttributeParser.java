@@ -2,6 +2,8 @@ package dev.jisel.ir.internal;
 
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
+import dev.jisel.ir.CallAttributes;
+import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.IntType;
 import dev.jisel.ir.Names;
@@ -21,6 +23,8 @@ final class AttributeParser {
     private static final long EXTENSIONS = Flag.SIGNEXT.bit() | Flag.ZEROEXT.bit();
     private static final long IN_MEMORY =
             Flag.BYVAL.bit() | Flag.SRET.bit() | Flag.BYREF.bit() | Flag.INALLOCA.bit() | Flag.PREALLOCATED.bit();
+    private static final long ONE_OF_A_KIND =
+            Flag.SRET.bit() | Flag.NEST.bit() | Flag.SWIFTSELF.bit() | Flag.SWIFTASYNC.bit() | Flag.SWIFTERROR.bit();
     private static final Attributes SIGNEXT = new Attributes(Flag.SIGNEXT.bit(), 0, 0, null, Map.of());
     private static final Attributes ZEROEXT = new Attributes(Flag.ZEROEXT.bit(), 0, 0, null, Map.of());
     private static final int LARGEST_CONVENTION = 1023;
@@ -233,11 +237,17 @@ final class AttributeParser {
     void check(Attributes attributes, Type type, boolean isResult, int position) {
         long extensions = attributes.flags() & EXTENSIONS;
         long inMemory = attributes.flags() & IN_MEMORY;
-        if (extensions == EXTENSIONS || Long.bitCount(inMemory) > 1) {
+        if (extensions == EXTENSIONS
+                || Long.bitCount(inMemory) > 1
+                || ((attributes.has(Flag.INREG) || attributes.has(Flag.NEST)) && (inMemory & ~Flag.SRET.bit()) != 0)
+                || (attributes.has(Flag.NEST) && (attributes.has(Flag.INREG) || attributes.has(Flag.SRET)))) {
             throw new InputError(position, "these attributes exclude each other");
         }
         if (extensions != 0 && !(type.scalar() instanceof IntType)) {
             throw new InputError(position, "signext and zeroext need an integer, not " + type);
+        }
+        if ((attributes.has(Flag.NEST) || attributes.has(Flag.SWIFTERROR)) && !(type instanceof PointerType)) {
+            throw new InputError(position, "nest and swifterror need a pointer, not " + type);
         }
         if (inMemory != 0) {
             if (isResult || !(type instanceof PointerType)) {
@@ -247,6 +257,25 @@ final class AttributeParser {
                 throw new InputError(position, name + " needs a parameter that is a pointer");
             }
             module.shapes().requireSized(Objects.requireNonNull(attributes.pointeeType()), position);
+        }
+    }
+
+    /** Checks what the parameters of a function or of a call ask for together. */
+    static void checkSignature(CallAttributes attributes, FunctionType type, int position) {
+        long seen = 0;
+        for (int i = 0; i < attributes.parameters().size(); i++) {
+            long special = attributes.parameter(i).flags() & ONE_OF_A_KIND;
+            if ((seen & special) != 0) {
+                throw new InputError(
+                        position,
+                        "only one parameter can be "
+                                + ValuePrinter.lowerCase(Flag.values()[Long.numberOfTrailingZeros(seen & special)]));
+            }
+            if ((special & Flag.SRET.bit()) != 0
+                    && i >= Math.min(2, type.parameters().size())) {
+                throw new InputError(position, "only the first or the second named parameter can be sret");
+            }
+            seen |= special;
         }
     }
 }

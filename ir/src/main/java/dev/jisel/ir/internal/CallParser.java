@@ -87,6 +87,7 @@ final class CallParser {
             operands[operands.length - 1] = in.label();
         }
         CallAttributes all = new CallAttributes(convention, own, result, List.copyOf(argumentAttributes));
+        AttributeParser.checkSignature(all, type, in.position);
         return in.make(kind, returned, new Instruction.Call(type, all, tail), operands);
     }
 

@@ -24,7 +24,10 @@ final class FlowVerifier {
             | Attributes.Flag.INREG.bit()
             | Attributes.Flag.BYREF.bit()
             | Attributes.Flag.INALLOCA.bit()
-            | Attributes.Flag.PREALLOCATED.bit();
+            | Attributes.Flag.PREALLOCATED.bit()
+            | Attributes.Flag.SWIFTSELF.bit()
+            | Attributes.Flag.SWIFTASYNC.bit()
+            | Attributes.Flag.SWIFTERROR.bit();
 
     private final Function function;
     private final List<BasicBlock> blocks;

@@ -3,6 +3,7 @@ package dev.jisel.ir.internal;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Constant;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.GlobalAlias;
 import dev.jisel.ir.GlobalValue;
@@ -63,6 +64,14 @@ final class GlobalRules {
             }
             return;
         }
+        if (type.variadic() && (function.convention.equals("fastcc") || function.convention.equals("coldcc"))) {
+            throw function.error("is " + function.convention + ", so it cannot be variadic");
+        }
+        if (type.result() != SpecialType.VOID
+                && !function.parameters.isEmpty()
+                && function.parameters.get(0).has(Attributes.Flag.SRET)) {
+            throw function.error("has an sret parameter, so it must return void");
+        }
         boolean special = type.result() == SpecialType.TOKEN;
         for (Type parameter : type.parameters()) {
             special |= parameter instanceof SpecialType;
@@ -85,6 +94,9 @@ final class GlobalRules {
             throw declaration.error("is common, so it must be zero");
         }
         if (declaration.name.is("llvm.global_ctors") || declaration.name.is("llvm.global_dtors")) {
+            if (declaration.linkage != Linkage.APPENDING) {
+                throw declaration.error("must have appending linkage");
+            }
             if (!(variable.valueType() instanceof ArrayType array
                     && array.element() instanceof StructType entry
                     && entry.members().size() == 3
@@ -126,6 +138,13 @@ final class GlobalRules {
             }
             List<GlobalValue> targets = new ArrayList<>();
             collectGlobals(alias.target(), targets);
+            if (alias.isIfunc()
+                    && alias.target() instanceof GlobalValue resolver
+                    && !(resolver instanceof GlobalAlias
+                            || (resolver instanceof Function code
+                                    && code.functionType().result() instanceof PointerType))) {
+                throw error(alias, "needs a function that returns a pointer as its resolver");
+            }
             if (!(alias.target() instanceof GlobalValue || alias.target() instanceof Constant.Expression)) {
                 throw error(alias, "must lead to a definition");
             }

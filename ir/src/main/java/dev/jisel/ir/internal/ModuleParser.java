@@ -248,6 +248,7 @@ public final class ModuleParser {
                 type,
                 new CallAttributes(
                         declaration.convention, own, declaration.result, List.copyOf(declaration.parameters)));
+        AttributeParser.checkSignature(function.attributes(), type, declaration.position);
         if (declaration.isDefinition()) {
             BodyReader reader = new BodyReader(module, function, declaration);
             function.setBodyReader(reader);

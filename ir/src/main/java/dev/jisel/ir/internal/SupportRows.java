@@ -156,6 +156,8 @@ final class SupportRows {
                         + "sanitize_thread_no_checking_at_run_time, no_sanitize_thread, no-sanitize-alloc-token, "
                         + "fmv-features, _ZGV*, coro.*, omp_*",
                 "They are for passes that run before code generation.");
+        harmless(STRING, "indirect-tls-seg-refs", "A thread-local address is always added to the thread pointer.");
+        harmless(STRING, "no-realign-stack", "A realigned frame is never wrong.");
         harmless(STRING, "no-inline-line-tables", "Debug info is left out.");
         harmless(
                 STRING,
@@ -189,8 +191,7 @@ final class SupportRows {
                         + "instrument-function-entry-inlined, instrument-function-exit-inlined, mnop-mcount, mrecord-mcount",
                 "It asks for calls of a profiler.");
         refused(STRING, "function-instrument, xray-instruction-threshold", "It asks for XRay's sleds.");
-        refused(STRING, "indirect-tls-seg-refs", "It forbids offsets from the segment of the thread.");
-        refused(STRING, "no-realign-stack", "It forbids realigning the stack.");
+
         refused(
                 STRING,
                 "no-frame-pointer-elim, no-frame-pointer-elim-non-leaf",
@@ -306,6 +307,7 @@ final class SupportRows {
     private void metadata() {
         honoured(NAMED_METADATA, "llvm.module.flags", "Each flag has a row of its own.");
         harmless(NAMED_METADATA, "llvm.dbg.cu, llvm.debugify", "Debug info is left out, with a warning.");
+        harmless(NAMED_METADATA, "llvm.named.register.*", "The intrinsics that reach the register name it themselves.");
         harmless(NAMED_METADATA, "llvm.ident", "It only names the front end.");
         harmless(
                 NAMED_METADATA,

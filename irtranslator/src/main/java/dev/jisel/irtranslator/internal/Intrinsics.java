@@ -5,6 +5,7 @@ import static dev.jisel.mir.Opcode.*;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Function;
+import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Names;
@@ -29,6 +30,7 @@ public final class Intrinsics {
     /** A translation, for calls of the {@linkplain IntrinsicCall#hasShape shape}. */
     record Rule(String shape, Consumer<IntrinsicCall> translation) {}
 
+    private static final int FLOAT_CLASSES = 10;
     private static final Pattern TYPE_SUFFIXES = Pattern.compile("\\.(v\\d+)?(i|f|bf|p)?\\d.*");
 
     private final Map<Function, Rule> rules = new ConcurrentHashMap<>();
@@ -88,7 +90,13 @@ public final class Intrinsics {
                 new Rule("i=*", call -> call.define(call.builder().constant(call.type(), 1)));
             case "expect" -> identity("I=II");
             case "expect.with.probability" -> identity("I=IIf");
-            case "launder.invariant.group", "strip.invariant.group", "threadlocal.address" -> identity("p=p");
+            case "launder.invariant.group", "strip.invariant.group" -> identity("p=p");
+            case "threadlocal.address" ->
+                new Rule("p=p", call -> {
+                    call.require(call.instruction().operand(1) instanceof GlobalValue global
+                            && global.header().threadLocal() != GlobalValue.ThreadLocalModel.NONE);
+                    call.define(call.argument(0));
+                });
             case "is.constant" ->
                 new Rule("i=*", call -> call.define(call.builder().constant(call.type(), 0)));
             case "objectsize" ->
@@ -129,6 +137,9 @@ public final class Intrinsics {
             case "stackrestore" -> new Rule("v=p", call -> dynamicStack(call).emit(G_STACKRESTORE, call.argument(0)));
             case "frameaddress", "returnaddress" ->
                 new Rule("p=c", call -> Stack.walk(call, name.startsWith("return")));
+            case "addressofreturnaddress" -> new Rule("p=", NamedRegisters::addressOfReturnAddress);
+            case "read_register", "read_volatile_register" -> new Rule("I=", NamedRegisters::read);
+            case "write_register" -> new Rule("v=*", NamedRegisters::write);
             case "eh.typeid.for" ->
                 new Rule(
                         "i=p",
@@ -186,15 +197,7 @@ public final class Intrinsics {
             case "fmuladd" -> new Rule("F=FFF", call -> call.define(multiplyAndAdd(call, call.arguments())));
             case "fptosi.sat" -> direct("i=F", G_FPTOSI_SAT);
             case "fptoui.sat" -> direct("i=F", G_FPTOUI_SAT);
-            case "is.fpclass" ->
-                new Rule(
-                        "i=Fc",
-                        call -> call.define(call.builder()
-                                .build(
-                                        G_IS_FPCLASS,
-                                        call.type(),
-                                        call.argument(0),
-                                        MachineOperand.Imm.of(call.constant(1)))));
+            case "is.fpclass" -> new Rule("i=Fc", Intrinsics::testClass);
             case "masked.load" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.CONSECUTIVE));
             case "masked.gather" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.SCATTERED));
             case "masked.expandload" -> new Rule("x=*", call -> MaskedAccess.load(call, Layout.PACKED));
@@ -316,6 +319,12 @@ public final class Intrinsics {
             throw new InputError("llvm.bswap needs an even number of bytes");
         }
         call.define(call.builder().unary(G_BSWAP, call.argument(0)));
+    }
+
+    private static void testClass(IntrinsicCall call) {
+        call.require(call.constant(1) >>> FLOAT_CLASSES == 0);
+        call.define(call.builder()
+                .build(G_IS_FPCLASS, call.type(), call.argument(0), MachineOperand.Imm.of(call.constant(1))));
     }
 
     private static CodeBuilder dynamicStack(IntrinsicCall call) {

@@ -4,6 +4,7 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +35,16 @@ public final class MachineVerifier {
             MachineFunction function, MachineDescription target, Predicate<Operation> isLegal, BankRules banks) {
         Subject subject = new Subject(function, target);
         OperandRules operands = new OperandRules(subject);
+        SharedOpcodeRules shared = new SharedOpcodeRules(subject);
         boolean legalized = subject.has(MachineFunction.Property.LEGALIZED);
         boolean banked =
                 subject.has(MachineFunction.Property.BANKED) && !subject.has(MachineFunction.Property.SELECTED);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 String fault = operands.fault(instr);
+                if (fault == null) {
+                    fault = instr.opcode() == Opcode.TARGET ? instr.desc().fault(instr) : shared.fault(instr);
+                }
                 if (fault == null && instr.opcode().isGeneric()) {
                     fault = TypeRules.fault(instr, function.pointerType());
                     if (fault == null && legalized && !isLegal.test(instr)) {

@@ -12,10 +12,8 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
-import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +23,12 @@ final class OperandRules {
     private final MachineFunction function;
     private final boolean selected;
     private final boolean allocated;
-    /** Registers outside these units, such as the stack pointer, may stand for one of any class. */
-    private final RegisterSet allocatable;
 
     OperandRules(Subject subject) {
         this.subject = subject;
         this.function = subject.function;
         this.selected = subject.has(Property.SELECTED);
         this.allocated = subject.has(Property.NO_VREGS);
-        List<PhysReg> inClasses = new ArrayList<>();
-        for (RegisterClass registerClass : subject.target.registers().classes()) {
-            inClasses.addAll(registerClass.registers());
-        }
-        this.allocatable = RegisterSet.of(inClasses);
     }
 
     @Nullable
@@ -97,8 +88,18 @@ final class OperandRules {
         if (!kind.accepts(operand)) {
             return "must be " + describe(kind);
         }
+        if (info.range() != null && !info.range().admits(operand)) {
+            return "must be " + info.range();
+        }
+        if (info.tiedTo() >= 0
+                && (operand instanceof PhysReg || instr.operand(info.tiedTo()) instanceof PhysReg)
+                && instr.operand(info.tiedTo()) != operand) {
+            return "must be the same register as operand " + info.tiedTo();
+        }
         if (operand instanceof VReg register) {
-            return virtualFault(register, info);
+            return index >= instr.defCount() && instr.is(Trait.REMATERIALIZABLE)
+                    ? "cannot be a virtual register"
+                    : virtualFault(register, info);
         }
         if (operand instanceof PhysReg register) {
             return instr.isPhi() ? "must be a virtual register" : physicalFault(instr, index, register);
@@ -148,12 +149,13 @@ final class OperandRules {
         if (info.fixed() != null && info.fixed() != register) {
             return "must be " + info.fixed();
         }
-        if (info.fixed() == null && wanted != null && allocatable.overlaps(register) && !wanted.contains(register)) {
+        if (info.fixed() == null
+                && wanted != null
+                && subject.allocatable.overlaps(register)
+                && !wanted.contains(register)) {
             return "must be in class " + wanted;
         }
-        if (allocated && info.tiedTo() >= 0 && instr.operand(info.tiedTo()) != register) {
-            return "must be the same register as operand " + info.tiedTo();
-        }
+
         if (allocated && info.earlyClobber()) {
             for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                 if (instr.operand(i) instanceof PhysReg use

@@ -34,7 +34,13 @@ final class AVRInstructions {
     private static final OperandInfo TIED = USE.tied(0);
     private static final OperandInfo UPPER_DEF = OperandInfo.def(UPPER);
     private static final OperandInfo IMM = OperandInfo.of(Kind.IMMEDIATE);
-    private static final OperandInfo NUMBER = OperandInfo.of(Kind.IMMEDIATE_OR_SYMBOL);
+    private static final OperandInfo ADDRESS =
+            OperandInfo.of(Kind.IMMEDIATE_OR_SYMBOL).within(0, 0xFFFF);
+    private static final OperandInfo BYTE = IMM.within(Byte.MIN_VALUE, 0xFF);
+    private static final OperandInfo NEAR = IMM.within(0, AVRSequences.REACH);
+    private static final OperandInfo OFFSET = IMM.within(-0xFFFF, 0x1FFFF);
+    private static final OperandInfo PORT = IMM.within(0, 31);
+    private static final OperandInfo BIT = IMM.within(0, 7);
     private static final OperandInfo SYMBOL = OperandInfo.of(Kind.SYMBOL);
     private static final OperandInfo CONDITION = OperandInfo.of(Kind.CONDITION);
     private static final OperandInfo BLOCK = OperandInfo.of(Kind.BLOCK);
@@ -91,34 +97,35 @@ final class AVRInstructions {
 
     static final AVRRow CP = plain(AVRForm.CP, FLAGS, USE, USE);
     static final AVRRow CPC = plain(AVRForm.CPC, CARRIES, USE, USE);
-    static final AVRRow CPI = plain(AVRForm.CPI, FLAGS, OperandInfo.use(UPPER), IMM);
+    static final AVRRow CPI = plain(AVRForm.CPI, FLAGS, OperandInfo.use(UPPER), BYTE);
     static final AVRRow SET = row("SET", Set.of(READS_FLAGS), AVRSequences::set, UPPER_DEF, CONDITION);
     static final AVRRow SELECT = row("SELECT", PURE, AVRSequences::select, DEF, USE, USE, TIED);
 
     static final AVRRow MOV = plain(AVRForm.MOV, PURE, DEF, USE);
     static final AVRRow MOVW = row("MOVW", PURE, (o, code) -> code.put(AVRForm.MOVW, o[0], o[2]), DEF, DEF, USE, USE);
-    static final AVRRow LI = row("LI", Set.of(REMATERIALIZABLE), AVRSequences::constant, DEF, NUMBER);
+    static final AVRRow LI =
+            row("LI", Set.of(REMATERIALIZABLE), AVRSequences::constant, DEF, ADDRESS.within(Byte.MIN_VALUE, 0xFF));
 
-    static final AVRRow LDS = row("LDS", Set.of(LOADS), AVRSequences::loadAbsolute, DEF, NUMBER);
-    static final AVRRow STS = row("STS", Set.of(STORES), AVRSequences::storeAbsolute, NUMBER, USE);
-    static final AVRRow SBI = plain(AVRForm.SBI, EFFECT, IMM, IMM);
-    static final AVRRow CBI = plain(AVRForm.CBI, EFFECT, IMM, IMM);
+    static final AVRRow LDS = row("LDS", Set.of(LOADS), AVRSequences::loadAbsolute, DEF, ADDRESS);
+    static final AVRRow STS = row("STS", Set.of(STORES), AVRSequences::storeAbsolute, ADDRESS, USE);
+    static final AVRRow SBI = plain(AVRForm.SBI, EFFECT, PORT, BIT);
+    static final AVRRow CBI = plain(AVRForm.CBI, EFFECT, PORT, BIT);
     static final AVRRow LD_X = some(AVRForm.LD_X, Set.of(LOADS), List.of(0), DEF, USE.in(XL), USE.in(XH));
     static final AVRRow ST_X = some(AVRForm.ST_X, Set.of(STORES), List.of(0), USE, USE.in(XL), USE.in(XH));
-    static final AVRRow LDD_Z = some(AVRForm.LDD_Z, Set.of(LOADS), List.of(0, 3), DEF, USE.in(ZL), USE.in(ZH), IMM);
-    static final AVRRow STD_Z = some(AVRForm.STD_Z, Set.of(STORES), List.of(3, 0), USE, USE.in(ZL), USE.in(ZH), IMM);
+    static final AVRRow LDD_Z = some(AVRForm.LDD_Z, Set.of(LOADS), List.of(0, 3), DEF, USE.in(ZL), USE.in(ZH), NEAR);
+    static final AVRRow STD_Z = some(AVRForm.STD_Z, Set.of(STORES), List.of(3, 0), USE, USE.in(ZL), USE.in(ZH), NEAR);
     static final AVRRow LPM =
             some(AVRForm.LPM, Set.of(LOADS), List.of(0), DEF, DEF.in(ZL), DEF.in(ZH), USE.in(ZL), USE.in(ZH));
     static final AVRRow LDD_Y =
-            row("LDD_Y", Set.of(LOADS), (o, code) -> AVRSequences.accessFrame(true, o, code), DEF, SLOT, IMM);
+            row("LDD_Y", Set.of(LOADS), (o, code) -> AVRSequences.accessFrame(true, o, code), DEF, SLOT, OFFSET);
     static final AVRRow STD_Y =
-            row("STD_Y", Set.of(STORES), (o, code) -> AVRSequences.accessFrame(false, o, code), USE, SLOT, IMM);
-    static final AVRRow LEA_Y = row("LEA_Y", FLAGS, AVRSequences::frameAddress, UPPER_DEF, UPPER_DEF, SLOT, IMM);
+            row("STD_Y", Set.of(STORES), (o, code) -> AVRSequences.accessFrame(false, o, code), USE, SLOT, OFFSET);
+    static final AVRRow LEA_Y = row("LEA_Y", FLAGS, AVRSequences::frameAddress, UPPER_DEF, UPPER_DEF, SLOT, OFFSET);
     static final AVRRow ADD_Y = row(
             "ADD_Y",
             Set.of(WRITES_FLAGS, SIDE_EFFECTS),
             (o, code) -> AVRSequences.addToPair(YL, YH, ((Imm) o[0]).value(), code),
-            IMM);
+            OFFSET);
 
     static final AVRRow PUSH = plain(AVRForm.PUSH, EFFECT, USE);
     static final AVRRow POP = plain(AVRForm.POP, EFFECT, DEF);
@@ -202,7 +209,7 @@ final class AVRInstructions {
 
     private static AVRRow immediate(AVRForm form, Set<Trait> traits) {
         return some(
-                form, traits, List.of(0, 2), UPPER_DEF, OperandInfo.use(UPPER).tied(0), IMM);
+                form, traits, List.of(0, 2), UPPER_DEF, OperandInfo.use(UPPER).tied(0), BYTE);
     }
 
     /** The symbol follows however many results a call has. */
@@ -217,7 +224,7 @@ final class AVRInstructions {
     private static List<AVRRow> shifts(Opcode opcode) {
         List<AVRRow> rows = new ArrayList<>();
         for (int bytes = 1; bytes <= WIDEST_SHIFT; bytes++) {
-            for (OperandInfo count : List.of(IMM, USE)) {
+            for (OperandInfo count : List.of(IMM.within(0, Byte.SIZE * bytes - 1), USE)) {
                 List<OperandInfo> operands = new ArrayList<>(Collections.nCopies(bytes, DEF));
                 for (int i = 0; i < bytes; i++) {
                     operands.add(USE.tied(i));

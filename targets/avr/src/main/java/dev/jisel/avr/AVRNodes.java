@@ -4,12 +4,17 @@ import static dev.jisel.mir.InstrDesc.Trait.*;
 
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.InstrDesc.Trait;
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.OperandInfo.Kind;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.Register;
+import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The operations that custom actions build and that patterns select. Each takes and gives whole values as their bytes,
@@ -39,8 +44,30 @@ final class AVRNodes {
 
     private static InstrDesc node(String name, Set<Trait> traits, Kind... operands) {
         InstrDesc node =
-                new InstrDesc(name, Stream.of(operands).map(OperandInfo::of).toList(), traits, List.of());
+                new InstrDesc(name, Stream.of(operands).map(OperandInfo::of).toList(), traits, List.of()) {
+                    @Override
+                    public @Nullable String fault(Operation instr) {
+                        return AVRNodes.fault(instr);
+                    }
+                };
         ALL.add(node);
         return node;
+    }
+
+    private static @Nullable String fault(Operation node) {
+        // Only the arguments and results of a call are physical.
+        boolean calls = node.is(Trait.CALL) || node.is(Trait.RETURN);
+        for (int i = calls ? node.defCount() : 0; i < (calls ? node.defCount() + 2 : node.operandCount()); i++) {
+            if (node.operand(i) instanceof Register register
+                    && !(register instanceof VReg value && value.type() == LLT.S8)) {
+                return "operand " + i + " must be a virtual register of type s8";
+            }
+        }
+        boolean paired = node.desc() == COMPARISON
+                ? node.useCount() > 1
+                        && node.useCount() % 2 == 1
+                        && !node.condition(1).isFloat()
+                : (node.desc() != SUM && node.desc() != DIFFERENCE) || node.useCount() == 2 * node.defCount();
+        return paired ? null : "it takes the bytes of two integers of one size";
     }
 }

@@ -1,11 +1,16 @@
 package dev.jisel.avr;
 
+import dev.jisel.ir.Condition;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.OperandInfo;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.SymbolRef;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The row of an instruction: operands, effects, and the one or few forms that give its text and its bits. */
 final class AVRRow extends InstrDesc {
@@ -26,5 +31,28 @@ final class AVRRow extends InstrDesc {
     AVRRow(String name, List<OperandInfo> operands, Set<Trait> traits, List<PhysReg> clobbers, Expansion expansion) {
         super(name, operands, traits, clobbers);
         this.expansion = expansion;
+    }
+
+    @Override
+    public @Nullable String fault(Operation instr) {
+        for (int i = 0; i < instr.operandCount(); i++) {
+            MachineOperand operand = instr.operand(i);
+            if (operand instanceof MachineOperand.Cond test
+                    && (test.condition().isFloat()
+                            || test.condition().unsigned() == Condition.UGT
+                            || test.condition().unsigned() == Condition.ULE)) {
+                return "no branch tests " + test.condition();
+            }
+            if (operand(i, instr.defCount()).kind() == OperandInfo.Kind.ADDRESS
+                    && !(operand instanceof StackObject || operand == AVRRegisters.YL)) {
+                return "operand " + i + " must be a stack object or " + AVRRegisters.YL;
+            }
+            if (operand instanceof SymbolRef symbol
+                    && this == AVRInstructions.LI
+                    && !symbol.modifier().matches("(pm_)?(lo|hi)8")) {
+                return "a symbol needs target flags that pick one of its bytes";
+            }
+        }
+        return null;
     }
 }

@@ -37,7 +37,7 @@ final class RISCVInstructions {
     private static final int ALTERNATE = 0x20;
     private static final int TOWARD_ZERO = 1;
     private static final int DYNAMIC = 7;
-    private static final OperandInfo IMM = OperandInfo.of(Kind.IMMEDIATE);
+    private static final OperandInfo IMM = OperandInfo.of(Kind.IMMEDIATE).signed(12);
     private static final OperandInfo SYMBOL = OperandInfo.of(Kind.SYMBOL);
     private static final OperandInfo BLOCK = OperandInfo.of(Kind.BLOCK);
 
@@ -108,16 +108,21 @@ final class RISCVInstructions {
         add(name, name, Format.IMMEDIATE, bits(opcode, funct3, funct7), Set.of(), rd, base, IMM);
     }
 
+    private void shift(String name, int width, int opcode, int funct3, int funct7) {
+        add(name, name, Format.IMMEDIATE, bits(opcode, funct3, funct7), Set.of(), rd, rs, IMM.within(0, width - 1));
+    }
+
     private void arithmetic(String w, int op, int opImm, RISCVSubtarget subtarget) {
+        int width = w.isEmpty() ? subtarget.xlen() : Integer.SIZE;
         rType("add" + w, op, 0, 0);
         rType("sub" + w, op, 0, ALTERNATE);
         rType("sll" + w, op, 1, 0);
         rType("srl" + w, op, 5, 0);
         rType("sra" + w, op, 5, ALTERNATE);
         iType("addi" + w, opImm, 0, 0);
-        iType("slli" + w, opImm, 1, 0);
-        iType("srli" + w, opImm, 5, 0);
-        iType("srai" + w, opImm, 5, ALTERNATE);
+        shift("slli" + w, width, opImm, 1, 0);
+        shift("srli" + w, width, opImm, 5, 0);
+        shift("srai" + w, width, opImm, 5, ALTERNATE);
         if (subtarget.multiply()) {
             rType("mul" + w, op, 0, 1);
             rType("div" + w, op, 4, 1);
@@ -142,8 +147,8 @@ final class RISCVInstructions {
             rType("mulh", OP, 1, 1);
             rType("mulhu", OP, 3, 1);
         }
-        add("lui", "lui", Format.UPPER, OP_LUI, Set.of(), rd, IMM);
-        add("li", "li", Format.CONSTANT, 0, Set.of(REMATERIALIZABLE), rd, IMM);
+        add("lui", "lui", Format.UPPER, OP_LUI, Set.of(), rd, IMM.within(0, 0xFFFFF));
+        add("li", "li", Format.CONSTANT, 0, Set.of(REMATERIALIZABLE), rd, IMM.signed(subtarget.xlen()));
         add("addi.frame", "addi", Format.IMMEDIATE, OP_IMM, Set.of(REMATERIALIZABLE), rd, base, IMM);
     }
 
@@ -206,6 +211,7 @@ final class RISCVInstructions {
         add("fence", "fence\trw, rw", Format.FIXED, 0x0330000F, effects);
         add("pause", ".insn\t0x0100000f", Format.FIXED, 0x0100000F, effects);
         add("frrm", "frrm", Format.REGISTERS, 0x00202073, effects, rd);
+        add("fsrm", "fsrm", Format.REGISTERS, 0x00201073, effects, rd, rs);
         for (LLT type : subtarget.atomics() ? subtarget.integers() : List.<LLT>of()) {
             String w = "." + width(type.bytes());
             int ordered = bits(OP_ATOMIC, type == LLT.S32 ? 2 : 3, 3);

@@ -1,9 +1,14 @@
 package dev.jisel.riscv;
 
 import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.OperandInfo;
+import dev.jisel.mir.Operation;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The row of an instruction: operands, effects, assembly text and encoding. */
 final class RISCVRow extends InstrDesc {
@@ -50,5 +55,22 @@ final class RISCVRow extends InstrDesc {
         this.suffix = comma < 0 ? "" : text.substring(comma);
         this.format = format;
         this.bits = bits;
+    }
+
+    @Override
+    public @Nullable String fault(Operation instr) {
+        for (int i = 0; i < instr.operandCount(); i++) {
+            if (instr.operand(i) instanceof MachineOperand.Absent) {
+                return "operand " + i + " must be a register or a stack object";
+            }
+            RegisterClass wanted = operand(i, instr.defCount()).registerClass();
+            if (wanted != null
+                    && instr.operand(i) instanceof PhysReg register
+                    && RISCVRegisters.isFloat(register)
+                            != RISCVRegisters.isFloat(wanted.registers().get(0))) {
+                return "operand " + i + " must be in class " + wanted;
+            }
+        }
+        return null;
     }
 }

@@ -82,6 +82,10 @@ record RISCVTargetLowering(
         LLT pointer = subtarget.pointer();
         return switch (name) {
             case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
+            case "llvm.set.rounding" ->
+                subtarget.flen() == 0
+                        ? null
+                        : Intrinsic.effect(List.of(LLT.S32), (builder, given) -> writeRounding(builder, given[0]));
             case "llvm.riscv.pause" -> Intrinsic.effect(List.of(), (builder, given) -> builder.emit(rows.get("pause")));
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
                 Intrinsic.effect(
@@ -106,10 +110,32 @@ record RISCVTargetLowering(
             return builder.constant(LLT.S32, 1);
         }
         VReg mode = builder.resize(Opcode.G_TRUNC, LLT.S32, builder.compute(rows.get("frrm"), subtarget.word()));
+        return otherNumbering(builder, mode);
+    }
+
+    /** The table is its own inverse. */
+    private void writeRounding(CodeBuilder builder, VReg mode) {
+        builder.emit(
+                rows.get("fsrm"),
+                RISCVRegisters.ZERO,
+                builder.resize(Opcode.G_ZEXT, subtarget.word(), otherNumbering(builder, mode)));
+    }
+
+    private static VReg otherNumbering(CodeBuilder builder, VReg mode) {
         return builder.binary(
                 Opcode.G_AND,
                 builder.binary(Opcode.G_LSHR, builder.constant(LLT.S32, 0x42301), builder.shl(mode, 2)),
                 7);
+    }
+
+    @Override
+    public @Nullable PhysReg reservedRegister(String name) {
+        return switch (name) {
+            case "sp", "x2" -> RISCVRegisters.SP;
+            case "fp", "s0", "x8" -> RISCVRegisters.FP;
+            case "zero", "x0", "gp", "x3", "tp", "x4" -> register(name);
+            default -> null;
+        };
     }
 
     @Override

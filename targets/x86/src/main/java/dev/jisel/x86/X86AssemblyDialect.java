@@ -115,4 +115,13 @@ record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
     private String prefixed(String register) {
         return intel ? register : "%" + register;
     }
+
+    @Override
+    public @Nullable PhysReg reservedRegister(String name) {
+        return switch (name) {
+            case "rsp", "esp" -> X86Registers.RSP;
+            case "rbp", "ebp" -> X86Registers.RBP;
+            default -> null;
+        };
+    }
 }

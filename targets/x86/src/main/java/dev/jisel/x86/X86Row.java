@@ -4,8 +4,13 @@ import static dev.jisel.mir.OperandInfo.Kind.*;
 import static dev.jisel.x86.X86Registers.*;
 
 import dev.jisel.mir.InstrDesc;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.OperandInfo;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.SymbolRef;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -71,6 +76,9 @@ final class X86Row extends InstrDesc {
         }
     }
 
+    private static final OperandInfo SCALE = OperandInfo.of(IMMEDIATE).within(1, 8);
+    private static final OperandInfo DISPLACEMENT =
+            OperandInfo.of(IMMEDIATE_OR_SYMBOL).signed(32);
     private static final List<X86Row> ROWS = new ArrayList<>();
 
     static final Field MEMORY = new Field(Role.MEMORY, 64, OperandInfo.of(ADDRESS, GR64));
@@ -78,7 +86,8 @@ final class X86Row extends InstrDesc {
     static final Field TIED_XMM =
             new Field(Role.HIDDEN, 128, OperandInfo.use(VR128).tied(0));
     static final Field CL = new Field(Role.IMPLIED, 8, OperandInfo.use(GR64).in(RCX));
-    static final Field CC = new Field(Role.CONDITION, 0, OperandInfo.of(IMMEDIATE));
+    static final Field CC =
+            new Field(Role.CONDITION, 0, OperandInfo.of(IMMEDIATE).within(0, 15));
 
     /** The text in front of the operands; an indirect branch has its star at the end. */
     final String mnemonic;
@@ -172,13 +181,57 @@ final class X86Row extends InstrDesc {
         return Objects.requireNonNull(memoryForm);
     }
 
+    @Override
+    public @Nullable String fault(Operation instr) {
+        int index = instr.defCount() - defCount();
+        for (Field field : fields) {
+            MachineOperand operand = index < 0 ? MachineOperand.Absent.NO_REGISTER : instr.operand(index);
+            RegisterClass wanted = field.info.registerClass();
+            String fault = field.role == Role.MEMORY
+                    ? addressFault(instr, index)
+                    : operand instanceof PhysReg register
+                                    && wanted != null
+                                    && !wanted.contains(register)
+                                    && (register != X86Registers.RSP || wanted != GR64)
+                            ? "operand " + index + " must be in class " + wanted
+                            : operand instanceof MachineOperand.Imm number
+                                            && code.wide()
+                                            && field.bits == 32
+                                            && number.value() > Integer.MAX_VALUE
+                                    ? "the immediate is sign-extended from 32 bits"
+                                    : null;
+            if (fault != null) {
+                return fault;
+            }
+            index += field.role == Role.MEMORY ? 4 : 1;
+        }
+        return null;
+    }
+
+    private static @Nullable String addressFault(Operation instr, int at) {
+        MachineOperand base = instr.operand(at);
+        MachineOperand index = instr.operand(at + 2);
+        if (Long.bitCount(instr.imm(at + 1)) != 1) {
+            return "the scale must be 1, 2, 4 or 8";
+        }
+        if ((base == X86Registers.RIP) != (instr.operand(at + 3) instanceof SymbolRef)
+                || (base == X86Registers.RIP && !(index instanceof MachineOperand.Absent))) {
+            return "a symbol must be relative to $rip, and nothing else can be";
+        }
+        if (index instanceof StackObject || (index instanceof PhysReg scaled && !GR64.contains(scaled))) {
+            return "the index must be a general register other than $rsp";
+        }
+        return base instanceof PhysReg register && X86Registers.ST.contains(register)
+                ? "the base must be a general register"
+                : null;
+    }
+
     private static List<OperandInfo> operands(Field... fields) {
         List<OperandInfo> operands = new ArrayList<>();
         for (Field field : fields) {
             operands.add(field.info);
             if (field.role == Role.MEMORY) {
-                Collections.addAll(
-                        operands, OperandInfo.of(IMMEDIATE), field.info, OperandInfo.of(IMMEDIATE_OR_SYMBOL));
+                Collections.addAll(operands, SCALE, field.info, DISPLACEMENT);
             }
         }
         return operands;
@@ -210,7 +263,10 @@ final class X86Row extends InstrDesc {
         return new Field(Role.HIDDEN, 64, OperandInfo.use(GR64).in(register));
     }
 
+    /** An immediate that fills its field, as a signed or an unsigned number. */
     static Field immediate(int bits) {
-        return new Field(Role.IMMEDIATE, bits, OperandInfo.of(IMMEDIATE));
+        OperandInfo any = OperandInfo.of(IMMEDIATE);
+        return new Field(
+                Role.IMMEDIATE, bits, bits == 64 ? any.signed(bits) : any.within(-1L << (bits - 1), (1L << bits) - 1));
     }
 }
