@@ -3,7 +3,6 @@ package dev.jisel.calllowering;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
 import dev.jisel.ir.DataLayout;
-import dev.jisel.ir.InputError;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.VectorType;
@@ -11,11 +10,9 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
 import java.util.List;
-import java.util.Locale;
 
 /** A scalar or a vector that crosses a call, and its offset in the aggregate that it belongs to. */
 public record ArgValue(LLT type, long offset, ArgFlags flags) {
-    private static final Flag[] REFUSED = {Flag.INALLOCA, Flag.PREALLOCATED};
 
     /** Appends the values that an argument or a result of this type consists of. */
     public static void split(
@@ -38,11 +35,7 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         if (attributes.flags() == 0 && !variadic) {
             return ArgFlags.PLAIN;
         }
-        for (Flag flag : REFUSED) {
-            if (attributes.has(flag)) {
-                throw new InputError("the attribute '" + flag.name().toLowerCase(Locale.ROOT) + "' is not supported");
-            }
-        }
+
         ArgFlags.ByValue byval = null;
         Type pointee = attributes.pointeeType();
         if (attributes.has(Flag.BYVAL) && pointee != null) {

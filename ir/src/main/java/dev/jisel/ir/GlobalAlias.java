@@ -1,5 +1,7 @@
 package dev.jisel.ir;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,24 @@ public final class GlobalAlias extends GlobalValue {
 
     public void setTarget(Constant target) {
         this.target = target;
+    }
+
+    /** What the target names, through any casts and offsets: a global, unless the alias is malformed. */
+    public Value base() {
+        Value base = target();
+        while (base instanceof Constant.Expression expression) {
+            base = expression.operation().operand(0);
+        }
+        return base;
+    }
+
+    /** This alias and those that it leads through, in order. */
+    public List<GlobalAlias> chain() {
+        List<GlobalAlias> chain = new ArrayList<>(2);
+        for (Value link = this; link instanceof GlobalAlias alias; link = alias.base()) {
+            chain.add(alias);
+        }
+        return chain;
     }
 
     @Override

@@ -6,20 +6,15 @@ public enum ModuleFlag {
     CF_PROTECTION_RETURN("cf-protection-return"),
     /** From 0 to 4: tiny, small, kernel, medium, large. */
     CODE_MODEL("Code Model"),
-    DIRECT_ACCESS_EXTERNAL_DATA("direct-access-external-data"),
-    FRAME_POINTER("frame-pointer"),
-    FUNCTION_RETURN_THUNK_EXTERN("function_return_thunk_extern"),
     INDIRECT_BRANCH_CS_PREFIX("indirect_branch_cs_prefix"),
     LARGE_DATA_THRESHOLD("Large Data Threshold"),
     PIE_LEVEL("PIE Level"),
     RT_LIB_USE_GOT("RtLibUseGOT"),
-    SMALL_DATA_LIMIT("SmallDataLimit"),
     STACK_PROTECTOR_GUARD("stack-protector-guard"),
     STACK_PROTECTOR_GUARD_OFFSET("stack-protector-guard-offset"),
     STACK_PROTECTOR_GUARD_REG("stack-protector-guard-reg"),
     STACK_PROTECTOR_GUARD_SYMBOL("stack-protector-guard-symbol"),
-    TARGET_ABI("target-abi"),
-    UWTABLE("uwtable");
+    TARGET_ABI("target-abi");
 
     private final String spelling;
 

@@ -63,17 +63,14 @@ public record Symbol(String name, Reach reach) {
 
     /** Whether a symbol stands for an ifunc, which the loader resolves, or for large data. */
     private static boolean needsTable(GlobalValue global) {
-        Value target = global;
-        while (true) {
-            if (target instanceof GlobalAlias alias && !alias.isIfunc()) {
-                target = alias.target();
-            } else if (target instanceof Constant.Expression expression) {
-                target = expression.operation().operand(0);
-            } else {
-                return target instanceof GlobalAlias
-                        || (target instanceof GlobalVariable variable && "large".equals(variable.codeModel()));
+        Value base = global;
+        for (GlobalAlias link : global instanceof GlobalAlias alias ? alias.chain() : List.<GlobalAlias>of()) {
+            if (link.isIfunc()) {
+                return true;
             }
+            base = link.base();
         }
+        return base instanceof GlobalVariable variable && "large".equals(variable.codeModel());
     }
 
     /** The label of a block whose address is taken. */

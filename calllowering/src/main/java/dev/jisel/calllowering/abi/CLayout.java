@@ -142,6 +142,12 @@ public record CLayout(
         return leaves;
     }
 
+    /** Whether a type takes room, but has no member with a name in it. */
+    public boolean isOnlyPadding(CType type) {
+        return size(type) > 0
+                && leaves(type).stream().noneMatch(leaf -> leaf.member().named());
+    }
+
     private void collect(Member member, long bitOffset, List<Field> leaves) {
         if (member.type() instanceof Scalar && member.type() != Scalar.VOID && member.width() != 0) {
             leaves.add(new Field(member, bitOffset));

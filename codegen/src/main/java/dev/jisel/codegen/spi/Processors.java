@@ -4,6 +4,7 @@ import dev.jisel.codegen.internal.NearNames;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.ir.Support;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,13 +20,6 @@ import java.util.TreeSet;
 public abstract class Processors {
     /** As a processor, the one that the compiler runs on. */
     public static final String NATIVE = "native";
-
-    /** What the target does about a feature that is turned on. */
-    public enum Support {
-        HONOURED,
-        HARMLESS,
-        REFUSED
-    }
 
     /** A feature, why it is supported as it is, and those that it turns on too. */
     public record Feature(String name, Support support, String reason, List<String> implied) {}

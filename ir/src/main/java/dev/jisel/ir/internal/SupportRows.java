@@ -61,10 +61,7 @@ final class SupportRows {
                         + "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, nofree, norecurse, "
                         + "noreturn, nosync, readnone, readonly, speculatable, vscale_range, willreturn, writeonly",
                 "They promise something that only an optimizer uses.");
-        harmless(
-                FUNCTION,
-                "convergent, noduplicate",
-                "No call is duplicated, or moved to another place in the control flow.");
+        harmless(FUNCTION, "convergent, noduplicate", "No call is duplicated, and no target runs threads in lockstep.");
         harmless(FUNCTION, "null_pointer_is_valid", "Nothing is assumed about address 0.");
         harmless(FUNCTION, "denormal_fpenv", "It permits assumptions about denormals, and none is made.");
         harmless(FUNCTION, "strictfp", "The constrained intrinsics keep their order in any function.");
@@ -300,6 +297,7 @@ final class SupportRows {
                 "stack-protector-guard=global|tls, stack-protector-guard-offset, stack-protector-guard-reg=fs|gs|tp, stack-protector-guard-symbol",
                 "The guard is read from there.");
 
+        refused(MODULE_FLAG, "Objective-C Image Info Section", "It asks for a section that jisel does not write.");
         refused(MODULE_FLAG, "override-stack-alignment", "It changes the alignment of the stack.");
         refused(MODULE_FLAG, "kcfi, kcfi-arity, kcfi-hash, kcfi-offset", "It asks for type checks on indirect calls.");
     }
@@ -373,15 +371,15 @@ final class SupportRows {
     }
 
     private void add(Subject subject, Support support, String names, String reason) {
-        for (String item : names.split(",", -1)) {
-            int start = item.startsWith(" ") ? 1 : 0;
+        for (String word : names.split(",", -1)) {
+            String item = word.trim();
             int equals = item.indexOf('=');
             if (equals < 0) {
-                rows.add(new SupportTable.Row(subject, item.substring(start), null, support, reason));
+                rows.add(new SupportTable.Row(subject, item, null, support, reason));
                 continue;
             }
             for (String value : item.substring(equals + 1).split("\\|", -1)) {
-                rows.add(new SupportTable.Row(subject, item.substring(start, equals), value, support, reason));
+                rows.add(new SupportTable.Row(subject, item.substring(0, equals), value, support, reason));
             }
         }
     }

@@ -1,8 +1,8 @@
 package dev.jisel.riscv;
 
-import static dev.jisel.codegen.spi.Processors.Support.HARMLESS;
-import static dev.jisel.codegen.spi.Processors.Support.HONOURED;
-import static dev.jisel.codegen.spi.Processors.Support.REFUSED;
+import static dev.jisel.ir.Support.HARMLESS;
+import static dev.jisel.ir.Support.HONOURED;
+import static dev.jisel.ir.Support.REFUSED;
 
 import dev.jisel.codegen.spi.Processors;
 import dev.jisel.codegen.spi.TargetOptions;

@@ -139,7 +139,8 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
 
     private @Nullable String differenceOfClang(CType type) {
         List<CLayout.Field> leaves = layout.leaves(type);
-        if (leaves.stream().filter(leaf -> leaf.member().named()).count() <= 2 && type.contains(this::isOnlyPadding)) {
+        if (leaves.stream().filter(leaf -> leaf.member().named()).count() <= 2
+                && type.contains(layout::isOnlyPadding)) {
             return "clang ignores a struct or a union that holds only padding";
         }
         if (leaves.size() > 2) {
@@ -156,11 +157,6 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
                                         + 8 * layout.size(leaves.get(0).type())
                 ? "clang misplaces a float that lies in the storage unit of the bit-field before it"
                 : null;
-    }
-
-    private boolean isOnlyPadding(CType type) {
-        return layout.size(type) > 0
-                && layout.leaves(type).stream().noneMatch(leaf -> leaf.member().named());
     }
 
     @Override

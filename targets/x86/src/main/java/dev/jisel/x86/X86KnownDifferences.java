@@ -26,8 +26,7 @@ record X86KnownDifferences(CLayout layout, CType type) {
 
     @Nullable
     String ofGcc() {
-        if (layout.size(type) > 0
-                && layout.leaves(type).stream().noneMatch(leaf -> leaf.member().named())) {
+        if (layout.isOnlyPadding(type)) {
             return "gcc gives no stack space to a struct that holds only padding";
         }
         if (!isSmall()) {

@@ -1,16 +1,14 @@
 package dev.jisel.codegen.internal.emit;
 
 import dev.jisel.codegen.spi.ModuleConventions;
-import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
-import dev.jisel.ir.StructType;
-import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.VectorType;
+import dev.jisel.ir.internal.ElementWalk;
 import dev.jisel.mc.internal.Relocatable;
 import dev.jisel.mc.internal.Streamer;
 import dev.jisel.mir.Symbol;
@@ -104,21 +102,15 @@ record Address(@Nullable String plus, @Nullable String minus, long offset, boole
     }
 
     private static long offset(Instruction address, DataLayout layout) {
-        Type walked = address.detail(Instruction.Indexing.class).sourceType();
+        ElementWalk walk = new ElementWalk(address, layout);
         long offset = 0;
         for (int i = 1; i < address.operandCount(); i++) {
             Address index = of(address.operand(i), layout);
             if (!index.isNumber()) {
                 refuse();
             }
-            if (i > 1 && walked instanceof StructType struct) {
-                offset += layout.layout(struct).offset((int) index.offset);
-                walked = struct.members().get((int) index.offset);
-            } else {
-                walked = i == 1 ? walked : walked instanceof ArrayType array ? array.element() : walked.scalar();
-                offset += index.offset * layout.allocSize(walked);
-            }
+            offset += index.offset * walk.stride(i);
         }
-        return offset;
+        return offset + walk.memberOffset();
     }
 }

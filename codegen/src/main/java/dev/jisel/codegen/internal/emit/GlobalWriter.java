@@ -209,17 +209,14 @@ final class GlobalWriter {
         boolean ifunc = false;
         Value target = alias;
         // An alias of an ifunc is an ifunc with the same resolver.
-        while (target instanceof GlobalAlias link && !(link.isIfunc() && (ifunc || offset != 0))) {
-            ifunc |= link.isIfunc();
+        for (GlobalAlias link : alias.chain()) {
             Address step = Address.of(link.target(), layout);
-            if (step.minus() != null) {
+            if (step.minus() != null || (link.isIfunc() && (ifunc || offset != 0))) {
                 break;
             }
+            ifunc |= link.isIfunc();
             offset += step.offset();
-            target = link.target();
-            while (target instanceof Constant.Expression expression) {
-                target = expression.operation().operand(0);
-            }
+            target = link.base();
         }
         if (!(target instanceof GlobalValue base)
                 || base instanceof GlobalAlias
