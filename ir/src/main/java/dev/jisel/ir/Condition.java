@@ -94,6 +94,18 @@ public enum Condition {
         return isSigned() ? ALL[ordinal() - 4] : this;
     }
 
+    /** Whether a condition on integers holds, given the sign of their comparison as signed or unsigned numbers. */
+    public boolean holdsFor(int order) {
+        return switch (unsigned()) {
+            case EQ -> order == 0;
+            case NE -> order != 0;
+            case UGT -> order > 0;
+            case UGE -> order >= 0;
+            case ULT -> order < 0;
+            default -> order <= 0;
+        };
+    }
+
     @Override
     public String toString() {
         return name().substring(isFloat() ? 2 : 0).toLowerCase(Locale.ROOT);

@@ -1,5 +1,6 @@
 package dev.jisel.ir;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,24 @@ public record IRModule(
     public boolean has(ModuleFlag flag) {
         String value = get(flag);
         return value != null && !value.equals("0");
+    }
+
+    /** The same module without a flag. */
+    public IRModule without(ModuleFlag flag) {
+        Map<String, String> rest = new LinkedHashMap<>(flags);
+        rest.remove(flag.toString());
+        return new IRModule(
+                sourceFileName,
+                triple,
+                dataLayout,
+                variables,
+                functions,
+                aliases,
+                rest,
+                assembly,
+                debugInfoPosition,
+                dependentLibraries,
+                warnings);
     }
 
     /** The same module for another target. */

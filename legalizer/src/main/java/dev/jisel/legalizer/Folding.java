@@ -200,15 +200,7 @@ final class Folding {
         int order = condition.isSigned()
                 ? Bits.signed(left, bits).compareTo(Bits.signed(right, bits))
                 : left.compareTo(right);
-        boolean holds = switch (condition.unsigned()) {
-            case EQ -> order == 0;
-            case NE -> order != 0;
-            case UGT -> order > 0;
-            case UGE -> order >= 0;
-            case ULT -> order < 0;
-            default -> order <= 0;
-        };
-        return b.constant(instr.reg(0).type(), holds ? 1 : 0);
+        return b.constant(instr.reg(0).type(), condition.holdsFor(order) ? 1 : 0);
     }
 
     /**

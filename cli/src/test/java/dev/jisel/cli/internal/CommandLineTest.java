@@ -74,7 +74,7 @@ class CommandLineTest {
     void describesItself() {
         assertThat(Run.of("", "--version").out()).matches("jisel \\d\\S*\n");
         assertThat(Run.of("", "targets").out()).contains("x86_64");
-        assertThat(Run.of("", "compile --help").out()).contains("-stop-after=STAGE");
+        assertThat(Run.of("", "compile --help").out()).contains("-stop-after=PASS");
         for (Command command : Command.values()) {
             assertThat(Run.of("", "--help").out()).contains("jisel " + command);
             assertThat(Run.of("", command + " --help").out())

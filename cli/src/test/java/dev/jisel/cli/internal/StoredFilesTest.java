@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -31,6 +32,17 @@ class StoredFilesTest {
             assertThat(run(file.getFileName().toString().split("\\.", 2)[0], work))
                     .contains("stored");
         }
+    }
+
+    @Test
+    void codeWithoutMarkersClaimsNoProtection() throws IOException {
+        String flagged = Files.readString(Path.of("src/test/resources/stored/0.1.0/x86_64.prologepilog.mir"))
+                .replaceFirst(
+                        "--- \\|\n",
+                        "$0  !llvm.module.flags = !{!9}\n  !9 = !{i32 8, !\"cf-protection-branch\", i32 1}\n");
+        assertThat(Run.compile(flagged, "-O2")).doesNotContain(".note.gnu.property");
+        assertThat(Run.compile(flagged.replace("MIR version 1", "MIR version 2"), "-O2"))
+                .contains(".note.gnu.property");
     }
 
     private static String run(String architecture, Workspace work) {

@@ -224,15 +224,7 @@ final class ConstantQueries {
         int order = condition.isSigned()
                 ? Long.compare(left.value(), right.value())
                 : Long.compareUnsigned(left.value(), right.value());
-        boolean holds = switch (condition.unsigned()) {
-            case EQ -> order == 0;
-            case NE -> order != 0;
-            case UGT -> order > 0;
-            case UGE -> order >= 0;
-            case ULT -> order < 0;
-            default -> order <= 0;
-        };
-        return integer(IntType.I1, holds ? 1 : 0);
+        return integer(IntType.I1, condition.holdsFor(order) ? 1 : 0);
     }
 
     private static boolean isManifest(Value value) {

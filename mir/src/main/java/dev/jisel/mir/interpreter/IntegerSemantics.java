@@ -128,14 +128,7 @@ final class IntegerSemantics {
 
     static boolean compare(Condition condition, int bits, BigInteger x, BigInteger y) {
         int order = condition.isSigned() ? signed(x, bits).compareTo(signed(y, bits)) : x.compareTo(y);
-        return switch (condition.unsigned()) {
-            case EQ -> order == 0;
-            case NE -> order != 0;
-            case UGT -> order > 0;
-            case UGE -> order >= 0;
-            case ULT -> order < 0;
-            default -> order <= 0;
-        };
+        return condition.holdsFor(order);
     }
 
     /** Reads a boolean, which is 0 or 1 whatever its width. */

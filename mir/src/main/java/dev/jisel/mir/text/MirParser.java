@@ -4,6 +4,7 @@ import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.Source;
 import dev.jisel.mir.MachineDescription;
@@ -50,7 +51,12 @@ public final class MirParser {
         }
         byte[] text = Arrays.copyOf(source.bytes(), in.position());
         Arrays.fill(text, 0, start, (byte) ' ');
-        this.module = IRParser.parse(new Source(source.name(), text));
+        IRModule parsed = IRParser.parse(new Source(source.name(), text));
+        // Code of version 1 has no markers, so its object must not claim protected control flow.
+        this.module = version == 1
+                ? parsed.without(ModuleFlag.CF_PROTECTION_BRANCH).without(ModuleFlag.CF_PROTECTION_RETURN)
+                : parsed;
+
         endDocument(in);
         this.documentsStart = in.position();
     }
