@@ -12,6 +12,7 @@
 
   <modules>
     <module>ir</module>
+    <module>interp</module>
     <module>mir</module>
     <module>calllowering</module>
     <module>irtranslator</module>

@@ -18,6 +18,7 @@ class ArchitectureTest {
     /** A module may use only those before it. */
     private static final List<String> SHARED = List.of(
             "ir",
+            "interp",
             "mir",
             "calllowering",
             "irtranslator",
