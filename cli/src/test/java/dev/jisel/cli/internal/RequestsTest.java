@@ -127,4 +127,14 @@ class RequestsTest {
         assertThat(compile(mir.replace("COPY $rdx", "COPY $xmm0"), "-O2").err())
                 .contains("no register class holds both");
     }
+
+    @Test
+    void aRegisterThatIsNeverAllocatedOutlivesACall() {
+        String ir =
+                "declare void @g() define i64 @f(i64 %a) { call void @llvm.write_register.i64(metadata !0, i64 %a) call void @g() %v = call i64 @llvm.read_register.i64(metadata !0) ret i64 %v } !0 = !{!\"gp\"}";
+        String command = "compile -mtriple=riscv64 -verify-machineinstrs -";
+        assertThat(Run.of(ir, command).out()).containsSubsequence("gp, a0", "call", "a0, gp");
+        assertThat(Run.of(ir.replace("gp", "a5"), command).err())
+                .contains("the register 'a5' is unknown, or may hold other values");
+    }
 }

@@ -141,7 +141,7 @@ final class Pipeline {
                     "@" + Names.quoted(function.symbol().name()) + " is already past " + passes.nameBefore(stop));
         }
         verify(function);
-        PhysicalCopies.run(function, machine);
+        PhysicalRegisters.run(function, machine);
         return runFrom(place, function);
     }
 

@@ -42,7 +42,7 @@ final class SupportRows {
     }
 
     private void functionAttributes() {
-        honoured(FUNCTION, "alignstack", "The function realigns its stack.");
+        honoured(FUNCTION, "alignstack", "The function realigns its stack, if the target has an aligned one.");
         honoured(FUNCTION, "align", "It aligns the entry.");
         honoured(FUNCTION, "noredzone", "Nothing is kept below the stack pointer.");
         honoured(FUNCTION, "ssp, sspreq, sspstrong", "The frame gets a guard that is checked on return.");
@@ -77,10 +77,7 @@ final class SupportRows {
                         + "sanitize_type, skipprofile",
                 "They steer instrumentation that is added before code generation.");
         honoured(FUNCTION, "noimplicitfloat", "Copies, fills and integers stay out of floating-point registers.");
-        honoured(
-                FUNCTION,
-                "fn_ret_thunk_extern",
-                "On x86-64 a return jumps to `__x86_return_thunk`. Other targets refuse it.");
+        honoured(FUNCTION, "fn_ret_thunk_extern", "A return jumps to the thunk, or the target refuses it.");
         refused(FUNCTION, "naked", "It asks for a function without prologue and epilogue.");
         refused(FUNCTION, "safestack, shadowcallstack", "It asks for a second stack.");
         refused(FUNCTION, "sanitize_memtag", "It asks for tags on stack objects.");
@@ -98,11 +95,11 @@ final class SupportRows {
         honoured(VALUE, "align, alignstack", "They align a `byval` copy, and the accesses of an intrinsic.");
         honoured(PARAMETER, "byval, sret", "The convention places the copy or the pointer.");
         honoured(PARAMETER, "elementtype", "It gives the type of an indirect operand of inline assembly.");
-        honoured(VALUE, "inreg", "On x86-64 it changes nothing, as with llc. Other targets refuse it.");
+        honoured(VALUE, "inreg", "It changes nothing, as with llc, or the convention refuses it.");
         honoured(
                 PARAMETER,
                 "nest, swiftasync, swifterror, swiftself",
-                "On x86-64 the value gets a register of its own. Other targets refuse it.");
+                "The value gets a register of its own, or the convention refuses it.");
         refused(PARAMETER, "inalloca, preallocated", "It belongs to 32-bit Windows.");
         harmless(VALUE, "noext", "No extension is the default.");
         harmless(PARAMETER, "byref, immarg", "The argument is passed like any other.");
@@ -123,11 +120,14 @@ final class SupportRows {
                 STRING,
                 "frame-pointer=all|non-leaf|non-leaf-no-reserve|none|reserved",
                 "The function keeps a frame pointer where it is asked to.");
-        honoured(STRING, "stackrealign", "The function realigns its stack.");
+        honoured(STRING, "stackrealign", "The function realigns its stack, if the target has an aligned one.");
         honoured(STRING, "probe-stack, stack-probe-size", "Each page of a frame is touched in turn, by inline code.");
         honoured(STRING, "disable-tail-calls", "Only `musttail` makes a tail call.");
         honoured(STRING, "no-jump-tables=|true|false", "A switch becomes a tree of comparisons.");
-        honoured(STRING, "interrupt, signal", "On RISC-V and AVR the function is an interrupt handler.");
+        honoured(
+                STRING,
+                "interrupt, signal",
+                "The function is an interrupt handler, where LLVM gives the attribute that meaning.");
         harmless(STRING, "stack-protector-buffer-size", "Under `ssp`, an array of any size gets a guard.");
         honoured(STRING, "warn-stack-size=#", "A larger frame gives a warning.");
         harmless(
@@ -168,14 +168,11 @@ final class SupportRows {
                         + "function-instrument=xray-never, xray-ignore-loops, xray-log-args, xray-skip-entry, "
                         + "xray-skip-exit, no-frame-pointer-elim=false",
                 "They ask for nothing, or only refine what another attribute asks for.");
-        honoured(
-                STRING,
-                "use-soft-float",
-                "On x86-64 it turns on the feature `soft-float`. It means nothing elsewhere.");
+        honoured(STRING, "use-soft-float", "It turns on the feature `soft-float`, where the target has one.");
         honoured(
                 STRING,
                 "zero-call-used-regs=skip|used-gpr-arg|used-gpr|used-arg|used|all-gpr-arg|all-gpr|all-arg|all",
-                "On x86-64 those registers are cleared on the way out. Other targets refuse it.");
+                "Those registers are cleared on the way out, or the target refuses it.");
         refused(STRING, "no_caller_saved_registers", "It asks that all registers be preserved.");
         refused(STRING, "split-stack", "It asks for a stack that grows in segments.");
         refused(

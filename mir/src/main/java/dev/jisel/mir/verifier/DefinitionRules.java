@@ -1,11 +1,8 @@
 package dev.jisel.mir.verifier;
 
-import dev.jisel.mir.ClobberSet;
-import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.VReg;
 import dev.jisel.mir.analysis.Analyses;
 import dev.jisel.mir.analysis.MachineDominators;
@@ -45,42 +42,11 @@ final class DefinitionRules {
                 }
             }
         }
-        for (int file = 0; file < subject.target.registers().fileCount(); file++) {
-            checkPhysicalReads(file);
-        }
+
         for (int id = 0; id < uses.length; id++) {
             VReg register = function.vreg(id);
             if (register.useCount() != uses[id]) {
                 throw subject.fault(register + " has a use count of " + register.useCount() + ", not " + uses[id]);
-            }
-        }
-    }
-
-    /** A physical register keeps its value neither across a call that clobbers it, nor from one block to the next. */
-    private void checkPhysicalReads(int file) {
-        ClobberSet plain = ClobberSet.ofC(subject.target.registers());
-        long allocatable = subject.allocatable.units(file)
-                & ~subject.target.registers().framePointer().unitsIn(file);
-        for (MachineBasicBlock block : function.blocks()) {
-            boolean entered = block == function.entry()
-                    || (block.predecessors().size() == 1
-                            && block.predecessors().get(0).unwindSuccessor() == block);
-            long empty = entered ? 0 : allocatable;
-            long clobbered = 0;
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                // A function may return a register that it has never set.
-                long forbidden = instr.is(InstrDesc.Trait.RETURN) ? empty & clobbered : empty;
-                for (int i = instr.defCount(); i < instr.operandCount(); i++) {
-                    if (instr.operand(i) instanceof PhysReg register && (register.unitsIn(file) & forbidden) != 0) {
-                        throw subject.fault(instr, "it reads " + register + ", which holds no value here");
-                    }
-                }
-                long lost = instr.clobberedUnits(file, plain) & allocatable;
-                clobbered |= lost;
-                empty |= lost;
-                for (int i = 0; i < instr.defCount(); i++) {
-                    empty &= instr.operand(i) instanceof PhysReg register ? ~register.unitsIn(file) : -1;
-                }
             }
         }
     }

@@ -12,8 +12,10 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +25,19 @@ final class OperandRules {
     private final MachineFunction function;
     private final boolean selected;
     private final boolean allocated;
+    /** Registers outside these units, such as the stack pointer, may stand for one of any class. */
+    private final RegisterSet allocatable;
 
     OperandRules(Subject subject) {
         this.subject = subject;
         this.function = subject.function;
         this.selected = subject.has(Property.SELECTED);
         this.allocated = subject.has(Property.NO_VREGS);
+        List<PhysReg> inClasses = new ArrayList<>();
+        for (RegisterClass registerClass : subject.target.registers().classes()) {
+            inClasses.addAll(registerClass.registers());
+        }
+        this.allocatable = RegisterSet.of(inClasses);
     }
 
     @Nullable
@@ -149,10 +158,7 @@ final class OperandRules {
         if (info.fixed() != null && info.fixed() != register) {
             return "must be " + info.fixed();
         }
-        if (info.fixed() == null
-                && wanted != null
-                && subject.allocatable.overlaps(register)
-                && !wanted.contains(register)) {
+        if (info.fixed() == null && wanted != null && allocatable.overlaps(register) && !wanted.contains(register)) {
             return "must be in class " + wanted;
         }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedOpcodeRules {
     private static final int LARGEST_ENTRY = 0xFFFF;
     private static final int LONGEST_PADDING = 1 << 20;
+    private static final int MOST_ARGUMENT_BYTES = 1 << 30;
     private static final int SITE_HEADER = 5;
     private static final int SITE_ENTRY = 4;
 
@@ -35,11 +36,11 @@ final class SharedOpcodeRules {
     @Nullable
     String fault(MachineInstr instr) {
         return switch (instr.opcode()) {
-            case ADJCALLSTACKDOWN, ADJCALLSTACKUP -> outside(instr, 0, 0, Integer.MAX_VALUE);
+            case ADJCALLSTACKDOWN, ADJCALLSTACKUP -> outside(instr, 0, 0, MOST_ARGUMENT_BYTES);
             case NOPS -> outside(instr, 0, 0, LONGEST_PADDING);
             case G_FENCE -> outside(instr, 0, AtomicOrdering.ACQUIRE.ordinal(), AtomicOrdering.SEQ_CST.ordinal());
             case CFI_DEF_CFA, CFI_OFFSET -> outside(instr, 1, Integer.MIN_VALUE, Integer.MAX_VALUE);
-            case COPY, PHI -> subject.has(MachineFunction.Property.BANKED) ? bankFault(instr) : null;
+            case COPY, PHI -> bankFault(instr);
             case EH_CLAUSE -> clauseFault(instr);
             default -> instr.is(InstrDesc.Trait.SITE) ? siteFault(instr) : null;
         };

@@ -6,31 +6,18 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.PhysReg;
-import dev.jisel.mir.RegisterClass;
-import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.text.MirPrinter;
-import java.util.ArrayList;
-import java.util.List;
 
 /** The function that is being verified: where its blocks lie, and how to name a place in it. */
 final class Subject {
     final MachineFunction function;
     final MachineDescription target;
-
-    /** Registers outside these, such as the stack pointer, may stand for one of any class. */
-    final RegisterSet allocatable;
     /** For each block id, one more than the place in the layout; 0 for a block that is not in it. */
     private final int[] places;
 
     Subject(MachineFunction function, MachineDescription target) {
         this.function = function;
         this.target = target;
-        List<PhysReg> inClasses = new ArrayList<>();
-        for (RegisterClass registerClass : target.registers().classes()) {
-            inClasses.addAll(registerClass.registers());
-        }
-        this.allocatable = RegisterSet.of(inClasses);
         this.places = new int[function.blockIdCount()];
         if (function.blocks().isEmpty()) {
             throw fault("it has no blocks");

@@ -78,8 +78,11 @@ final class RISCVRegisters {
         List<PhysReg> registers = new ArrayList<>();
         for (String name : names.split(" ", -1)) {
             int number = first + registers.size();
-            registers.add(
-                    new PhysReg(name, number - first, number, number == 0 || name.equals("tp") ? 0 : 1L << number));
+            registers.add(new PhysReg(
+                    name,
+                    number - first,
+                    number,
+                    number == 0 || name.equals("gp") || name.equals("tp") ? 0 : 1L << number));
         }
         return List.copyOf(registers);
     }
