@@ -24,7 +24,7 @@ final class PhysicalRegisters {
     private static final Set<Opcode> MAY_CALL = EnumSet.range(Opcode.G_MUL, Opcode.G_UMULH);
 
     static {
-        MAY_CALL.addAll(EnumSet.range(Opcode.G_FADD, Opcode.G_FMA));
+        MAY_CALL.addAll(EnumSet.range(Opcode.G_FADD, Opcode.G_UITOFP));
     }
 
     private PhysicalRegisters() {}
@@ -61,23 +61,23 @@ final class PhysicalRegisters {
     private static void checkReads(MachineFunction function, TargetMachine machine, int file) {
         RegisterInfo registers = machine.registers();
         ClobberSet plain = ClobberSet.ofC(registers);
-        long allocatable = 0;
+        long fleeting = plain.clobbered().units(file);
         for (RegisterClass each : registers.classes()) {
-            allocatable |= RegisterSet.of(each.registers()).units(file)
-                    & ~registers.framePointer().unitsIn(file);
+            fleeting |= RegisterSet.of(each.registers()).units(file);
         }
+        fleeting &= ~registers.framePointer().unitsIn(file);
         for (MachineBasicBlock block : function.blocks()) {
             boolean entered = block == function.entry()
                     || (block.predecessors().size() == 1
                             && block.predecessors().get(0).unwindSuccessor() == block);
-            long empty = entered ? 0 : allocatable;
+            long empty = entered ? 0 : fleeting;
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof PhysReg register && (register.unitsIn(file) & empty) != 0) {
                         throw new InputError(instr.position(), register + " holds no value here");
                     }
                 }
-                long lost = MAY_CALL.contains(instr.opcode()) ? allocatable : instr.clobberedUnits(file, plain);
+                long lost = MAY_CALL.contains(instr.opcode()) ? fleeting : instr.clobberedUnits(file, plain);
                 empty |= lost & ~registers.framePointer().unitsIn(file);
                 for (int i = 0; i < instr.defCount(); i++) {
                     empty &= instr.operand(i) instanceof PhysReg register ? ~register.unitsIn(file) : -1;

@@ -79,6 +79,9 @@ final class X86Row extends InstrDesc {
     private static final OperandInfo SCALE = OperandInfo.of(IMMEDIATE).within(1, 8);
     private static final OperandInfo DISPLACEMENT =
             OperandInfo.of(IMMEDIATE_OR_SYMBOL).signed(32);
+    /** With the largest frame, this still fits 32 bits. */
+    private static final OperandInfo.Range IN_FRAME = new OperandInfo.Range(-1 << 25, 1 << 25);
+
     private static final List<X86Row> ROWS = new ArrayList<>();
 
     static final Field MEMORY = new Field(Role.MEMORY, 64, OperandInfo.of(ADDRESS, GR64));
@@ -217,6 +220,9 @@ final class X86Row extends InstrDesc {
         if ((base == X86Registers.RIP) != (instr.operand(at + 3) instanceof SymbolRef)
                 || (base == X86Registers.RIP && !(index instanceof MachineOperand.Absent))) {
             return "a symbol must be relative to $rip, and nothing else can be";
+        }
+        if (base instanceof StackObject && !IN_FRAME.admits(instr.operand(at + 3))) {
+            return "the displacement from a stack object must be " + IN_FRAME;
         }
         if (index instanceof StackObject || (index instanceof PhysReg scaled && !GR64.contains(scaled))) {
             return "the index must be a general register other than $rsp";
