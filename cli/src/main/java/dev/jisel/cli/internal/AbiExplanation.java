@@ -9,7 +9,10 @@ import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallPlan.Assignment;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.calllowering.Location;
+import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.calllowering.abi.CType;
 import dev.jisel.calllowering.abi.Param;
+import dev.jisel.calllowering.abi.Passing;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.calllowering.abi.SignaturePlan;
 import dev.jisel.codegen.Jisel;
@@ -40,16 +43,44 @@ final class AbiExplanation {
         }
         TargetMachine machine = new Jisel(Settings.of(given)).machine();
         String line = given.files().get(0).replaceAll("\\s", " ").stripTrailing();
+        CallConv convention = machine.callLowering().convention(given.value(Flag.CONVENTION, "ccc"));
         Signature<Param> signature;
         try {
             signature = SignatureParser.parse(line);
-        } catch (InputError error) {
-            terminal.error(new Source("signature", line.getBytes(StandardCharsets.UTF_8)), error);
-            return Main.BAD_INPUT;
+        } catch (InputError asIR) {
+            Signature<CType> inC;
+            try {
+                inC = CSignatureParser.parse(line);
+            } catch (InputError asC) {
+                // The reader that came further knows what was meant.
+                terminal.error(
+                        new Source("signature", line.getBytes(StandardCharsets.UTF_8)),
+                        asC.position() > asIR.position() ? asC : asIR);
+                return Main.BAD_INPUT;
+            }
+            terminal.print(explainC(inC, machine, convention));
+            return Main.SUCCESS;
         }
-        terminal.print(new AbiExplanation()
-                .explain(signature, machine, machine.callLowering().convention(given.value(Flag.CONVENTION, "ccc"))));
+        terminal.print(new AbiExplanation().explain(signature, machine, convention));
         return Main.SUCCESS;
+    }
+
+    private static String explainC(Signature<CType> signature, TargetMachine machine, CallConv convention) {
+        CAbi abi = machine.cAbi();
+        if (abi == null || convention != machine.callLowering().conventions().get(0)) {
+            throw new InputError(
+                    abi == null
+                            ? "this target does not classify C types"
+                            : "C types are classified only in C's convention");
+        }
+        Signature<Passing> passing = CExplanation.classify(signature, abi);
+        Signature<Param> ir = CAbi.toIR(passing);
+        return CExplanation.of(
+                        signature,
+                        passing,
+                        SignaturePlan.of(ir, machine.callLowering(), machine.dataLayout()),
+                        abi.layout())
+                + "\nin IR: " + ir + "\n" + new AbiExplanation().explain(ir, machine, convention);
     }
 
     private String explain(Signature<Param> signature, TargetMachine machine, CallConv convention) {

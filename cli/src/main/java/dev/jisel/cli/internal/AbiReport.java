@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.testkit.abi.Mismatch;
-import dev.jisel.testkit.abi.Peer;
+import dev.jisel.testkit.abi.Party;
 import dev.jisel.testkit.abi.Report;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,8 +18,8 @@ import java.util.Locale;
 record AbiReport(
         Report report,
         CompileOptions options,
-        Peer caller,
-        Peer callee,
+        Party caller,
+        Party callee,
         boolean bothWays,
         long seed,
         double seconds,
@@ -50,10 +50,10 @@ record AbiReport(
             String signatures = plural(aside.count(), "signature");
             text.append(
                             switch (aside.cause()) {
-                                case NOT_COMPILED -> aside.peer() + " cannot compile " + signatures;
+                                case NOT_COMPILED -> aside.party() + " cannot compile " + signatures;
                                 case WRONG_AGAINST_ITSELF ->
-                                    aside.peer() + " gets " + signatures + " wrong against itself";
-                                case KNOWN_DIFFERENCE -> "known difference of " + aside.peer() + " in " + signatures;
+                                    aside.party() + " gets " + signatures + " wrong against itself";
+                                case KNOWN_DIFFERENCE -> "known difference of " + aside.party() + " in " + signatures;
                             })
                     .append(", such as " + aside.example() + "\n  " + aside.reason() + "\n");
         }
@@ -96,7 +96,7 @@ record AbiReport(
         for (Report.Aside aside : report.aside()) {
             apart.addObject()
                     .put("cause", word(aside.cause()))
-                    .put("peer", aside.peer().toString())
+                    .put("peer", aside.party().toString())
                     .put("count", aside.count())
                     .put("reason", aside.reason())
                     .put("example", aside.example());
@@ -109,13 +109,14 @@ record AbiReport(
                     .put("kind", word(mismatch.kind()))
                     .put("signature", mismatch.signature().toString())
                     .put("arguments", mismatch.signature().arguments().size())
-                    .put("caller", mismatch.caller().toString())
-                    .put("callee", mismatch.callee().toString())
+                    .put("caller", mismatch.callingParty().toString())
+                    .put("callee", mismatch.calledParty().toString())
                     .put("message", mismatch.message())
                     .put("count", mismatch.count())
                     .put("reproducer", folder)
+                    .put("knownDifference", mismatch.knownDifference())
                     .putObject("placements");
-            mismatch.placements().forEach((peer, place) -> placements.put(peer.toString(), place));
+            mismatch.places().forEach((peer, place) -> placements.put(peer.toString(), place));
         }
         return root.toPrettyString() + "\n";
     }

@@ -2,7 +2,9 @@ package dev.jisel.cli.internal;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
+import dev.jisel.ir.InputError;
 import dev.jisel.testkit.abi.CrossCheck;
+import dev.jisel.testkit.abi.Party;
 import dev.jisel.testkit.abi.Peer;
 import dev.jisel.testkit.abi.Report;
 import dev.jisel.testkit.abi.ToolException;
@@ -10,7 +12,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** {@code jisel abi test}: runs a {@link CrossCheck}, and reports on it. */
 final class AbiTestCommand implements CrossCheck.Progress {
@@ -19,8 +26,8 @@ final class AbiTestCommand implements CrossCheck.Progress {
 
     private final Arguments given;
     private final Terminal terminal;
-    private final Peer caller;
-    private final Peer callee;
+    private final Party caller;
+    private final Party callee;
     private final int count;
     private final long seed;
 
@@ -37,8 +44,9 @@ final class AbiTestCommand implements CrossCheck.Progress {
         if (given.has(Flag.AGAINST) == (given.has(Flag.CALLER) || given.has(Flag.CALLEE))) {
             throw new UsageError("abi test takes either --against PEER, or --caller PEER and --callee PEER");
         }
-        caller = given.constant(Flag.CALLER, Peer.JISEL);
-        callee = given.constant(given.has(Flag.AGAINST) ? Flag.AGAINST : Flag.CALLEE, Peer.JISEL);
+        Map<String, Party> parties = parties();
+        caller = party(parties, Flag.CALLER);
+        callee = party(parties, given.has(Flag.AGAINST) ? Flag.AGAINST : Flag.CALLEE);
         count = given.count(Flag.COUNT, 1000, 999_999_999);
         String chosen = given.value(Flag.SEED, Integer.toString(new Random().nextInt(1_000_000_000)));
         try {
@@ -46,6 +54,39 @@ final class AbiTestCommand implements CrossCheck.Progress {
         } catch (NumberFormatException error) {
             throw new UsageError(Flag.SEED + " takes a whole number of at most 64 bits, not '" + chosen + "'");
         }
+    }
+
+    /** A command is cut at its blanks, with no quoting. */
+    private Map<String, Party> parties() throws UsageError {
+        Map<String, Party> parties = new LinkedHashMap<>();
+        Stream.of(Peer.values()).forEach(peer -> parties.put(peer.toString(), Party.of(peer)));
+        for (Flag flag : List.of(Flag.PEER, Flag.IR_PEER)) {
+            for (String definition : given.values(flag)) {
+                String[] parts = definition.split("=", 2);
+                if (parts.length < 2 || parts[1].isBlank()) {
+                    throw new UsageError(flag + " takes NAME=COMMAND, not '" + definition + "'");
+                }
+                List<String> command = new ArrayList<>(List.of(parts[1].strip().split("\\s+", -1)));
+                // It runs in another folder.
+                command.set(
+                        0,
+                        command.get(0).contains("/")
+                                ? Path.of(command.get(0)).toAbsolutePath().toString()
+                                : command.get(0));
+                try {
+                    parties.put(
+                            parts[0], flag == Flag.PEER ? Party.ofC(parts[0], command) : Party.ofIR(parts[0], command));
+                } catch (InputError error) {
+                    throw new UsageError(flag + ": " + error.getMessage());
+                }
+            }
+        }
+        return parties;
+    }
+
+    private Party party(Map<String, Party> parties, Flag flag) throws UsageError {
+        return List.copyOf(parties.values())
+                .get(given.choice(flag, parties.keySet().toArray(new String[0])));
     }
 
     int run() throws UsageError, IOException {
@@ -56,9 +97,9 @@ final class AbiTestCommand implements CrossCheck.Progress {
         long start = System.nanoTime();
         Report report;
         try {
-            report = new CrossCheck(options, Jisel.targets(), caller, callee, bothWays)
-                    .inConvention(given.value(Flag.CONVENTION, "ccc"))
-                    .run(count, seed, this);
+            CrossCheck check = new CrossCheck(options, Jisel.targets(), caller, callee, bothWays)
+                    .inConvention(given.value(Flag.CONVENTION, "ccc"));
+            report = (given.isSet(Flag.ALL) ? check.excusingNothing() : check).run(count, seed, this);
         } catch (ToolException | UncheckedIOException error) {
             terminal.error("jisel", String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;

@@ -60,7 +60,7 @@ enum Command {
     ABI_EXPLAIN(
             "abi explain",
             "[options] SIGNATURE",
-            "Shows where a call puts each value of an IR signature.",
+            "Shows where a call puts each value of a signature in IR or in C.",
             EnumSet.range(TRIPLE, ABI),
             Flag.CONVENTION),
     ABI_TEST(
@@ -71,6 +71,9 @@ enum Command {
             JSON,
             Flag.CONVENTION,
             AGAINST,
+            Flag.PEER,
+            Flag.IR_PEER,
+            Flag.ALL,
             CALLER,
             CALLEE,
             COUNT,

@@ -85,6 +85,16 @@ public interface Toolchain {
 
     List<String> llcOptions();
 
+    /** The name that rustc has for this configuration; null if there is none. */
+    default @Nullable String rustTarget() {
+        return null;
+    }
+
+    /** The attribute with which {@code gcc} or {@code clang} asks for a convention of IR; null if it has none. */
+    default @Nullable String conventionAttribute(String compiler, String convention) {
+        return null;
+    }
+
     Shim shim();
 
     /** To how many bytes a {@code signext} or {@code zeroext} argument, or result, must be extended. */

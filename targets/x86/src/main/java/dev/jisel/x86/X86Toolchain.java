@@ -88,6 +88,23 @@ record X86Toolchain(CLayout layout) implements Toolchain {
         return List.of("-mtriple=x86_64-linux-gnu");
     }
 
+    @Override
+    public String rustTarget() {
+        return "x86_64-unknown-linux-gnu";
+    }
+
+    @Override
+    public @Nullable String conventionAttribute(String compiler, String convention) {
+        boolean clang = compiler.equals("clang");
+        return switch (convention) {
+            case "win64cc" -> clang || compiler.equals("gcc") ? "ms_abi" : null;
+            case "preserve_mostcc", "preserve_allcc", "preserve_nonecc" ->
+                clang ? convention.replaceFirst("cc$", "") : null;
+            case "swiftcc" -> clang ? "swiftcall" : null;
+            default -> null;
+        };
+    }
+
     /**
      * Compilers extend arguments to 32 bits, and rely on it. Of a result, only {@code _Bool} is extended, to a byte.
      */

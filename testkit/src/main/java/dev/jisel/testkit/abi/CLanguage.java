@@ -1,5 +1,6 @@
 package dev.jisel.testkit.abi;
 
+import dev.jisel.calllowering.CallConv;
 import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.calllowering.abi.CLayout;
 import dev.jisel.calllowering.abi.CType;
@@ -39,16 +40,18 @@ final class CLanguage extends Language<CType> {
 
     private final CAbi abi;
     private final Predicate<CType> known;
+    private final boolean variadics;
     private final CLayout sizes;
     private final List<Scalar> integers;
 
     CLanguage(TargetMachine machine) {
-        this(machine, type -> true);
+        this(machine, machine.callLowering().conventions().get(0), type -> true, true);
     }
 
     /** Makes only types that pass the test. */
-    CLanguage(TargetMachine machine, Predicate<CType> known) {
-        super(machine, machine.callLowering().conventions().get(0));
+    CLanguage(TargetMachine machine, CallConv convention, Predicate<CType> known, boolean variadics) {
+        super(machine, convention);
+        this.variadics = variadics;
         this.known = known;
         CAbi own = machine.cAbi();
         if (own == null) {
@@ -59,6 +62,11 @@ final class CLanguage extends Language<CType> {
         integers = Stream.of(Scalar.values())
                 .filter(scalar -> scalar.isInteger() && sizes.has(scalar))
                 .toList();
+    }
+
+    @Override
+    boolean hasVariadics() {
+        return variadics && super.hasVariadics();
     }
 
     @Override
@@ -149,7 +157,11 @@ final class CLanguage extends Language<CType> {
 
     @Override
     boolean allows(Role role, CType type) {
+        // Only C's convention classifies types, but all pass a small scalar as it is.
+        boolean isC = convention == machine.callLowering().conventions().get(0);
         return !(type instanceof Array)
+                && known.test(type)
+                && (isC || (type instanceof Scalar && type != Scalar.FLOAT16 && sizes.size(type) <= 8))
                 && !(role == Role.VARIADIC && type instanceof Scalar scalar && scalar.isPromoted());
     }
 

@@ -5,12 +5,14 @@ import dev.jisel.testkit.abi.Call.Value;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the caller and the callee of a call in C. The number keeps the names of several calls apart. */
 record CText(Call call, int number) {
     static final String HEADER = "extern unsigned char abi_in[], abi_out[];\n";
 
-    String callerAndCallee(String caller, String callee) {
+    /** With the attribute of another convention than C's, the call goes past the shim. */
+    String callerAndCallee(String caller, String callee, @Nullable String attribute) {
         StringJoiner parameters = new StringJoiner(", ").setEmptyValue("void");
         StringJoiner arguments = new StringJoiner(", ");
         StringBuilder stores = new StringBuilder();
@@ -27,12 +29,16 @@ record CText(Call call, int number) {
                     + reads("list") + "  __builtin_va_end(list);\n");
         }
         Value result = call.values.get(0);
+        String marked = attribute == null ? "" : "__attribute__((" + attribute + ")) ";
         boolean returns = result.shape().cType() != CType.Scalar.VOID;
         return "\n" + typedefs(call.values)
-                + type(result) + " shim_" + number + "(" + parameters + ") __asm__(\"abi_shim\");\n"
+                + (attribute == null
+                        ? type(result) + " shim_" + number + "(" + parameters + ") __asm__(\"abi_shim\");\n"
+                        : "extern " + type(result) + " (" + marked + "*shim_" + number + ")(" + parameters
+                                + ") __asm__(\"abi_callee\");\n")
                 + "void " + caller + "(void) {\n  " + (returns ? in("abi_out", result) + " = " : "") + "shim_" + number
                 + "(" + arguments + ");\n}\n"
-                + type(result) + " " + callee + "(" + parameters + ") {\n" + stores
+                + marked + type(result) + " " + callee + "(" + parameters + ") {\n" + stores
                 + (returns ? "  return " + in("abi_in", result) + ";\n" : "") + "}\n";
     }
 

@@ -80,6 +80,19 @@ final class Call {
         return call;
     }
 
+    /** Where more bytes can follow in the buffers, at any alignment. */
+    int end() {
+        return (int) DataLayout.alignTo(image.length, BUFFER_ALIGNMENT);
+    }
+
+    /** The same call with more bytes at the {@link #end} of its buffers. */
+    Call followedBy(byte[] more) {
+        Call longer = new Call(source, ir, values, end() + more.length);
+        System.arraycopy(image, 0, longer.image, 0, image.length);
+        System.arraycopy(more, 0, longer.image, end(), more.length);
+        return longer;
+    }
+
     private void finish(Value value) {
         value.shape.significant.stream().forEach(bit -> set(mask, value, bit));
         value.shape.zero.stream().forEach(bit -> image[value.offset + bit / 8] &= (byte) ~(1 << (bit % 8)));

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Tests many signatures in batches, sorts the failures by their likely cause, and shrinks one of each sort. */
 final class Campaign<T> {
@@ -43,7 +44,13 @@ final class Campaign<T> {
                     ? ""
                     : language.category(signature.values().get(value));
             return List.of(
-                    verdict.fault().kind(), value == 0, value > signature.named(), culprit, verdict.differsInKind());
+                    verdict.fault().kind(),
+                    value == 0,
+                    value > signature.named(),
+                    culprit,
+                    verdict.differsInKind(),
+                    verdict.caller().equals(verdict.callee()) ? verdict.caller() : "",
+                    String.valueOf(reasons(signature)));
         }
 
         Failure merge(Failure other) {
@@ -58,7 +65,7 @@ final class Campaign<T> {
                 List<Signature<T>> simpler = language
                         .simpler(signature, verdict.fault().value())
                         .stream()
-                        .filter(other -> knownDifference(other).isEmpty())
+                        .filter(other -> !isExcused(other))
                         .toList();
                 Optional<Signature<T>> step = simpler.stream()
                         .filter(other -> tried.get(other) instanceof Verdict.Failed failed && isAlike(other, failed))
@@ -113,7 +120,12 @@ final class Campaign<T> {
         failures.values().forEach(failure -> distinct.merge(failure.sort(), failure, Failure::merge));
         List<Mismatch> mismatches = distinct.values().stream()
                 .sorted(Comparator.comparing(failure -> -failure.count))
-                .map(failure -> new Mismatch(language.call(failure.signature), failure.verdict, failure.count, trial))
+                .map(failure -> new Mismatch(
+                        language.call(failure.signature),
+                        failure.verdict,
+                        failure.count,
+                        trial,
+                        reasons(failure.signature)))
                 .toList();
         return new Report(count, agreed, List.copyOf(aside.values()), mismatches);
     }
@@ -123,8 +135,7 @@ final class Campaign<T> {
         List<Verdict> verdicts = judge(signatures);
         List<Signature<T>> suspects = new ArrayList<>();
         for (int i = 0; i < signatures.size(); i++) {
-            if (verdicts.get(i) instanceof Verdict.Failed
-                    && knownDifference(signatures.get(i)).isPresent()) {
+            if (verdicts.get(i) instanceof Verdict.Failed && isExcused(signatures.get(i))) {
                 suspects.add(signatures.get(i));
             } else {
                 record(signatures.get(i), verdicts.get(i));
@@ -160,27 +171,43 @@ final class Campaign<T> {
 
     private void setAside(Report.Aside one) {
         aside.merge(
-                List.of(one.cause(), one.peer(), one.cause() == Report.Cause.KNOWN_DIFFERENCE ? one.reason() : ""),
+                List.of(one.cause(), one.party(), one.cause() == Report.Cause.KNOWN_DIFFERENCE ? one.reason() : ""),
                 one,
                 (old, added) -> {
                     Report.Aside shorter =
                             added.example().length() < old.example().length() ? added : old;
                     return new Report.Aside(
-                            old.cause(), old.peer(), old.count() + 1, shorter.reason(), shorter.example());
+                            old.cause(), old.party(), old.count() + 1, shorter.reason(), shorter.example());
                 });
     }
 
+    private boolean isExcused(Signature<T> signature) {
+        return !trial.all() && knownDifference(signature).isPresent();
+    }
+
     private Optional<Report.Aside> knownDifference(Signature<T> signature) {
+        return knownDifferences(signature).stream().findFirst();
+    }
+
+    private @Nullable String reasons(Signature<T> signature) {
+        return knownDifferences(signature).stream()
+                .map(Report.Aside::reason)
+                .distinct()
+                .reduce((one, other) -> one + "; " + other)
+                .orElse(null);
+    }
+
+    private List<Report.Aside> knownDifferences(Signature<T> signature) {
+        List<Report.Aside> known = new ArrayList<>();
         for (T type : signature.values()) {
-            for (Peer peer : trial.peers()) {
-                String reason = language.knownDifference(trial.compilers().toolchain, peer, type);
+            for (Party peer : trial.peers()) {
+                String reason = language.knownDifference(trial.compilers().toolchain, peer.kind(), type);
                 if (reason != null) {
-                    return Optional.of(
-                            new Report.Aside(Report.Cause.KNOWN_DIFFERENCE, peer, 1, reason, type.toString()));
+                    known.add(new Report.Aside(Report.Cause.KNOWN_DIFFERENCE, peer, 1, reason, type.toString()));
                 }
             }
         }
-        return Optional.empty();
+        return known;
     }
 
     private Signature<T> withoutKnownDifferences(Signature<T> signature) {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The compilers of one target, and the commands that build a test program with them. */
 final class Compilers {
@@ -64,12 +65,28 @@ final class Compilers {
         return convention == machine.callLowering().conventions().get(0);
     }
 
-    Jisel own(Peer peer) {
-        return peer == Peer.DAG ? dag : globalIsel;
+    /**
+     * How a C compiler spells the convention; null for C's own.
+     *
+     * @throws InputError if it cannot
+     */
+    @Nullable
+    String attribute(Party peer) {
+        String attribute =
+                hasShim() ? null : toolchain.conventionAttribute(peer.kind().toString(), convention.name());
+        if (attribute == null && !hasShim()) {
+            throw new InputError(peer + " cannot spell the convention '" + convention
+                    + "'; test it against a compiler that reads IR");
+        }
+        return attribute;
+    }
+
+    Jisel own(Party peer) {
+        return peer.kind() == Peer.DAG ? dag : globalIsel;
     }
 
     /** What a test of these peers runs. */
-    List<Tool> tools(Collection<Peer> peers) {
+    List<Tool> tools(Collection<Party> peers) {
         List<Tool> tools = new ArrayList<>(List.of(toolchain.gcc()));
         Optional.ofNullable(toolchain.runner()).ifPresent(tools::add);
         peers.stream().filter(peer -> !peer.isOwn()).map(this::tool).forEach(tools::add);
@@ -77,17 +94,29 @@ final class Compilers {
     }
 
     /** What is to be installed before these peers can be tested; nothing if all is there. */
-    List<String> missing(Collection<Peer> peers) {
+    List<String> missing(Collection<Party> peers) {
         return tools(peers).stream()
                 .filter(tool -> !Tools.isInstalled(tool.command().get(0)))
-                .map(tool -> tool.command().get(0) + " is not on the PATH; it is in the Debian package "
-                        + tool.debianPackage())
+                .map(tool -> tool.command().get(0) + " is not on the PATH"
+                        + (tool.debianPackage().isEmpty()
+                                ? ""
+                                : "; it is in the Debian package " + tool.debianPackage()))
                 .distinct()
                 .toList();
     }
 
-    private Tool tool(Peer peer) {
-        return switch (peer) {
+    private Tool tool(Party peer) {
+        if (!peer.command().isEmpty()) {
+            return new Tool(peer.command(), "");
+        }
+        return switch (peer.kind()) {
+            case RUSTC -> {
+                String target = toolchain.rustTarget();
+                if (target == null) {
+                    throw new InputError("rustc is no peer on this target");
+                }
+                yield new Tool(List.of("rustc", "--target=" + target), "rustc");
+            }
             case CLANG -> llvm("clang", "clang-22", toolchain.clangOptions(), "-O1");
             case LLC -> llvm("llc", "llvm-22", toolchain.llcOptions(), "-O1", "-global-isel=0");
             // With this setting llc names each function that it gives up on, rather than stopping at the first.
@@ -103,7 +132,7 @@ final class Compilers {
     }
 
     /** The command with which an outside compiler turns a source into an object. */
-    List<String> compile(Peer peer, String source, String object) {
+    List<String> compile(Party peer, String source, String object) {
         List<String> flags = peer.readsC()
                 ? List.of(
                         "-c",
@@ -113,13 +142,23 @@ final class Compilers {
                         "-fno-strict-aliasing",
                         "-fno-stack-protector",
                         "-fno-asynchronous-unwind-tables")
-                : List.of("-filetype=obj", "--disable-symbolication");
+                : peer.kind() == Peer.RUSTC
+                        ? List.of(
+                                "--crate-type=lib",
+                                "--emit=obj",
+                                "-Awarnings",
+                                "-Copt-level=1",
+                                "-Ccodegen-units=1",
+                                "-Cpanic=abort",
+                                "-Crelocation-model=static")
+                        : List.of("-filetype=obj", "--disable-symbolication");
         return join(join(tool(peer).command(), flags), List.of(source, "-o", object));
     }
 
     List<List<String>> compileRuntime() {
         return List.of(
-                join(compile(Peer.GCC, "driver.c", "driver.o"), List.of("-O1")), compile(Peer.GCC, "shim.s", "shim.o"));
+                join(compile(Party.of(Peer.GCC), "driver.c", "driver.o"), List.of("-O1")),
+                compile(Party.of(Peer.GCC), "shim.s", "shim.o"));
     }
 
     List<String> link(List<String> objects) {

@@ -32,7 +32,17 @@ public final class CrossCheck {
 
     /** Calls from {@code caller} to {@code callee}, and if {@code bothWays} back, on one of the given targets. */
     public CrossCheck(CompileOptions options, List<Target> targets, Peer caller, Peer callee, boolean bothWays) {
-        this(new Trial(new Compilers(options, targets, "ccc"), caller, callee, bothWays));
+        this(options, targets, Party.of(caller), Party.of(callee), bothWays);
+    }
+
+    /** The same for any compilers. */
+    public CrossCheck(CompileOptions options, List<Target> targets, Party caller, Party callee, boolean bothWays) {
+        this(new Trial(new Compilers(options, targets, "ccc"), caller, callee, bothWays, false));
+    }
+
+    /** The same check, in which known differences and compilers that are wrong against themselves are mismatches too. */
+    public CrossCheck excusingNothing() {
+        return new CrossCheck(new Trial(trial.compilers(), trial.caller(), trial.callee(), trial.bothWays(), true));
     }
 
     private CrossCheck(Trial trial) {
@@ -45,10 +55,8 @@ public final class CrossCheck {
         if (compilers.convention.is(CallConv.Trait.HANDLER)) {
             throw new InputError("only the hardware calls a function of the convention '" + name + "'");
         }
-        if (readsC() && !compilers.hasShim()) {
-            throw new InputError("the convention '" + name + "' can be tested only against compilers that read IR");
-        }
-        return new CrossCheck(new Trial(compilers, trial.caller(), trial.callee(), trial.bothWays()));
+        trial.peers().stream().filter(peer -> peer.kind().speaksC()).forEach(compilers::attribute);
+        return new CrossCheck(new Trial(compilers, trial.caller(), trial.callee(), trial.bothWays(), trial.all()));
     }
 
     /** jisel against another compiler, in both directions. */
@@ -65,7 +73,11 @@ public final class CrossCheck {
     public Report run(int count, long seed, Progress progress) {
         TargetMachine machine = trial.compilers().machine;
         Language<?> language = readsC()
-                ? new CLanguage(machine, this::isKnown)
+                ? new CLanguage(
+                        machine,
+                        trial.compilers().convention,
+                        this::isKnown,
+                        trial.peers().stream().noneMatch(peer -> peer.kind() == Peer.RUSTC))
                 : new IRLanguage(machine, trial.compilers().convention);
         return campaign(language).run(count, seed, progress);
     }
@@ -86,12 +98,14 @@ public final class CrossCheck {
 
     private boolean isKnown(CType type) {
         return trial.peers().stream()
-                .filter(Peer::readsC)
-                .allMatch(peer -> trial.compilers().toolchain.knows(peer.toString(), type));
+                .map(Party::kind)
+                .allMatch(peer -> peer == Peer.RUSTC
+                        ? RustText.canSpell(type)
+                        : !peer.readsC() || trial.compilers().toolchain.knows(peer.toString(), type));
     }
 
     private boolean readsC() {
-        return trial.peers().stream().anyMatch(Peer::readsC);
+        return trial.peers().stream().anyMatch(peer -> peer.kind().speaksC());
     }
 
     /** Without this first call, a broken tool would only make every signature count as not compiled. */

@@ -135,7 +135,7 @@ abstract class Language<T> {
     }
 
     /** Variadic arguments are read by C code, which knows only C's convention. */
-    private boolean hasVariadics() {
+    boolean hasVariadics() {
         return convention == machine.callLowering().conventions().get(0);
     }
 

@@ -3,8 +3,10 @@ package dev.jisel.testkit.abi;
 import dev.jisel.calllowering.abi.Signature;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A fault between two compilers, with the simplest signature that was found to show it. */
 public final class Mismatch {
@@ -27,8 +29,12 @@ public final class Mismatch {
     private final Verdict.Failed verdict;
     private final int count;
     private final Trial trial;
+    private final Map<Party, String> places;
+    private final @Nullable String knownDifference;
 
-    Mismatch(Call call, Verdict.Failed verdict, int count, Trial trial) {
+    Mismatch(Call call, Verdict.Failed verdict, int count, Trial trial, @Nullable String knownDifference) {
+        this.places = trial.places(call, verdict);
+        this.knownDifference = knownDifference;
         this.call = call;
         this.verdict = verdict;
         this.count = count;
@@ -45,11 +51,29 @@ public final class Mismatch {
     }
 
     public Peer caller() {
-        return verdict.caller();
+        return verdict.caller().kind();
     }
 
     public Peer callee() {
+        return verdict.callee().kind();
+    }
+
+    public Party callingParty() {
+        return verdict.caller();
+    }
+
+    public Party calledParty() {
         return verdict.callee();
+    }
+
+    /** What is known of how the compilers differ on the types of this signature; null if nothing is. */
+    public @Nullable String knownDifference() {
+        return knownDifference;
+    }
+
+    /** As {@link #placements}, for each party. */
+    public Map<Party, String> places() {
+        return Collections.unmodifiableMap(places);
     }
 
     public String message() {
@@ -59,7 +83,7 @@ public final class Mismatch {
     /** Where each compiler puts the value at fault; empty if the fault is not about one value. */
     public Map<Peer, String> placements() {
         Map<Peer, String> texts = new EnumMap<>(Peer.class);
-        verdict.placements().forEach((peer, placement) -> texts.put(peer, placement.text()));
+        places.forEach((party, place) -> texts.put(party.kind(), place));
         return texts;
     }
 
@@ -78,9 +102,9 @@ public final class Mismatch {
 
     @Override
     public String toString() {
-        StringBuilder text =
-                new StringBuilder(call.source + "\n  caller " + caller() + ", callee " + callee() + ": " + message());
-        placements().forEach((peer, place) -> text.append("\n  " + peer + ": " + place));
-        return text.toString();
+        StringBuilder text = new StringBuilder(
+                call.source + "\n  caller " + callingParty() + ", callee " + calledParty() + ": " + message());
+        places.forEach((peer, place) -> text.append("\n  " + peer + ": " + place));
+        return text + (knownDifference == null ? "" : "\n  known for these types: " + knownDifference);
     }
 }

@@ -13,7 +13,9 @@ public enum Peer {
     /** llc with its default selector. */
     LLC,
     /** llc with GlobalISel. */
-    LLC_GISEL;
+    LLC_GISEL,
+    /** rustc, through {@code extern "C"} and {@code #[repr(C)]}. */
+    RUSTC;
 
     /** Whether it compiles C, and not IR. */
     boolean readsC() {
@@ -24,8 +26,9 @@ public enum Peer {
         return this == JISEL || this == DAG;
     }
 
-    String symbol(String side, int number) {
-        return side + "_" + name().toLowerCase(Locale.ROOT) + "_" + number;
+    /** Whether its signatures are C's. */
+    boolean speaksC() {
+        return readsC() || this == RUSTC;
     }
 
     @Override

@@ -23,17 +23,15 @@ record Placement(String text, Set<String> outline) {
     /** How far past the arguments that jisel expects another compiler's are looked for. */
     private static final int SLACK = 32;
 
+    static long stackBytes(SignaturePlan plan) {
+        return Math.min(Toolchain.Shim.STACK_BYTES, plan.arguments().stackBytes() + SLACK);
+    }
+
     static Placement of(Call call, Value value, SignaturePlan plan, Observation seen) {
         List<Cell> cells = new ArrayList<>();
         boolean returned = Call.isReturned(value);
         // The stack comes first and wins a tie: a register may still hold what the caller has just stored.
-        for (int offset = 0;
-                !returned
-                        && offset
-                                < Math.min(
-                                        Toolchain.Shim.STACK_BYTES,
-                                        plan.arguments().stackBytes() + SLACK);
-                offset++) {
+        for (int offset = 0; !returned && offset < stackBytes(plan); offset++) {
             cells.add(seen.stack(offset));
         }
         cells.addAll(returned ? seen.results : seen.arguments);

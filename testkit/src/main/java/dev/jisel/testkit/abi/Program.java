@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch of calls as one program, which can make each call with any two of the compilers. */
 final class Program implements AutoCloseable {
-    private static final Pattern FUNCTION = Pattern.compile("calle[re]_[a-z_]+_([0-9]+)");
+    private static final Pattern FUNCTION = Pattern.compile("calle[re]_[a-z0-9_]+_([0-9]+)");
     private static final Pattern GIVEN_UP = Pattern.compile("fallback path for " + FUNCTION);
     private static final Pattern LINE = Pattern.compile("=([0-9a-f]+);");
 
     /** Why a call is not in the program. A bug is an internal error of jisel. */
-    record Refusal(Peer peer, String message, boolean bug) {}
+    record Refusal(Party peer, String message, boolean bug) {}
 
     final Map<Integer, Refusal> refusals = new HashMap<>();
     /** How each run that did not return has ended. */
@@ -57,8 +57,8 @@ final class Program implements AutoCloseable {
                 .forEach(peer -> compile(
                         peer, IntStream.range(0, sources.calls().size()).boxed().toList()));
         for (int number = 0; number < sources.calls().size(); number++) {
-            for (Peer caller : refusals.containsKey(number) ? List.<Peer>of() : sources.peers()) {
-                for (Peer callee : sources.peers()) {
+            for (Party caller : refusals.containsKey(number) ? List.<Party>of() : sources.peers()) {
+                for (Party callee : sources.peers()) {
                     runs.add(new Run(number, caller, callee));
                 }
             }
@@ -77,7 +77,7 @@ final class Program implements AutoCloseable {
     }
 
     /** Where a compiler fails, drops the call that its message names, if any, and tries each half of the rest. */
-    private void compile(Peer peer, List<Integer> candidates) {
+    private void compile(Party peer, List<Integer> candidates) {
         List<Integer> numbers = candidates.stream()
                 .filter(number -> !refusals.containsKey(number))
                 .toList();
@@ -94,7 +94,7 @@ final class Program implements AutoCloseable {
         compile(peer, numbers.subList(numbers.size() / 2, numbers.size()));
     }
 
-    private @Nullable Refusal attempt(Peer peer, List<Integer> numbers) {
+    private @Nullable Refusal attempt(Party peer, List<Integer> numbers) {
         String source = peer + Sources.extension(peer);
         String object = peer + "-" + objects.size() + ".o";
         String text = sources.module(peer, numbers);

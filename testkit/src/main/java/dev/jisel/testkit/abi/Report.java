@@ -16,5 +16,13 @@ public record Report(int tested, int agreed, List<Aside> aside, List<Mismatch> m
     }
 
     /** Signatures that are no mismatch and no agreement either, with the reason for one example. */
-    public record Aside(Cause cause, Peer peer, int count, String reason, String example) {}
+    public record Aside(Cause cause, Peer peer, int count, String reason, String example, Party party) {
+        public Aside(Cause cause, Peer peer, int count, String reason, String example) {
+            this(cause, peer, count, reason, example, Party.of(peer));
+        }
+
+        Aside(Cause cause, Party party, int count, String reason, String example) {
+            this(cause, party.kind(), count, reason, example, party);
+        }
+    }
 }

@@ -44,7 +44,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         boolean bug = verdict.fault().kind() == Mismatch.Kind.COMPILER_BUG;
         List<String> steps = new ArrayList<>();
         List<String> objects = new ArrayList<>(Compilers.join(Compilers.RUNTIME, List.of("table.o")));
-        for (Peer peer : sources.peers()) {
+        for (Party peer : sources.peers()) {
             String source = peer + Sources.extension(peer);
             String object = peer + ".o";
             String text = sources.module(peer, List.of(0));
@@ -84,7 +84,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         Files.writeString(folder.resolve("run.sh"), script).toFile().setExecutable(true, false);
     }
 
-    private byte[] compile(Peer peer, String source, String text) {
+    private byte[] compile(Party peer, String source, String text) {
         try {
             return compilers.own(peer).compile(source, text).bytes();
         } catch (CompileException e) {
@@ -92,7 +92,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         }
     }
 
-    private List<String> compileAgain(Peer peer, String source, String object) {
+    private List<String> compileAgain(Party peer, String source, String object) {
         CompileOptions options = compilers.options;
         return Stream.of(
                         "compile",
@@ -101,7 +101,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
                         "-mattr=" + options.features(),
                         "-target-abi=" + options.abi(),
                         options.optimize() ? "-O2" : "-O0",
-                        "-global-isel=" + (peer == Peer.DAG ? 0 : 1),
+                        "-global-isel=" + (peer.kind() == Peer.DAG ? 0 : 1),
                         "-filetype=obj",
                         source,
                         "-o",

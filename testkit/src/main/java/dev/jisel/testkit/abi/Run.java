@@ -1,4 +1,4 @@
 package dev.jisel.testkit.abi;
 
 /** One call of a batch, with a compiler for each side. */
-record Run(int number, Peer caller, Peer callee) {}
+record Run(int number, Party caller, Party callee) {}

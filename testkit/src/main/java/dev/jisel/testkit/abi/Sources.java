@@ -2,21 +2,42 @@ package dev.jisel.testkit.abi;
 
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The source files of a program that makes a batch of calls. */
-record Sources(List<Call> calls, Compilers compilers, List<Peer> peers) {
-    static String extension(Peer peer) {
-        return peer.readsC() ? ".c" : ".ll";
+record Sources(
+        List<Call> calls,
+        Compilers compilers,
+        List<Party> peers,
+        @Nullable Probe probe) {
+    Sources(List<Call> calls, Compilers compilers, List<Party> peers) {
+        this(calls, compilers, peers, null);
+    }
+
+    static String extension(Party peer) {
+        return peer.readsC() ? ".c" : peer.kind() == Peer.RUSTC ? ".rs" : ".ll";
     }
 
     /** The callers and callees that one compiler builds. */
-    String module(Peer peer, List<Integer> numbers) {
-        StringBuilder text = new StringBuilder(peer.readsC() ? CText.HEADER : IRText.HEADER);
+    String module(Party peer, List<Integer> numbers) {
+        StringBuilder text = new StringBuilder(
+                peer.readsC() ? CText.HEADER : peer.kind() == Peer.RUSTC ? RustText.HEADER : IRText.HEADER);
         for (int number : numbers) {
             Call call = calls.get(number);
-            if (peer.readsC()) {
+            if (probe != null && peer.equals(Probe.PARTY)) {
+                text.append(probe.text(number));
+            } else if (peer.kind() == Peer.RUSTC) {
+                text.append(new RustText(
+                                Objects.requireNonNull(compilers.machine.cAbi()).layout(), number)
+                        .callerAndCallee(call, peer.symbol("caller", number), peer.symbol("callee", number)));
+            } else if (peer.readsC()) {
+
                 text.append(new CText(call, number)
-                        .callerAndCallee(peer.symbol("caller", number), peer.symbol("callee", number)));
+                        .callerAndCallee(
+                                peer.symbol("caller", number),
+                                peer.symbol("callee", number),
+                                compilers.attribute(peer)));
             } else {
                 text.append(IRText.caller(
                         call,
@@ -39,8 +60,8 @@ record Sources(List<Call> calls, Compilers compilers, List<Peer> peers) {
     }
 
     /** The table holds the {@code va_arg} code, so a C compiler under test builds it and answers for it. */
-    Peer tableCompiler() {
-        return peers.stream().filter(Peer::readsC).findFirst().orElse(Peer.GCC);
+    Party tableCompiler() {
+        return peers.stream().filter(Party::readsC).findFirst().orElse(Party.of(Peer.GCC));
     }
 
     /** The buffers, each call's data, the readers of variadic arguments, and the list of runs. */

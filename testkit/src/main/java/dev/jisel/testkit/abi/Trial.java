@@ -4,17 +4,17 @@ import dev.jisel.calllowering.abi.SignaturePlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Builds and runs calls between two compilers, and gives a verdict on each. */
-record Trial(Compilers compilers, Peer caller, Peer callee, boolean bothWays) {
-    List<Peer> peers() {
+/** Builds and runs calls between two compilers, and gives a verdict on each. With {@code all}, no fault is excused. */
+record Trial(Compilers compilers, Party caller, Party callee, boolean bothWays, boolean all) {
+    List<Party> peers() {
         return Stream.of(caller, callee).distinct().toList();
     }
 
@@ -80,12 +80,14 @@ record Trial(Compilers compilers, Peer caller, Peer callee, boolean bothWays) {
     private Verdict blame(List<Call> calls, Program program, Run run) {
         Fault fault = fault(calls, program, run).orElseThrow();
         Call call = calls.get(run.number());
-        Map<Peer, Placement> placements = new EnumMap<>(Peer.class);
-        for (Peer peer : peers()) {
+        Map<Party, Placement> placements = new TreeMap<>();
+        for (Party peer : peers()) {
             Run alone = new Run(run.number(), peer, peer);
             Optional<Fault> own = fault(calls, program, alone);
             if (own.isPresent() && !peer.isOwn()) {
-                return new Verdict.SetApart(peer, true, own.get().message());
+                return all
+                        ? new Verdict.Failed(peer, peer, own.get(), Map.of())
+                        : new Verdict.SetApart(peer, true, own.get().message());
             }
             Observation seen = program.observations.get(alone);
             if (fault.value() >= 0) {
@@ -97,6 +99,27 @@ record Trial(Compilers compilers, Peer caller, Peer callee, boolean bothWays) {
             }
         }
         return new Verdict.Failed(run.caller(), run.callee(), fault, placements);
+    }
+
+    /** Where each compiler has the value at fault. Only where a probe cannot tell does the search for its bytes stand in. */
+    Map<Party, String> places(Call call, Verdict.Failed verdict) {
+        Map<Party, String> places = new TreeMap<>();
+        verdict.placements().forEach((peer, searched) -> {
+            String found = compilers.hasShim()
+                    ? new Probe(
+                                    compilers,
+                                    call,
+                                    call.values.get(verdict.fault().value()),
+                                    Placement.stackBytes(plan(call)))
+                            .find(peer)
+                    : null;
+            places.put(
+                    peer,
+                    found != null
+                            ? found
+                            : searched.outline().isEmpty() ? searched.text() : "copies seen of " + searched.text());
+        });
+        return places;
     }
 
     private Optional<Fault> fault(List<Call> calls, Program program, Run run) {

@@ -7,10 +7,10 @@ sealed interface Verdict {
     record Agreed() implements Verdict {}
 
     /** A compiler cannot compile it or, if {@code compiled}, gets it wrong against itself. */
-    record SetApart(Peer peer, boolean compiled, String reason) implements Verdict {}
+    record SetApart(Party peer, boolean compiled, String reason) implements Verdict {}
 
     /** The placements are those of the value at fault, for each compiler. */
-    record Failed(Peer caller, Peer callee, Fault fault, Map<Peer, Placement> placements) implements Verdict {
+    record Failed(Party caller, Party callee, Fault fault, Map<Party, Placement> placements) implements Verdict {
         /**
          * Whether the compilers put an argument in different kinds of place, and not merely in different ones of a
          * kind.
