@@ -22,8 +22,6 @@ import java.util.stream.Stream;
 /** {@code jisel abi test}: runs a {@link CrossCheck}, and reports on it. */
 final class AbiTestCommand implements CrossCheck.Progress {
 
-    private static final int BAR = 30;
-
     private final Arguments given;
     private final Terminal terminal;
     private final Party caller;
@@ -31,12 +29,12 @@ final class AbiTestCommand implements CrossCheck.Progress {
     private final int count;
     private final long seed;
 
-    @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
-    private final boolean interactive = System.console() != null;
+    private final ProgressBar progress;
 
     AbiTestCommand(Arguments given, Terminal terminal) throws UsageError {
         this.given = given;
         this.terminal = terminal;
+        this.progress = new ProgressBar(terminal);
         if (!given.files().isEmpty()) {
             throw new UsageError(
                     "abi test takes only options, not '" + given.files().get(0) + "'");
@@ -104,7 +102,7 @@ final class AbiTestCommand implements CrossCheck.Progress {
             terminal.error("jisel", String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;
         } finally {
-            show("");
+            progress.clear();
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         boolean written =
@@ -136,19 +134,11 @@ final class AbiTestCommand implements CrossCheck.Progress {
 
     @Override
     public void tested(int signatures) {
-        int filled = (int) ((long) BAR * signatures / count);
-        show("[" + "#".repeat(filled) + "-".repeat(BAR - filled) + "] " + signatures + "/" + count + ", seed " + seed);
+        progress.show(signatures, count, ", seed " + seed);
     }
 
     @Override
     public void shrinking(int failures) {
-        show("shrinking " + AbiReport.plural(failures, "failure"));
-    }
-
-    /** Replaces the terminal's last line. */
-    private void show(String line) {
-        if (interactive) {
-            terminal.err().print("\r\033[K" + line);
-        }
+        progress.say("shrinking " + AbiReport.plural(failures, "failure"));
     }
 }

@@ -5,6 +5,8 @@ import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.dag.DagPhase;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -71,6 +73,17 @@ final class Arguments {
             }
         }
         throw new UsageError("unknown option '" + word + "'");
+    }
+
+    /** The same options and some more, for one file. */
+    Arguments forFile(String file, List<String> more) throws UsageError {
+        List<String> words = new ArrayList<>();
+        for (Option option : line.getOptions()) {
+            words.add("-" + option.getKey() + "=" + option.getValue());
+        }
+        words.addAll(more);
+        Collections.addAll(words, "--", file);
+        return new Arguments(words, EnumSet.allOf(Flag.class));
     }
 
     List<String> files() {

@@ -43,8 +43,8 @@ enum Command {
             EnumSet.range(OUTPUT, VIEW_DAGS)),
     COMPARE(
             "compare",
-            "[options] FILE.ll",
-            "Builds a module in two ways, and shows how the code differs.",
+            "[options] FILE.ll|DIR...",
+            "Builds modules in two ways, and shows how the code differs.",
             EnumSet.range(LEVEL, DATA_SECTIONS),
             VERIFY,
             LEFT,
@@ -55,6 +55,8 @@ enum Command {
             RUN,
             LINK,
             TIMEOUT,
+            Flag.BASELINE,
+            Flag.THRESHOLD,
             LLC,
             COLOR),
     ABI_EXPLAIN(

@@ -34,6 +34,8 @@ enum Flag {
     RUN("run", "", "link and run both builds, and bisect a mismatch"),
     LINK("link", "FILE...", "sources, objects and archives to link with both"),
     TIMEOUT("timeout", "SECONDS", "the limit for each run; default 60"),
+    BASELINE("baseline", "OLD.json", "fail if the code has become worse than in this report"),
+    THRESHOLD("threshold", "PERCENT", "how much the code may grow beside the baseline; default 0"),
     LLC("llc", "PROGRAM", "default: llc-22 or llc on the PATH"),
     COLOR("color", "", "colour the output; default: on a terminal"),
     CONVENTION("convention", "NAME", "the calling convention, as IR spells it; default ccc"),

@@ -82,7 +82,10 @@ public final class Main {
             }
             return switch (command) {
                 case COMPILE -> new CompileCommand(given, terminal).run();
-                case COMPARE -> new CompareCommand(given, terminal).run();
+                case COMPARE ->
+                    CorpusCommand.applies(given)
+                            ? new CorpusCommand(given, terminal).run()
+                            : new CompareCommand(given, terminal).run();
                 case ABI_EXPLAIN -> AbiExplanation.run(given, terminal);
                 case ABI_TEST -> new AbiTestCommand(given, terminal).run();
                 case STACKMAPS -> StackMapsCommand.run(given, terminal);

@@ -226,7 +226,13 @@ class CompareTest {
     void refusesWrongUsageAndBadInput() throws IOException {
         Path input = Files.writeString(folder.resolve("in.ll"), SMALL);
         for (String options : List.of(
-                "--left gcc", "--function (", "--link a.c", "-o out", "--html a --json a", "--timeout 0", "other.ll")) {
+                "--left gcc",
+                "--function (",
+                "--link a.c",
+                "-o out",
+                "--html a --json a",
+                "--timeout 0",
+                "--function f other.ll")) {
             assertThat(Run.of(SMALL, X86 + options).status()).as(options).isEqualTo(2);
         }
         assertThat(Run.of("", "compare", input, "--html", input).status()).isEqualTo(2);

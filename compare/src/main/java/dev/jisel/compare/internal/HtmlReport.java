@@ -28,14 +28,18 @@ public final class HtmlReport {
                 + Resources.read("overview.js")
                 + Resources.read("detail.js")
                 + Resources.read("main.js");
-        return Resources.read("page.html")
+        return assemble("page.html", script, data);
+    }
+
+    static byte[] assemble(String skeleton, String script, CharSequence data) {
+        return Resources.read(skeleton)
                 .replace("<!-- style -->", "<style>\n" + Resources.read("page.css") + "</style>")
                 .replace("<!-- script -->", "<script type=\"module\">\n" + script + "</script>")
                 .replace("<!-- data -->", data)
                 .getBytes(StandardCharsets.UTF_8);
     }
 
-    private static void embed(StringBuilder page, String id, String packed) {
+    static void embed(StringBuilder page, String id, String packed) {
         page.append("<script type=\"application/gzip\" id=\"data-")
                 .append(id)
                 .append("\">")

@@ -1,14 +1,18 @@
 package dev.jisel.compare.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jisel.ir.Names;
 import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a comparison for scripts. Within a version, fields are only added. */
 public final class JsonReport {
-    private static final int VERSION = 1;
+    static final int VERSION = 1;
 
     private JsonReport() {}
 
@@ -39,6 +43,9 @@ public final class JsonReport {
         figures(totals.putObject("left"), comparison.leftTotal());
         figures(totals.putObject("right"), comparison.rightTotal());
         totals.put("changedLines", comparison.changedLines());
+        ObjectNode opcodes = report.putObject("opcodes");
+        opcodes.set("left", opcodes(comparison.complete().stream().map(Comparison.Row::left)));
+        opcodes.set("right", opcodes(comparison.complete().stream().map(Comparison.Row::right)));
         if (trial != null) {
             ObjectNode run = report.putObject("run").put("match", trial.matches());
             behaviour(run.putObject("left"), trial.left());
@@ -48,6 +55,18 @@ public final class JsonReport {
             }
         }
         return report;
+    }
+
+    private static JsonNode opcodes(Stream<Outcome> outcomes) {
+        return Json.MAPPER.valueToTree(outcomes.flatMap(outcome -> outcome.assembly().stream())
+                .filter(line -> !line.isLabel())
+                .collect(Collectors.groupingBy(
+                        line -> line.text()
+                                .strip()
+                                .replaceFirst("^\\d+:\\s+", "")
+                                .split("\\s", 2)[0],
+                        TreeMap::new,
+                        Collectors.counting())));
     }
 
     private static void outcome(ObjectNode node, Outcome outcome) {

@@ -32,7 +32,7 @@ public final class TextReport {
         return printable(Names.display(name));
     }
 
-    private static String printable(String text) {
+    static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
     }
 

@@ -1,0 +1,30 @@
+package dev.jisel.cli.internal;
+
+/** One line on standard error that says how far a command has come. Off a terminal, it shows nothing. */
+final class ProgressBar {
+    private static final int WIDTH = 30;
+
+    private final Terminal terminal;
+
+    @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
+    private final boolean interactive = System.console() != null;
+
+    ProgressBar(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    void show(int done, int all, String remark) {
+        int filled = (int) ((long) WIDTH * done / all);
+        say("[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + done + "/" + all + remark);
+    }
+
+    void say(String line) {
+        if (interactive) {
+            terminal.err().print("\r\033[K" + line);
+        }
+    }
+
+    void clear() {
+        say("");
+    }
+}

@@ -1,0 +1,181 @@
+package dev.jisel.compare.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The reports of many files, summed up as one. It reads only their JSON, so the page and the table show what scripts get. */
+public final class Corpus {
+    static final List<String> SIDES = List.of("left", "right");
+    static final List<String> MEASURES = List.of("instructions", "bytes", "spills", "frameSize", "compileNanos");
+
+    private static final int LISTED = 10;
+    private static final Pattern FALLBACK =
+            Pattern.compile("(unable to [a-z ]+|cannot select)(?:: (?:.*?\\b(G_\\w+)|(\\w+): ))?.*", Pattern.DOTALL);
+
+    /**
+     * What became of one file.
+     *
+     * @param json its report, or null if there is none
+     * @param page its page, or null
+     * @param errors the messages about it
+     */
+    public record Entry(
+            String file, @Nullable String json, @Nullable String page, String errors) {}
+
+    /** A function of a file. */
+    private record Row(String file, JsonNode function) {
+        boolean isComplete() {
+            return SIDES.stream().noneMatch(side -> function.get(side).has("error"));
+        }
+
+        long instructions(String side) {
+            return function.get(side).path("instructions").asLong();
+        }
+
+        long lead() {
+            return instructions("right") - instructions("left");
+        }
+    }
+
+    final ObjectNode report = Json.MAPPER.createObjectNode();
+    private final List<Entry> entries;
+    private final List<Row> rows = new ArrayList<>();
+
+    public Corpus(String left, String right, List<Entry> entries) throws IOException {
+        this.entries = entries;
+        ArrayNode files = report.put("version", JsonReport.VERSION)
+                .put("left", left)
+                .put("right", right)
+                .putArray("files");
+        for (Entry entry : entries) {
+            ObjectNode file = entry.json == null
+                    ? Json.MAPPER.createObjectNode().put("file", entry.file)
+                    : (ObjectNode) Json.MAPPER.readTree(entry.json);
+            files.add(entry.errors.isEmpty() ? file : file.put("error", entry.errors));
+            file.path("functions").forEach(function -> rows.add(new Row(entry.file, function)));
+        }
+        List<Row> complete = rows.stream().filter(Row::isComplete).toList();
+        ObjectNode totals = report.putObject("totals").put("functions", complete.size());
+        for (String side : SIDES) {
+            ObjectNode sums = totals.putObject(side);
+            MEASURES.forEach(measure -> sums.put(
+                    measure,
+                    complete.stream()
+                            .mapToLong(
+                                    row -> row.function.get(side).path(measure).asLong())
+                            .sum()));
+        }
+        extremes(report.putArray("wins"), complete, 1);
+        extremes(report.putArray("losses"), complete, -1);
+        refusals(report.putArray("refusals"));
+        opcodes(report.putArray("opcodes"), files);
+    }
+
+    private static void extremes(ArrayNode list, List<Row> rows, int sign) {
+        rows.stream()
+                .filter(row -> sign * row.lead() > 0)
+                .sorted(Comparator.comparingLong(row -> -sign * row.lead()))
+                .limit(LISTED)
+                .forEach(row -> list.addObject()
+                        .put("file", row.file)
+                        .put("function", row.function.get("name").asText())
+                        .put("left", row.instructions("left"))
+                        .put("right", row.instructions("right")));
+    }
+
+    /** The reason without what is particular to one function. */
+    static String kindOf(String reason) {
+        Matcher fallback = FALLBACK.matcher(reason);
+        if (!fallback.matches()) {
+            return reason;
+        }
+        String operation = fallback.group(2) != null ? fallback.group(2) : fallback.group(3);
+        return fallback.group(1) + (operation == null ? "" : ": " + operation);
+    }
+
+    private void refusals(ArrayNode list) {
+        Map<List<String>, List<Row>> kinds = new LinkedHashMap<>();
+        for (Row row : rows) {
+            for (String side : SIDES) {
+                if (row.function.get(side).has("error")) {
+                    kinds.computeIfAbsent(
+                                    List.of(
+                                            report.get(side).asText(),
+                                            kindOf(row.function
+                                                    .get(side)
+                                                    .get("error")
+                                                    .asText())),
+                                    key -> new ArrayList<>())
+                            .add(row);
+                }
+            }
+        }
+        kinds.entrySet().stream()
+                .sorted(Comparator.comparingInt(kind -> -kind.getValue().size()))
+                .forEach(kind -> list.addObject()
+                        .put("side", kind.getKey().get(0))
+                        .put("reason", kind.getKey().get(1))
+                        .put("count", kind.getValue().size())
+                        .put("file", kind.getValue().get(0).file)
+                        .put(
+                                "function",
+                                kind.getValue().get(0).function.get("name").asText()));
+    }
+
+    private static void opcodes(ArrayNode list, JsonNode files) {
+        Map<String, long[]> counts = new TreeMap<>();
+        for (JsonNode file : files) {
+            for (String side : SIDES) {
+                file.path("opcodes")
+                        .path(side)
+                        .properties()
+                        .forEach(count ->
+                                counts.computeIfAbsent(count.getKey(), key -> new long[2])[SIDES.indexOf(side)] +=
+                                        count.getValue().asLong());
+            }
+        }
+        counts.entrySet().stream()
+                .filter(count -> count.getValue()[0] != count.getValue()[1])
+                .sorted(Comparator.comparingLong(count -> -Math.abs(count.getValue()[0] - count.getValue()[1])))
+                .limit(2 * LISTED)
+                .forEach(count -> list.addObject()
+                        .put("opcode", count.getKey())
+                        .put("left", count.getValue()[0])
+                        .put("right", count.getValue()[1]));
+    }
+
+    public byte[] json() {
+        return (report.toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    public String text() {
+        return new CorpusTables(report).text();
+    }
+
+    /** One page, which holds the page of each file packed, and opens it in a frame. */
+    public byte[] html() {
+        StringBuilder data = new StringBuilder();
+        // The long list of files comes first in a terminal, which shows the end, and last on a page.
+        List<CorpusTables.Table> tables = new ArrayList<>(new CorpusTables(report).all());
+        Collections.rotate(tables, -1);
+        HtmlReport.embed(data, "tables", Json.pack(tables));
+        for (int i = 0; i < entries.size(); i++) {
+            String page = entries.get(i).page;
+            HtmlReport.embed(data, "page-" + i, page == null ? "" : Json.pack(page));
+        }
+        return HtmlReport.assemble("corpus.html", Resources.read("listing.js") + Resources.read("corpus.js"), data);
+    }
+}
