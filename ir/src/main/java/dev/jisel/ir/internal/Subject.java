@@ -1,6 +1,5 @@
 package dev.jisel.ir.internal;
 
-
 /** The kinds of thing that the {@link SupportTable} has rows for. */
 public enum Subject {
     /** An attribute that is about the body of a function. */
