@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.jisel</groupId>
+      <artifactId>jisel-interp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
       <exclusions>

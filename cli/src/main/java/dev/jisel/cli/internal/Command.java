@@ -17,6 +17,7 @@ import static dev.jisel.cli.internal.Flag.LEVEL;
 import static dev.jisel.cli.internal.Flag.LINK;
 import static dev.jisel.cli.internal.Flag.LLC;
 import static dev.jisel.cli.internal.Flag.OUTPUT;
+import static dev.jisel.cli.internal.Flag.REDUCE;
 import static dev.jisel.cli.internal.Flag.RELOCATION;
 import static dev.jisel.cli.internal.Flag.REPRODUCERS;
 import static dev.jisel.cli.internal.Flag.RIGHT;
@@ -53,12 +54,27 @@ enum Command {
             HTML,
             JSON,
             RUN,
+            CHECK,
+            REDUCE,
             LINK,
             TIMEOUT,
             Flag.BASELINE,
             Flag.THRESHOLD,
             LLC,
             COLOR),
+    FUZZ(
+            "fuzz",
+            "[options]",
+            "Holds the code for random functions against the interpreter, and shrinks what is wrong.",
+            EnumSet.range(LEVEL, DATA_SECTIONS),
+            VERIFY,
+            LEFT,
+            RIGHT,
+            LLC,
+            COUNT,
+            Flag.SECONDS,
+            SEED,
+            REPRODUCERS),
     ABI_EXPLAIN(
             "abi explain",
             "[options] SIGNATURE",
@@ -116,7 +132,7 @@ enum Command {
             throw new UsageError("abi takes 'explain' or 'test'");
         }
         throw new UsageError((words.isEmpty() ? "no command given" : "unknown command '" + words.get(0) + "'")
-                + "; the commands are compile, compare, abi, stackmaps and targets");
+                + "; the commands are compile, compare, fuzz, abi, stackmaps and targets");
     }
 
     List<String> words() {

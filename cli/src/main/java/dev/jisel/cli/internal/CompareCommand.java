@@ -18,6 +18,10 @@ import dev.jisel.compare.internal.Runner;
 import dev.jisel.compare.internal.Side;
 import dev.jisel.compare.internal.TextReport;
 import dev.jisel.compare.internal.Trial;
+import dev.jisel.compare.internal.check.Contestant;
+import dev.jisel.compare.internal.check.Reducer;
+import dev.jisel.compare.internal.check.Referee;
+import dev.jisel.compare.internal.check.Verdict;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Source;
@@ -28,9 +32,11 @@ import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jisel compare}: reads the options, builds both sides, and writes the reports. */
 final class CompareCommand {
@@ -85,15 +91,16 @@ final class CompareCommand {
     }
 
     private void checkOutputs() throws UsageError {
-        List<String> outputs = Stream.of(Flag.HTML, Flag.JSON)
+        List<String> outputs = Stream.of(Flag.HTML, Flag.JSON, Flag.REDUCE)
                 .filter(given::has)
                 .map(flag -> given.value(flag, ""))
                 .toList();
         if (file.path().isEmpty() || outputs.contains("") || linked.contains("")) {
             throw new UsageError("a file name is empty");
         }
-        if (outputs.size() == 2 && outputs.get(0).equals(outputs.get(1))) {
-            throw new UsageError("the page and the JSON would both be written to " + outputs.get(0));
+        if (Set.copyOf(outputs).size() < outputs.size()) {
+            throw new UsageError((given.has(Flag.REDUCE) ? "two outputs" : "the page and the JSON")
+                    + " would both be written to " + outputs.get(1));
         }
         for (String output : outputs) {
             if (file.isOverwrittenBy(output)
@@ -155,13 +162,45 @@ final class CompareCommand {
             terminal.error(name, "cannot run both builds: " + error.getMessage());
             status = Math.max(status, Main.BAD_INPUT);
         }
+        List<Contestant> sides =
+                List.of(new Contestant(left.toString(), leftBackend), new Contestant(right.toString(), rightBackend));
+        Verdict verdict = null;
+        Reducer.Symptom symptom = null;
+        if (given.isSet(Flag.CHECK)) {
+            Referee referee = new Referee(machine, options);
+            verdict = referee.check(input, sides);
+            show(verdict.text());
+            if (!verdict.faults().isEmpty()) {
+                status = Math.max(status, Main.BAD_INPUT);
+                symptom = Reducer.wrong(referee, verdict.faults().get(0));
+            }
+        }
         if (given.has(Flag.JSON)) {
-            write(given.value(Flag.JSON, ""), JsonReport.write(comparison, trial));
+            write(given.value(Flag.JSON, ""), JsonReport.write(comparison, trial, verdict));
         }
         if (given.has(Flag.HTML)) {
             write(given.value(Flag.HTML, ""), HtmlReport.write(comparison, trial));
         }
+        if (given.has(Flag.REDUCE)) {
+            reduce(input, sides, symptom);
+        }
         return status;
+    }
+
+    /** With no wrong code to shrink, it shrinks a crash or a refusal. */
+    private void reduce(Input input, List<Contestant> sides, Reducer.@Nullable Symptom wrong)
+            throws CompareError, IOException {
+        Reducer.Symptom symptom = wrong;
+        for (Contestant side : sides) {
+            symptom = symptom != null ? symptom : Reducer.failure(side, input);
+        }
+        if (symptom == null) {
+            show("There is no mismatch, crash or refusal to reduce.\n");
+            return;
+        }
+        String output = given.value(Flag.REDUCE, "");
+        write(output, new Reducer(Duration.ofMinutes(30)).reduce(input.source(), symptom));
+        show("The reduced module is in " + output + ".\n");
     }
 
     private Backend backend(Side side, TargetMachine machine) throws CompareError {
@@ -192,8 +231,8 @@ final class CompareCommand {
 
     /** Prints text, unless a report has standard output to itself. */
     private void show(String text) throws IOException {
-        if (!given.value(Flag.JSON, "").equals("-")
-                && !given.value(Flag.HTML, "").equals("-")) {
+        if (Stream.of(Flag.JSON, Flag.HTML, Flag.REDUCE)
+                .noneMatch(flag -> given.value(flag, "").equals("-"))) {
             write("-", text.getBytes(StandardCharsets.UTF_8));
         }
     }

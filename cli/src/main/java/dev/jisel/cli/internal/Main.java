@@ -86,6 +86,7 @@ public final class Main {
                     CorpusCommand.applies(given)
                             ? new CorpusCommand(given, terminal).run()
                             : new CompareCommand(given, terminal).run();
+                case FUZZ -> new FuzzCommand(given, terminal).run();
                 case ABI_EXPLAIN -> AbiExplanation.run(given, terminal);
                 case ABI_TEST -> new AbiTestCommand(given, terminal).run();
                 case STACKMAPS -> StackMapsCommand.run(given, terminal);

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs outside tools and the programs that they build. */
-final class Commands {
+public final class Commands {
     static final Duration TOOL_LIMIT = Duration.ofMinutes(30);
     /** No input, no core dump, and no file over 1 GiB from a program that prints for ever. */
     private static final String WRAPPER = "ulimit -c 0; ulimit -f 2097152; exec \"$@\" </dev/null >printed 2>&1";
@@ -28,7 +28,7 @@ final class Commands {
                 new String(workspace.read("printed"), StandardCharsets.ISO_8859_1));
     }
 
-    static Toolchain toolchain(TargetMachine machine) throws CompareError {
+    public static Toolchain toolchain(TargetMachine machine) throws CompareError {
         Toolchain toolchain = machine.toolchain();
         if (toolchain == null) {
             throw new CompareError("the target does not say how to use llc or to run programs");
@@ -36,7 +36,7 @@ final class Commands {
         return toolchain;
     }
 
-    static List<String> installed(Toolchain.Tool tool) throws CompareError {
+    public static List<String> installed(Toolchain.Tool tool) throws CompareError {
         if (!Tools.isInstalled(tool.command().get(0))) {
             throw new CompareError(
                     "found no " + tool.command().get(0) + " on the PATH; Debian has it in " + tool.debianPackage());

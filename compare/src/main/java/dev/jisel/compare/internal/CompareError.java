@@ -4,7 +4,7 @@ package dev.jisel.compare.internal;
 public final class CompareError extends Exception {
     private static final long serialVersionUID = 1;
 
-    CompareError(String message) {
+    public CompareError(String message) {
         super(message);
     }
 }

@@ -3,6 +3,8 @@ package dev.jisel.compare.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jisel.compare.internal.check.Finding;
+import dev.jisel.compare.internal.check.Verdict;
 import dev.jisel.ir.Names;
 import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
@@ -16,8 +18,25 @@ public final class JsonReport {
 
     private JsonReport() {}
 
-    public static byte[] write(Comparison comparison, @Nullable Trial trial) {
-        return (tree(comparison, trial).toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+    public static byte[] write(Comparison comparison, @Nullable Trial trial, @Nullable Verdict verdict) {
+        ObjectNode report = tree(comparison, trial);
+        if (verdict != null) {
+            check(report.putObject("check"), verdict);
+        }
+        return (report.toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    static void check(ObjectNode node, Verdict verdict) {
+        node.put("checked", verdict.checked()).put("calls", verdict.calls());
+        ObjectNode unchecked = node.putObject("unchecked");
+        verdict.unchecked().forEach((name, why) -> unchecked.put(Names.display(name), why));
+        ArrayNode findings = node.putArray("findings");
+        for (Finding finding : verdict.faults()) {
+            findings.addObject()
+                    .put("function", Names.display(finding.function()))
+                    .put("side", finding.side().name())
+                    .put("text", finding.text());
+        }
     }
 
     static ObjectNode tree(Comparison comparison, @Nullable Trial trial) {

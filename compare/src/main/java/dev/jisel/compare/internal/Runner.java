@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class Runner {
     private final List<String> launcher;
     private final List<String> linked = new ArrayList<>();
     private final Duration timeout;
+    private final Map<String, byte[]> compiled = new HashMap<>();
 
     public Runner(TargetMachine machine, CompileOptions options, List<String> files, Duration timeout)
             throws CompareError {
@@ -52,7 +55,7 @@ public final class Runner {
     }
 
     /** The program always has the same name, since it may print that. */
-    Trial.Behaviour run(List<byte[]> objects) throws CompareError {
+    public Trial.Behaviour run(List<byte[]> objects) throws CompareError {
         try (Workspace workspace = new Workspace()) {
             link(objects, workspace);
             List<String> command = new ArrayList<>(launcher);
@@ -87,11 +90,9 @@ public final class Runner {
         if (hosted) {
             link.add("-lm");
         } else {
-            Collections.addAll(
-                    link,
-                    "-ffreestanding",
-                    workspace.write("shim.s", toolchain.shim().assembly()),
-                    workspace.write("freestanding.c", Resources.read("freestanding.c")));
+            link.add(
+                    workspace.write("shim.o", compile("shim.s", toolchain.shim().assembly())));
+            link.add(workspace.write("freestanding.o", compile("freestanding.c", Resources.read("freestanding.c"))));
             link.addAll(toolchain.linkOptions());
             link.add("-lgcc");
         }
@@ -101,5 +102,25 @@ public final class Runner {
                     linker.get(0) + " cannot link the program" + (hosted ? "" : ", for which there is no C library")
                             + ":\n" + Names.display(outcome.output()).strip());
         }
+    }
+
+    /** The object of a C or assembly file that many programs need. Each name is compiled once. */
+    public synchronized byte[] compile(String name, String text) throws CompareError {
+        byte[] object = compiled.get(name);
+        if (object == null) {
+            try (Workspace workspace = new Workspace()) {
+                List<String> command = new ArrayList<>(linker);
+                Collections.addAll(
+                        command, hosted ? "-O1" : "-ffreestanding", "-c", workspace.write(name, text), "-o", "part.o");
+                Workspace.Outcome outcome = Commands.run(workspace, command, Commands.TOOL_LIMIT);
+                if (!outcome.succeeded()) {
+                    throw new CompareError(linker.get(0) + " cannot compile " + name + ":\n"
+                            + outcome.output().strip());
+                }
+                object = workspace.read("part.o");
+                compiled.put(name, object);
+            }
+        }
+        return object;
     }
 }

@@ -16,8 +16,8 @@ public record Trial(
      * @param status null if it did not end in time
      * @param output what it printed, with one character for each byte
      */
-    record Behaviour(@Nullable Integer status, String output) {
-        String ending() {
+    public record Behaviour(@Nullable Integer status, String output) {
+        public String ending() {
             return status == null ? "does not end in time" : "exits with status " + status;
         }
     }

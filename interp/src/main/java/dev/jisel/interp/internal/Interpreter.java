@@ -15,10 +15,12 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Runs the functions of a module. Variables keep their contents from call to call. One thread at a time may use it. */
@@ -38,6 +40,7 @@ public final class Interpreter {
     private final Map<Function, FunctionBody> bodies;
     private final Map<Constant, Region> regions = new LinkedHashMap<>();
     private final Deque<GlobalVariable> uninitialized = new ArrayDeque<>();
+    private final Set<Function> entered = new HashSet<>();
     private long steps;
     private int depth;
 
@@ -60,6 +63,11 @@ public final class Interpreter {
         return memory;
     }
 
+    /** The functions that have run so far. */
+    public Set<Function> entered() {
+        return Collections.unmodifiableSet(entered);
+    }
+
     /** The regions of the globals that the run has named so far. */
     public Collection<Region> globals() {
         return Collections.unmodifiableCollection(regions.values());
@@ -80,6 +88,7 @@ public final class Interpreter {
             throw new Inconclusive(Inconclusive.Kind.LIMIT, "more than " + DEEPEST + " nested calls");
         }
         depth++;
+        entered.add(function);
         try {
             return new Activation(this, bodies.computeIfAbsent(function, Function::readBody)).run(arguments);
         } finally {

@@ -3,6 +3,7 @@ package dev.jisel.interp.internal;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.GlobalVariable;
+import dev.jisel.ir.PointerType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
@@ -87,6 +88,9 @@ public final class Memory {
     /** Reads with no check. */
     public Datum read(Type type, Region region, int offset) {
         if (!isSpread(type)) {
+            if (type.equals(PointerType.PTR)) {
+                region.expectPointer(offset, (int) layout.storeSize(type));
+            }
             Scalar bytes = region.read(offset, (int) layout.storeSize(type));
             int width = (int) layout.bits(type);
             // An integer of an odd width is defined only if a store of that width may have left its spare bits.

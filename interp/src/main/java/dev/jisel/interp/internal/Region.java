@@ -4,9 +4,12 @@ import dev.jisel.ir.Value;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One allocated object, or the address of a function or a block. New bytes are unknown. */
@@ -22,6 +25,12 @@ public final class Region {
 
     private boolean alive = true;
     private boolean writable = true;
+    private int extent;
+
+    /** With {@link #pointers}: the bytes that have been read or written. */
+    private final BitSet used = new BitSet();
+
+    private @Nullable IntFunction<Scalar> pointers;
 
     Region(String name, int size, int alignment, @Nullable Value origin) {
         this.name = name;
@@ -62,8 +71,62 @@ public final class Region {
         writable = false;
     }
 
+    /**
+     * Gives the region made-up contents.
+     *
+     * @param pointers gives the pointer at an offset, if the first use of its bytes is to load one
+     */
+    public void invent(byte[] contents, @Nullable IntFunction<Scalar> pointers) {
+        System.arraycopy(contents, 0, data, 0, size());
+        Arrays.fill(known, (byte) -1);
+        this.pointers = pointers;
+    }
+
+    /** The offset after the last byte that has been read or written. */
+    public int extent() {
+        return extent;
+    }
+
+    private void use(int offset, int count) {
+        extent = Math.max(extent, offset + count);
+        if (pointers != null) {
+            used.set(offset, offset + count);
+        }
+    }
+
+    void expectPointer(int offset, int count) {
+        if (pointers != null && used.get(offset, offset + count).isEmpty()) {
+            write(offset, pointers.apply(offset));
+        }
+    }
+
+    /** The first bytes, with 0 for each unknown bit. */
+    public byte[] bytes(int count) {
+        byte[] bytes = new byte[count];
+        for (int i = 0; i < count; i++) {
+            bytes[i] = (byte) (data[i] & known[i]);
+        }
+        return bytes;
+    }
+
+    /** The addresses that are stored whole, by their offsets. */
+    public SortedMap<Integer, Scalar> addresses() {
+        return Collections.unmodifiableSortedMap(addresses);
+    }
+
+    /** The first offset at which a compiled program may not have these bytes; -1 if there is none. */
+    public int mismatch(byte[] seen) {
+        for (int i = 0; i < seen.length; i++) {
+            if (((seen[i] ^ data[i]) & known[i]) != 0) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     /** The bytes from an offset on, as one little-endian value. */
     public Scalar read(int offset, int count) {
+        use(offset, count);
         Scalar address = addresses.get(offset);
         if (address != null && address.width() == 8 * count) {
             return address;
@@ -103,6 +166,7 @@ public final class Region {
 
     /** Makes bytes unknown. */
     public void forget(int offset, int count) {
+        use(offset, count);
         Arrays.fill(known, offset, offset + count, (byte) 0);
         poison.clear(offset, offset + count);
         Map.Entry<Integer, Scalar> before = addresses.lowerEntry(offset);
@@ -124,6 +188,7 @@ public final class Region {
 
     /** Copies bytes with all that is known of them. The two ranges may overlap. */
     public void copy(int offset, Region from, int start, int count) {
+        from.use(start, count);
         byte[] bytes = Arrays.copyOfRange(from.data, start, start + count);
         byte[] determined = Arrays.copyOfRange(from.known, start, start + count);
         BitSet poisoned = from.poison.get(start, start + count);

@@ -20,6 +20,13 @@ final class Listing {
         return name;
     }
 
+    /** The same at the start of the function. */
+    String atEntry(String instruction) {
+        String name = fresh();
+        extend(0, "\n  " + name + " = " + instruction);
+        return name;
+    }
+
     /** Adds an instruction, and returns its line for {@link #extend}. */
     int add(String instruction) {
         lines.add("  " + instruction);

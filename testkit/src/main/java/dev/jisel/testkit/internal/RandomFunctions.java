@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.StringJoiner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Random functions {@code void (ptr memory, ptr results)} that keep many variables live through branches, loops and
@@ -17,6 +20,8 @@ import java.util.function.Function;
  * end stores its variables 64 bytes apart in {@code results}. {@code @functions} lists them, with a null at the end.
  */
 public final class RandomFunctions {
+    private static final String OPAQUE = "declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)\n";
+    private static final int WIDEST = 260;
     private static final int MOST_VARIABLES = 48;
     private static final int[] WIDTHS = {1, 5, 8, 8, 13, 16, 16, 24, 32, 32, 32, 33, 48, 64, 64, 64, 65, 128, 128, 200};
 
@@ -27,17 +32,23 @@ public final class RandomFunctions {
     private final Listing out = new Listing();
     private final List<ValueType> types = new ArrayList<>();
     private final RandomOperations code;
+    private final Repertoire repertoire;
+
+    /** With a signature of its own, the function also passes aggregates around; these are the functions that it calls. */
+    private @Nullable List<String> declarations;
 
     /** The variables' values at the end of a block. */
     private record Edge(String block, List<String> values) {}
 
-    private RandomFunctions(Random random, String name, List<ValueType> palette, int mostVariables) {
+    private RandomFunctions(
+            Random random, String name, List<ValueType> palette, int mostVariables, Repertoire repertoire) {
         this.random = random;
+        this.repertoire = repertoire;
         this.name = name;
-        for (int i = random.nextInt(random.nextBoolean() ? 10 : mostVariables); i >= 0; i--) {
+        for (int i = random.nextInt(random.nextBoolean() && !repertoire.tiny() ? 10 : mostVariables); i >= 0; i--) {
             types.add(palette.get(random.nextInt(palette.size())));
         }
-        this.code = new RandomOperations(random, out, types);
+        this.code = new RandomOperations(random, out, types, repertoire);
     }
 
     private static List<ValueType> mostlyScalars(Random random, List<Integer> floatWidths) {
@@ -78,21 +89,45 @@ public final class RandomFunctions {
         Random random = new Random(seed);
         return module(
                 count,
-                name -> new RandomFunctions(random, name, mostlyScalars(random, floatWidths), MOST_VARIABLES).body(3));
+                name -> new RandomFunctions(
+                                random, name, mostlyScalars(random, floatWidths), MOST_VARIABLES, Repertoire.ALL)
+                        .body(3));
     }
 
     /** A module of {@code count} functions whose variables are vectors. */
     public static String vectorModule(long seed, int count) {
         Random random = new Random(seed);
-        return module(count, name -> new RandomFunctions(random, name, vectors(random), 2).body(1));
+        return module(count, name -> new RandomFunctions(random, name, vectors(random), 2, Repertoire.ALL).body(1));
+    }
+
+    /**
+     * A module of the functions from number {@code first} up to {@code end}, each with a random signature. A function
+     * depends only on the seed and its number. {@code @global} is defined, and there is no {@code @functions}.
+     */
+    public static String withSignatures(long seed, int first, int end, Repertoire repertoire) {
+        StringBuilder text = new StringBuilder("@global = global [512 x i8] c\"");
+        new Random(seed).ints(512, 0, 256).forEach(value -> text.append("\\%02X".formatted(value)));
+        text.append("\"\n").append(OPAQUE);
+        for (int i = first; i < end; i++) {
+            Random random = new Random(new SplittableRandom(seed * 1_000_003 + i).nextLong());
+            boolean vectors = random.nextInt(repertoire.tiny() ? 8 : 4) == 0;
+            List<ValueType> palette = vectors ? vectors(random) : mostlyScalars(random, Repertoire.ALL.floatWidths());
+            if (random.nextBoolean()) {
+                int lanes = vectors ? 1 + random.nextInt(19) : 0;
+                palette.add(integer(1
+                                + random.nextInt(vectors ? Math.min(128, Integer.highestOneBit(512 / lanes)) : WIDEST))
+                        .times(lanes));
+            }
+            palette.replaceAll(repertoire::admit);
+            int most = vectors ? 2 : repertoire.tiny() ? 4 : random.nextInt(8) == 0 ? MOST_VARIABLES : 6;
+            text.append(new RandomFunctions(random, "@f" + i, palette, most, repertoire)
+                    .define(vectors || repertoire.tiny() ? 1 : 1 + random.nextInt(2)));
+        }
+        return text.toString();
     }
 
     private static String module(int count, Function<String, Listing> bodies) {
-        StringBuilder text = new StringBuilder("""
-                @global = external global [512 x i8]
-                declare i64 @opaque(i64, i64, i64, i64, i64, i64, i64, i64, double)
-
-                """);
+        StringBuilder text = new StringBuilder("@global = external global [512 x i8]\n" + OPAQUE);
         StringBuilder table = new StringBuilder("@functions = constant [" + (count + 1) + " x ptr] [");
         for (int i = 0; i < count; i++) {
             text.append("define void @f" + i + "(ptr %memory, ptr %results)" + bodies.apply("@f" + i));
@@ -102,12 +137,81 @@ public final class RandomFunctions {
     }
 
     private Listing body(int depth) {
+        compute(depth);
+        out.add("ret void");
+        return out;
+    }
+
+    private void compute(int depth) {
         statements(depth, 3 + random.nextInt(8));
         for (int i = 0; i < types.size(); i++) {
             code.store(types.get(i), code.values.get(i), code.at("%results", "i8", String.valueOf(64 * i)));
         }
-        out.add("ret void");
-        return out;
+    }
+
+    /** The whole definition, with further parameters and a result. */
+    private String define(int depth) {
+        List<String> callees = new ArrayList<>();
+        declarations = callees;
+        StringBuilder parameters = new StringBuilder("ptr %memory, ptr %results");
+        for (int i = random.nextInt(repertoire.tiny() ? 4 : 8); i > 0; i--) {
+            Bundle parameter = bundle();
+            parameters.append(", " + parameter.type() + extension(parameter) + " %p" + i);
+            parameter.unpack(out, "%p" + i, code.values);
+        }
+        compute(depth);
+        Bundle result = bundle();
+        out.add("ret " + result.type() + " " + result.pack(out, code.values));
+        return String.join("", callees) + "define" + convention() + extension(result) + " " + result.type() + " " + name
+                + "(" + parameters + ")" + out;
+    }
+
+    private Bundle bundle() {
+        return Bundle.random(random, types, repertoire.tiny() ? 1 : 2);
+    }
+
+    private String convention() {
+        return random.nextInt(4) == 0 ? " fastcc" : "";
+    }
+
+    private String extension(Bundle bundle) {
+        return bundle.type().startsWith("i")
+                ? List.of("", "", " signext", " zeroext").get(random.nextInt(4))
+                : "";
+    }
+
+    /** Sends variables through a call, through memory, or through a choice between two aggregates. */
+    private void passAround(List<String> callees) {
+        Bundle bundle = bundle();
+        String type = bundle.type();
+        String value = switch (random.nextInt(4)) {
+            case 0 -> {
+                String one = bundle.pack(out, code.values);
+                code.step();
+                yield out.value("select i1 " + code.condition() + ", " + type + " " + one + ", " + type + " "
+                        + bundle.pack(out, code.values));
+            }
+            case 1 -> {
+                String slot = out.atEntry("alloca " + type);
+                out.add("store " + type + " " + bundle.pack(out, code.values) + ", ptr " + slot);
+                code.step();
+                yield out.value("load " + type + ", ptr " + slot);
+            }
+            default -> {
+                StringJoiner parameters = new StringJoiner(", ", "(", ")\n");
+                StringJoiner arguments = new StringJoiner(", ", "(", ")");
+                for (int i = random.nextInt(repertoire.tiny() ? 4 : 10); i > 0; i--) {
+                    Bundle argument = bundle();
+                    String parameter = argument.type() + extension(argument);
+                    parameters.add(parameter);
+                    arguments.add(parameter + " " + argument.pack(out, code.values));
+                }
+                String callee = convention() + extension(bundle) + " " + type + " " + name + ".callee" + callees.size();
+                callees.add("declare" + callee + parameters);
+                yield out.value("call" + callee + arguments);
+            }
+        };
+        bundle.unpack(out, value, code.values);
     }
 
     private void statements(int depth, int count) {
@@ -117,6 +221,13 @@ public final class RandomFunctions {
                 case 1 -> branch(depth - 1, 2 + random.nextInt(5));
                 case 2, 3 -> loop(depth - 1);
                 case 4 -> permute();
+                case 5 -> {
+                    if (declarations != null) {
+                        passAround(declarations);
+                    } else {
+                        code.step();
+                    }
+                }
                 default -> code.step();
             }
         }
@@ -208,7 +319,7 @@ public final class RandomFunctions {
     }
 
     private void branchOn(String condition, String yes, String no) {
-        switch (random.nextInt(8)) {
+        switch (Math.max(random.nextInt(8), repertoire.tiny() ? 1 : 0)) {
             case 0 ->
                 out.add("indirectbr ptr "
                         + out.value("select i1 " + condition + ", ptr blockaddress(" + name + ", " + yes

@@ -21,11 +21,13 @@ final class RandomOperations {
     private final Random random;
     private final Listing out;
     private final RandomShuffles shuffles;
+    private final Repertoire repertoire;
     /** The places to load from and store to. */
     private final List<String> bases = new ArrayList<>(List.of("%memory", "%memory", "@global"));
 
-    RandomOperations(Random random, Listing out, List<ValueType> types) {
+    RandomOperations(Random random, Listing out, List<ValueType> types, Repertoire repertoire) {
         this.random = random;
+        this.repertoire = repertoire;
         this.out = out;
         this.shuffles = new RandomShuffles(random, out);
         this.types = types;
@@ -254,7 +256,11 @@ final class RandomOperations {
     private String floatExpression(ValueType type, String a) {
         return switch (random.nextInt(10)) {
             case 0 -> out.value("fneg " + type + " " + a);
-            case 1 -> intrinsic(type.bits() > 64 ? "fabs" : any("fabs", "sqrt", "floor", "trunc"), type, a);
+            case 1 ->
+                intrinsic(
+                        type.bits() > 64 || !repertoire.library() ? "fabs" : any("fabs", "sqrt", "floor", "trunc"),
+                        type,
+                        a);
             case 2 -> intrinsic("copysign", type, a, withoutNan(type, operand(type)));
             case 3 -> {
                 String b = operand(type);
@@ -300,7 +306,7 @@ final class RandomOperations {
         for (int i = 0; i < 8; i++) {
             arguments.add("i64 " + (i % 3 == 1 ? variable(I64) : operand(I64)));
         }
-        arguments.add("double " + withoutNan(DOUBLE, operand(DOUBLE)));
+        arguments.add("double " + (repertoire.admit(DOUBLE).floating() ? withoutNan(DOUBLE, operand(DOUBLE)) : "1.0"));
         return out.value("call i64 @opaque(" + String.join(", ", arguments) + ")");
     }
 

@@ -1,0 +1,37 @@
+package dev.jisel.compare.internal.check;
+
+import dev.jisel.compare.internal.CompareError;
+import dev.jisel.ir.Names;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * What one side does wrong with one function.
+ *
+ * @param detail the call and both values, or the compiler's message
+ * @param pass the first of jisel's passes after which the function is wrong, or why that is not known; empty for llc
+ */
+public record Finding(Kind kind, Contestant side, String function, String detail, String pass) {
+    /** What has happened. */
+    public enum Kind {
+        WRONG,
+        CRASH,
+        REFUSAL
+    }
+
+    static Finding of(Contestant side, String function, Throwable failure) {
+        return new Finding(
+                failure instanceof CompareError ? Kind.REFUSAL : Kind.CRASH,
+                side,
+                function,
+                Objects.requireNonNullElse(
+                        failure.getMessage(), failure.getClass().getSimpleName()),
+                "");
+    }
+
+    public String text() {
+        return "@" + Names.quoted(function) + (kind == Kind.WRONG ? "" : ": ") + detail + "\n"
+                + kind.name().toLowerCase(Locale.ROOT) + ": " + side.name() + "\n"
+                + (pass.isEmpty() ? "" : "pass: " + pass + "\n");
+    }
+}

@@ -1,0 +1,214 @@
+package dev.jisel.compare.internal.check;
+
+import dev.jisel.interp.internal.Datum;
+import dev.jisel.interp.internal.Inconclusive;
+import dev.jisel.interp.internal.Interpreter;
+import dev.jisel.interp.internal.Memory;
+import dev.jisel.interp.internal.Region;
+import dev.jisel.interp.internal.Scalar;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.GlobalVariable;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.PointerType;
+import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call with made-up arguments, and all that it does by the interpreter. */
+final class Probe {
+    static final int BUFFER_BYTES = 4096;
+    static final int ALIGNMENT = 64;
+
+    /** As in {@code check.c}. */
+    private static final int MOST_OBJECTS = 48;
+
+    private static final int TAPE_BYTES = 1 << 15;
+    private static final int STEPS = 20_000;
+
+    /** How many bytes past the last one in use are watched for stray stores. */
+    private static final int MARGIN = 16;
+
+    /** A pointer that an object starts with. Objects are numbered by their places, and -1 is null. */
+    record Link(int from, int offset, int to) {}
+
+    /** An entry of the tape. The first is the call itself. */
+    record Call(Entry entry, int start) {
+        int offset(int value) {
+            return start + entry.offsets().get(value);
+        }
+    }
+
+    final Subject subject;
+
+    /** The tape, the buffers, and then the globals that the call names. */
+    final List<Place> places = new ArrayList<>();
+
+    final List<Link> links = new ArrayList<>();
+    final List<Call> calls = new ArrayList<>();
+    final Set<Function> running = new HashSet<>();
+
+    /** The made-up values on the tape, by their offsets. */
+    final Map<Integer, byte[]> given = new LinkedHashMap<>();
+
+    private final Samples samples;
+    private final Memory memory;
+    private final Region tape;
+    private final Interpreter interpreter;
+    private int end = Entry.WORD;
+
+    /**
+     * Interprets the call.
+     *
+     * @throws Inconclusive if it proves nothing
+     */
+    Probe(Subject subject, Function function, Samples samples) {
+        this.subject = subject;
+        this.samples = samples;
+        this.interpreter = new Interpreter(
+                subject.layout,
+                (caller, callee, call, arguments) -> answer(callee, call, arguments),
+                STEPS,
+                subject.bodies);
+        this.memory = interpreter.memory();
+        this.tape = memory.allocate("the tape", TAPE_BYTES, 1);
+        places.add(new Place(tape, 0, 0, 0));
+        Call call = append(function);
+        given.put(0, tape.bytes(Entry.WORD));
+        List<Datum> arguments = new ArrayList<>();
+        for (int i = 0; i < call.entry.result(); i++) {
+            arguments.add(invent(call, i));
+        }
+        record(call, call.entry.result(), interpreter.call(function, arguments));
+        running.addAll(interpreter.entered());
+        places.replaceAll(place -> new Place(
+                place.region(),
+                Math.min(
+                        place.region().size(),
+                        place.region() == tape ? end : place.region().extent() + MARGIN),
+                place.filling(),
+                place.phase()));
+        for (Region region : interpreter.globals()) {
+            if (region.origin() instanceof GlobalVariable || region.origin() instanceof Function) {
+                boolean watched = region.isWritable();
+                if (watched || places.size() < MOST_OBJECTS / 2) {
+                    add(new Place(region, watched ? region.size() : 0, 0, 0));
+                }
+            }
+        }
+    }
+
+    Function function() {
+        return calls.get(0).entry.function();
+    }
+
+    private void add(Place place) {
+        if (places.size() == MOST_OBJECTS) {
+            throw new Inconclusive(Inconclusive.Kind.LIMIT, "more than " + MOST_OBJECTS + " objects");
+        }
+        places.add(place);
+    }
+
+    private Call append(Function function) {
+        Call call = new Call(Entry.of(function, subject.layout), end);
+        end += call.entry.size();
+        if (end > TAPE_BYTES) {
+            throw new Inconclusive(Inconclusive.Kind.LIMIT, "too many calls out of the module");
+        }
+        tape.write(0, Scalar.of(8 * Entry.WORD, end));
+        calls.add(call);
+        return call;
+    }
+
+    private void record(Call call, int value, Datum datum) {
+        Type type = call.entry.types().get(value);
+        if (type != SpecialType.VOID) {
+            memory.write(type, datum, tape, call.offset(value));
+        }
+    }
+
+    private Datum invent(Call call, int value) {
+        boolean mayBeNull = value == call.entry.result();
+        Datum datum = Datum.of(
+                call.entry.types().get(value),
+                leaf -> leaf instanceof PointerType ? pointer(leaf, mayBeNull) : samples.number(leaf));
+        record(call, value, datum);
+        int start = call.offset(value);
+        int stop = call.offset(value + 1);
+        given.put(start, Arrays.copyOfRange(tape.bytes(stop), start, stop));
+        tape.addresses()
+                .subMap(start, stop)
+                .forEach((offset, address) -> links.add(new Link(0, offset, indexOf(address.base()))));
+        return datum;
+    }
+
+    /** The place of a region; -1 if it has none. */
+    int indexOf(@Nullable Region region) {
+        return IntStream.range(0, places.size())
+                .filter(i -> places.get(i).region() == region)
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private Scalar pointer(Type type, boolean mayBeNull) {
+        if (!type.equals(PointerType.PTR)) {
+            throw new Inconclusive(Inconclusive.Kind.UNSUPPORTED, "a pointer into another address space");
+        }
+        if (mayBeNull && samples.isNull()) {
+            return Scalar.of(subject.layout.pointerBits(0), 0);
+        }
+        int number = places.size();
+        Place buffer = new Place(
+                memory.allocate("buffer" + number, BUFFER_BYTES, ALIGNMENT), 0, samples.filling(), samples.phase());
+        add(buffer);
+        buffer.region().invent(buffer.filled(BUFFER_BYTES), offset -> {
+            Scalar inner = pointer(type, true);
+            links.add(new Link(number, offset, indexOf(inner.base())));
+            return inner;
+        });
+        return interpreter.pointer(buffer.region(), 0);
+    }
+
+    private Datum answer(Function callee, Instruction instruction, List<Datum> arguments) {
+        Instruction.Call detail = instruction.detail(Instruction.Call.class);
+        if (!detail.type().equals(callee.functionType())
+                || !detail.attributes().convention().equals(callee.attributes().convention())) {
+            throw new Inconclusive(
+                    Inconclusive.Kind.UNDEFINED, "a call with another type or convention than its callee's");
+        }
+        if (callee.attributes().function().has(Attributes.Flag.NORETURN)
+                || detail.attributes().function().has(Attributes.Flag.NORETURN)) {
+            throw new Inconclusive(Inconclusive.Kind.UNSUPPORTED, "a call that does not return");
+        }
+        Call call = append(callee);
+        tape.write(
+                call.start, Scalar.of(8 * Entry.WORD, subject.module.functions().indexOf(callee)));
+        for (int i = 0; i < call.entry.result(); i++) {
+            Attributes attributes = callee.attributes().parameter(i);
+            Type type = call.entry.types().get(i);
+            if (attributes.has(Attributes.Flag.SRET)) {
+                memory.store(type, invent(call, i), arguments.get(i).lane(0), 1);
+            } else {
+                record(
+                        call,
+                        i,
+                        attributes.pointeeType() == null
+                                ? arguments.get(i)
+                                : memory.load(type, arguments.get(i).lane(0), 1));
+            }
+        }
+        return invent(call, call.entry.result());
+    }
+
+    Memory memory() {
+        return memory;
+    }
+}

@@ -1,0 +1,197 @@
+package dev.jisel.compare.internal.check;
+
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.compare.internal.Commands;
+import dev.jisel.compare.internal.CompareError;
+import dev.jisel.compare.internal.Input;
+import dev.jisel.compare.internal.Resources;
+import dev.jisel.compare.internal.Runner;
+import dev.jisel.compare.internal.Trial;
+import dev.jisel.interp.internal.Inconclusive;
+import dev.jisel.ir.Attributes;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Function;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Calls the functions of a module as each side compiles them, and holds what they do against the interpreter. */
+public final class Referee {
+    /** How many calls a function gets, of which the interpreter keeps those that prove something. */
+    public static final int ROUNDS = 48;
+
+    private final TargetMachine machine;
+    private final Runner runner;
+    private final int batchSize;
+
+    /** @throws CompareError if programs for the target cannot be built or run here */
+    public Referee(TargetMachine machine, CompileOptions options) throws CompareError {
+        Toolchain toolchain = Commands.toolchain(machine);
+        this.machine = machine;
+        this.runner =
+                new Runner(machine, options, List.of(), toolchain.patience().multipliedBy(8));
+        this.batchSize = toolchain.batchSize();
+    }
+
+    /** How many functions one program has room for. */
+    int batchSize() {
+        return batchSize;
+    }
+
+    DataLayout layout() {
+        return machine.dataLayout();
+    }
+
+    /**
+     * Checks the chosen functions. Several threads may do so at once.
+     *
+     * @throws InputError if a function is malformed
+     */
+    public Verdict check(Input input, List<Contestant> sides) throws CompareError {
+        return check(input, sides, 0, ROUNDS);
+    }
+
+    /** Makes the calls from round {@code first} up to {@code end}. */
+    Verdict check(Input input, List<Contestant> sides, int first, int end) throws CompareError {
+        byte[] driver = runner.compile("check.c", Resources.read("check.c"));
+        Subject subject = new Subject(input.source(), layout());
+        Set<String> chosen = input.chosen().stream().map(Function::name).collect(Collectors.toSet());
+        Map<String, String> unchecked = new LinkedHashMap<>();
+        List<Finding> findings = new ArrayList<>();
+        Map<String, Integer> calls = new HashMap<>();
+        List<Function> functions = subject.module.functions().stream()
+                .filter(function -> chosen.contains(function.name()))
+                .toList();
+        for (int start = 0; start < functions.size(); start += batchSize) {
+            List<List<Probe>> batch = new ArrayList<>();
+            for (Function function : functions.subList(start, Math.min(start + batchSize, functions.size()))) {
+                try {
+                    List<Probe> probes = probes(subject, function, first, end);
+                    batch.add(probes);
+                    calls.put(function.name(), probes.size());
+                } catch (Inconclusive reason) {
+                    unchecked.put(function.name(), explain(reason));
+                }
+            }
+            String text = batch.isEmpty() ? "" : harness(batch);
+            for (Contestant side : sides) {
+                new Round(side, driver, findings).run(batch, text);
+            }
+        }
+        for (Finding finding : findings) {
+            if (finding.kind() != Finding.Kind.WRONG) {
+                unchecked.put(finding.function(), finding.detail().replace('\n', ' '));
+                calls.remove(finding.function());
+            }
+        }
+        return new Verdict(
+                calls.size(), calls.values().stream().mapToInt(count -> count).sum(), unchecked, findings);
+    }
+
+    static String explain(Inconclusive reason) {
+        return switch (reason.kind()) {
+                    case UNDEFINED -> "undefined behaviour: ";
+                    case UNSUPPORTED -> "cannot interpret ";
+                    case UNSPECIFIED, LIMIT -> "";
+                }
+                + reason.getMessage();
+    }
+
+    /** The conclusive calls. If there is none, it throws what has ended most of them. */
+    static List<Probe> probes(Subject subject, Function function, int first, int end) {
+        Attributes attributes = function.attributes().function();
+        if (attributes.has(Attributes.Key.INTERRUPT)
+                || attributes.has(Attributes.Key.SIGNAL)
+                || function.attributes().convention().matches(".*(intr|signal)cc")) {
+            throw new Inconclusive(Inconclusive.Kind.UNSUPPORTED, "an interrupt handler");
+        }
+        List<Probe> probes = new ArrayList<>();
+        Map<String, List<Inconclusive>> reasons = new LinkedHashMap<>();
+        for (int round = first; round < end; round++) {
+            try {
+                probes.add(
+                        new Probe(subject, function, new Samples(function.name().hashCode(), round)));
+            } catch (Inconclusive reason) {
+                reasons.computeIfAbsent(explain(reason), key -> new ArrayList<>())
+                        .add(reason);
+            }
+        }
+        if (probes.isEmpty()) {
+            throw Collections.max(reasons.values(), Comparator.comparingInt(List::size))
+                    .get(0);
+        }
+        return probes;
+    }
+
+    private static String harness(List<List<Probe>> batch) {
+        return new Harness(batch.stream().flatMap(List::stream).toList()).text();
+    }
+
+    /** The runs of one side. A batch has the probes of each of its functions. */
+    private final class Round {
+        private final Contestant side;
+        private final byte[] driver;
+        private final List<Finding> findings;
+
+        Round(Contestant side, byte[] driver, List<Finding> findings) {
+            this.side = side;
+            this.driver = driver;
+            this.findings = findings;
+        }
+
+        private void run(List<List<Probe>> batch) {
+            if (!batch.isEmpty()) {
+                run(batch, harness(batch));
+            }
+        }
+
+        void run(List<List<Probe>> batch, String text) {
+            if (batch.isEmpty()) {
+                return;
+            }
+            Trial.Behaviour behaviour;
+            try {
+                behaviour = runner.run(List.of(side.backend().object(text), driver));
+            } catch (CompareError | RuntimeException | AssertionError | StackOverflowError failure) {
+                if (batch.size() == 1) {
+                    findings.add(Finding.of(side, batch.get(0).get(0).function().name(), failure));
+                } else {
+                    run(batch.subList(0, batch.size() / 2));
+                    run(batch.subList(batch.size() / 2, batch.size()));
+                }
+                return;
+            }
+            Iterator<String> lines = behaviour.output().lines().iterator();
+            for (int i = 0; i < batch.size(); i++) {
+                boolean wrong = false;
+                for (Probe probe : batch.get(i)) {
+                    List<Place.Seen> seen = lines.hasNext() ? Harness.read(probe, lines.next()) : null;
+                    String difference = seen == null
+                            ? Difference.arguments(probe) + "  does not return: the program " + behaviour.ending()
+                            : Difference.of(probe, seen, side.name());
+                    if (seen == null && batch.size() > 1 && !wrong) {
+                        // The time or the memory may have run out for the batch as a whole.
+                        run(batch.subList(i, i + 1));
+                    } else if (difference != null && !wrong) {
+                        wrong = true;
+                        findings.add(new Finding(
+                                Finding.Kind.WRONG, side, probe.function().name(), difference, ""));
+                    }
+                    if (seen == null) {
+                        run(batch.subList(i + 1, batch.size()));
+                        return;
+                    }
+                }
+            }
+        }
+    }
+}

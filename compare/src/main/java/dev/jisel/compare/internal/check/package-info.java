@@ -1,0 +1,5 @@
+/** The referee: holds compiled code against the interpreter, reduces what is wrong, and fuzzes. */
+@NullMarked
+package dev.jisel.compare.internal.check;
+
+import org.jspecify.annotations.NullMarked;
