@@ -18,6 +18,7 @@ import dev.jisel.compare.internal.Runner;
 import dev.jisel.compare.internal.Side;
 import dev.jisel.compare.internal.TextReport;
 import dev.jisel.compare.internal.Trial;
+import dev.jisel.compare.internal.check.Arbiter;
 import dev.jisel.compare.internal.check.Contestant;
 import dev.jisel.compare.internal.check.Reducer;
 import dev.jisel.compare.internal.check.Referee;
@@ -151,10 +152,16 @@ final class CompareCommand {
         int status = Math.max(
                 comparison.hasHopelessFunction() ? Main.BAD_INPUT : Main.SUCCESS,
                 Math.max(status(name, leftBuild), status(name, rightBuild)));
+        List<Contestant> sides =
+                List.of(new Contestant(left.toString(), leftBackend), new Contestant(right.toString(), rightBackend));
+        Reducer.Symptom symptom = null;
         Trial trial = null;
         try {
             if (runner != null) {
                 trial = new Bisection(input, runner, leftBackend, rightBackend).trial(leftBuild, rightBuild);
+                Arbiter arbiter = new Arbiter(machine, options, runner, sides);
+                trial = arbiter.judge(input, trial);
+                symptom = given.has(Flag.REDUCE) && !trial.matches() ? arbiter.symptom(input) : null;
                 show(text.trial(trial));
                 status = Math.max(status, trial.matches() ? Main.SUCCESS : Main.BAD_INPUT);
             }
@@ -162,10 +169,9 @@ final class CompareCommand {
             terminal.error(name, "cannot run both builds: " + error.getMessage());
             status = Math.max(status, Main.BAD_INPUT);
         }
-        List<Contestant> sides =
-                List.of(new Contestant(left.toString(), leftBackend), new Contestant(right.toString(), rightBackend));
+
         Verdict verdict = null;
-        Reducer.Symptom symptom = null;
+
         if (given.isSet(Flag.CHECK)) {
             Referee referee = new Referee(machine, options);
             verdict = referee.check(input, sides);
@@ -195,7 +201,7 @@ final class CompareCommand {
             symptom = symptom != null ? symptom : Reducer.failure(side, input);
         }
         if (symptom == null) {
-            show("There is no mismatch, crash or refusal to reduce.\n");
+            show("There is no crash or refusal to reduce, and no mismatch that the interpreter can judge.\n");
             return;
         }
         String output = given.value(Flag.REDUCE, "");

@@ -26,6 +26,10 @@ public final class JiselBackend implements Backend {
                 .withFileType(CompileOptions.FileType.OBJECT);
     }
 
+    public CompileOptions options() {
+        return options;
+    }
+
     @Override
     public Build build(Input input, boolean stages) {
         Build build = new Build(side);

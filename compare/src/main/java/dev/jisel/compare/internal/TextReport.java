@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -194,7 +195,11 @@ public final class TextReport {
                     .append(quote(comparison.left, left, line))
                     .append(quote(comparison.right, right, line));
         }
-        return text.append(printable(trial.finding())).append('\n').toString();
+        return text.append(trial.finding()
+                        .lines()
+                        .map(part -> printable(part) + '\n')
+                        .collect(Collectors.joining()))
+                .toString();
     }
 
     private static String quote(Side side, String[] lines, int index) {

@@ -59,7 +59,8 @@ public final class Fuzzer {
                                             parse(sample),
                                             List.of(new Contestant("", new JiselBackend(Side.GISEL, options))),
                                             0,
-                                            1)
+                                            1,
+                                            false)
                                     .checked()
                             == 1) {
                 widths.add(type.bits());
@@ -91,7 +92,8 @@ public final class Fuzzer {
                         parse(RandomFunctions.withSignatures(seed, first, Math.min(count, first + size), repertoire)),
                         sides,
                         FIRST_ROUND,
-                        END_ROUND);
+                        END_ROUND,
+                        true);
                 synchronized (total) {
                     total[0] = total[0].plus(verdict);
                     progress.accept(total[0]);

@@ -7,6 +7,7 @@ import dev.jisel.interp.internal.Memory;
 import dev.jisel.interp.internal.Region;
 import dev.jisel.interp.internal.Scalar;
 import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Constant;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalVariable;
 import dev.jisel.ir.Instruction;
@@ -15,10 +16,12 @@ import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -210,5 +213,13 @@ final class Probe {
 
     Memory memory() {
         return memory;
+    }
+
+    /** The globals that the call names, as the module initializes them. */
+    Collection<Region> initialGlobals() {
+        Interpreter fresh = new Interpreter(
+                subject.layout, (caller, callee, call, arguments) -> Datum.Group.VOID, 0, subject.bodies);
+        interpreter.globals().forEach(region -> fresh.constant((Constant) Objects.requireNonNull(region.origin())));
+        return fresh.globals();
     }
 }

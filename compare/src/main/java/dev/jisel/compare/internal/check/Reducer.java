@@ -59,7 +59,12 @@ public final class Reducer {
     static Symptom wrong(Referee referee, Finding finding, int first, int end) {
         Pattern choice = Pattern.compile("^" + Pattern.quote(Names.display(finding.function())) + "$");
         return candidate -> referee
-                .check(new Input(candidate.source(), candidate.module(), choice), List.of(finding.side()), first, end)
+                .check(
+                        new Input(candidate.source(), candidate.module(), choice),
+                        List.of(finding.side()),
+                        first,
+                        end,
+                        false)
                 .findings()
                 .stream()
                 .anyMatch(other -> other.kind() == finding.kind()

@@ -6,6 +6,7 @@ import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.compare.internal.Commands;
 import dev.jisel.compare.internal.CompareError;
 import dev.jisel.compare.internal.Input;
+import dev.jisel.compare.internal.JiselBackend;
 import dev.jisel.compare.internal.Resources;
 import dev.jisel.compare.internal.Runner;
 import dev.jisel.compare.internal.Trial;
@@ -28,6 +29,9 @@ import java.util.stream.Collectors;
 public final class Referee {
     /** How many calls a function gets, of which the interpreter keeps those that prove something. */
     public static final int ROUNDS = 48;
+
+    /** Naming a pass takes a dozen compilations, so only the first findings of a check get one. */
+    private static final int MOST_BLAMED = 10;
 
     private final TargetMachine machine;
     private final Runner runner;
@@ -57,11 +61,11 @@ public final class Referee {
      * @throws InputError if a function is malformed
      */
     public Verdict check(Input input, List<Contestant> sides) throws CompareError {
-        return check(input, sides, 0, ROUNDS);
+        return check(input, sides, 0, ROUNDS, true);
     }
 
-    /** Makes the calls from round {@code first} up to {@code end}. */
-    Verdict check(Input input, List<Contestant> sides, int first, int end) throws CompareError {
+    /** Makes the calls from round {@code first} up to {@code end}. With {@code blames}, findings name their pass. */
+    Verdict check(Input input, List<Contestant> sides, int first, int end, boolean blames) throws CompareError {
         byte[] driver = runner.compile("check.c", Resources.read("check.c"));
         Subject subject = new Subject(input.source(), layout());
         Set<String> chosen = input.chosen().stream().map(Function::name).collect(Collectors.toSet());
@@ -84,7 +88,7 @@ public final class Referee {
             }
             String text = batch.isEmpty() ? "" : harness(batch);
             for (Contestant side : sides) {
-                new Round(side, driver, findings).run(batch, text);
+                new Round(side, driver, findings, blames).run(batch, text);
             }
         }
         for (Finding finding : findings) {
@@ -141,11 +145,24 @@ public final class Referee {
         private final Contestant side;
         private final byte[] driver;
         private final List<Finding> findings;
+        private final boolean blames;
 
-        Round(Contestant side, byte[] driver, List<Finding> findings) {
+        Round(Contestant side, byte[] driver, List<Finding> findings, boolean blames) {
+            this.blames = blames;
             this.side = side;
             this.driver = driver;
             this.findings = findings;
+        }
+
+        private String pass(Probe probe) {
+            if (!(side.backend() instanceof JiselBackend jisel) || findings.size() >= MOST_BLAMED) {
+                return "";
+            }
+            return new Blame(probe, jisel.options(), machine).find(object -> {
+                List<Place.Seen> seen = Harness.read(
+                        probe, runner.run(List.of(object, driver)).output().strip());
+                return seen != null && Difference.of(probe, seen, "") == null;
+            });
         }
 
         private void run(List<List<Probe>> batch) {
@@ -184,7 +201,11 @@ public final class Referee {
                     } else if (difference != null && !wrong) {
                         wrong = true;
                         findings.add(new Finding(
-                                Finding.Kind.WRONG, side, probe.function().name(), difference, ""));
+                                Finding.Kind.WRONG,
+                                side,
+                                probe.function().name(),
+                                difference,
+                                blames ? pass(probe) : ""));
                     }
                     if (seen == null) {
                         run(batch.subList(i + 1, batch.size()));

@@ -27,6 +27,8 @@ import java.util.regex.Pattern;
 final class Subject {
     private static final Pattern NAME_OR_STRING = Pattern.compile("@(\"[^\"]*+\"|[-\\w$.]++)|\"[^\"]*+\"");
 
+    static final String SUFFIX = ".checked";
+
     final IRModule module;
     final DataLayout layout;
     final Map<Function, FunctionBody> bodies = new ConcurrentHashMap<>();
@@ -39,8 +41,7 @@ final class Subject {
 
     Subject(Source source, DataLayout targetLayout) {
         this.module = IRParser.parse(source);
-        IRModule.Directive stated = module.dataLayout();
-        this.layout = stated == null || stated.text().isEmpty() ? targetLayout : new DataLayout(stated.text());
+        this.layout = layout(module, targetLayout);
         for (GlobalVariable variable : module.variables()) {
             if (variable.initializer() == null
                     && variable.header().linkage() == GlobalValue.Linkage.EXTERNAL
@@ -79,7 +80,7 @@ final class Subject {
 
     /** The name that a global has in a harness, where it must not stand for {@code main} or for a library function. */
     static String symbol(GlobalValue global) {
-        return "@" + Names.quoted(global.name() + ".checked");
+        return "@" + Names.quoted(global.name() + SUFFIX);
     }
 
     private static String renamed(String text) {
@@ -88,7 +89,7 @@ final class Subject {
                 .replaceAll(match -> Matcher.quoteReplacement(
                         match.group(1) == null || match.group(1).startsWith("llvm.")
                                 ? match.group()
-                                : "@\"" + match.group(1).replace("\"", "") + ".checked\""));
+                                : "@\"" + match.group(1).replace("\"", "") + SUFFIX + "\""));
     }
 
     /**
@@ -129,5 +130,10 @@ final class Subject {
     /** What comes before the number of a parameter in the text of a function that counts as a declaration. */
     String parameterPrefix(Function function) {
         return text(function).startsWith("define ") ? "%v" : "%";
+    }
+
+    static DataLayout layout(IRModule module, DataLayout targetLayout) {
+        IRModule.Directive stated = module.dataLayout();
+        return stated == null || stated.text().isEmpty() ? targetLayout : new DataLayout(stated.text());
     }
 }

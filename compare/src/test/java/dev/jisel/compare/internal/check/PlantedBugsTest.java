@@ -1,0 +1,89 @@
+package dev.jisel.compare.internal.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Stage;
+import dev.jisel.codegen.StageListener;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.compare.internal.CompareError;
+import dev.jisel.compare.internal.Input;
+import dev.jisel.compare.internal.JiselBackend;
+import dev.jisel.compare.internal.Runner;
+import dev.jisel.compare.internal.Side;
+import dev.jisel.compare.internal.Trial;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineInstr;
+import dev.jisel.testkit.Tools;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each bug is a change of the MIR that a pass leaves. */
+class PlantedBugsTest {
+    private static final String MODULE = """
+   target triple = "x86_64-unknown-linux-gnu"
+   @format = constant [6 x i8] c"%04d\\0A\\00"
+   declare i32 @printf(ptr, ...)
+   define i32 @f(i32 %a, i32 %b) {
+     %r = sub i32 %a, %b
+     ret i32 %r
+   }
+   define i32 @main() {
+     %r = call i32 @f(i32 7, i32 2)
+     call i32 (ptr, ...) @printf(ptr @format, i32 %r)
+     ret i32 0
+   }
+   """;
+    private static final Input INPUT = Reducer.parse("bug.ll", MODULE.getBytes(StandardCharsets.UTF_8));
+    private static final TargetMachine MACHINE = new Jisel(CompileOptions.DEFAULT).machine(INPUT.module());
+
+    private static Contestant swapping(String guilty) {
+        Tools.require("gcc");
+        StageListener bug = new StageListener() {
+            @Override
+            public void passFinished(
+                    Stage stage, String pass, long time, MachineFunction function, TargetMachine machine) {
+                for (MachineInstr instr = function.entry().first();
+                        instr != null
+                                && pass.equals(guilty)
+                                && function.symbol().name().startsWith("f");
+                        instr = instr.next()) {
+                    if (instr.desc().name().contains("SUB")) {
+                        instr.swapOperands(instr.defCount(), instr.defCount() + 1);
+                    }
+                }
+            }
+        };
+        return new Contestant("planted", new JiselBackend(Side.GISEL, CompileOptions.DEFAULT.withListener(bug)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"irtranslator", "combine", "legalizer", "select"})
+    void theCheckNamesThePass(String pass) throws CompareError {
+        Verdict verdict = new Referee(MACHINE, CompileOptions.DEFAULT).check(INPUT, List.of(swapping(pass)));
+        assertThat(verdict.faults()).isNotEmpty();
+        assertThat(verdict.faults().get(0).text()).contains("@f(i32 ", "the result", "wrong: planted\npass: " + pass);
+    }
+
+    @Test
+    void aRunNamesTheSideAndThePass() throws CompareError {
+        Contestant good = new Contestant("good", new JiselBackend(Side.DAG, CompileOptions.DEFAULT));
+        Contestant bad = swapping("combine");
+        Runner runner = new Runner(MACHINE, CompileOptions.DEFAULT, List.of(), Duration.ofMinutes(1));
+        Trial trial = new Trial(
+                runner.run(List.of(good.backend().object(MODULE))),
+                runner.run(List.of(bad.backend().object(MODULE))),
+                "f",
+                "");
+        assertThat(new Arbiter(MACHINE, CompileOptions.DEFAULT, runner, List.of(good, bad))
+                        .judge(INPUT, trial)
+                        .finding())
+                .contains("wrong: planted\npass: combine")
+                .doesNotContain("wrong: good");
+    }
+}
