@@ -82,8 +82,8 @@ int main(int argc, char **argv) {
         for (unsigned pointers = number(); pointers--;) {
             unsigned char *to = objects[number()].at;
             to += number();
-            unsigned target = number();
-            void *value = target ? objects[target - 1].at : 0;
+            unsigned target = number(), displacement = number();
+            void *value = target ? objects[target - 1].at + displacement : 0;
             copy(to, &value, sizeof value);
         }
         check_call(number());

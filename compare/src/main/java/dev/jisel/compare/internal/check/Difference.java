@@ -62,7 +62,8 @@ final class Difference {
                                 + (link.to() < 0
                                         ? "null"
                                         : "the address of "
-                                                + probe.places.get(link.to()).region()) + "\n"));
+                                                + probe.places.get(link.to()).region() + "+" + link.displacement())
+                                + "\n"));
         return text + buffers.toString();
     }
 

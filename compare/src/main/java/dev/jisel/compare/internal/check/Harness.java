@@ -73,6 +73,7 @@ final class Harness {
             number(link.from());
             number(link.offset());
             number(link.to() + 1);
+            number(link.displacement());
         }
         Entry entry = probe.calls.get(0).entry();
         if (callers.isEmpty() || !callers.get(callers.size() - 1).equals(entry)) {

@@ -65,7 +65,7 @@ final class MirRun {
             memory.write(
                     starts.get(link.from()) + link.offset(),
                     probe.subject.layout.pointerBits(0) / 8,
-                    BigInteger.valueOf(link.to() < 0 ? 0 : starts.get(link.to())));
+                    BigInteger.valueOf(link.to() < 0 ? 0 : starts.get(link.to()) + link.displacement()));
         }
         functions.forEach(interpreter::define);
         interpreter.run(functions.stream()

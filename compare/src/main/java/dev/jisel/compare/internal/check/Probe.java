@@ -41,7 +41,7 @@ final class Probe {
     private static final int MARGIN = 16;
 
     /** A pointer that an object starts with. Objects are numbered by their places, and -1 is null. */
-    record Link(int from, int offset, int to) {}
+    record Link(int from, int offset, int to, int displacement) {}
 
     /** An entry of the tape. The first is the call itself. */
     record Call(Entry entry, int start) {
@@ -149,7 +149,7 @@ final class Probe {
         given.put(start, Arrays.copyOfRange(tape.bytes(stop), start, stop));
         tape.addresses()
                 .subMap(start, stop)
-                .forEach((offset, address) -> links.add(new Link(0, offset, indexOf(address.base()))));
+                .forEach((offset, address) -> links.add(new Link(0, offset, indexOf(address.base()), 0)));
         return datum;
     }
 
@@ -172,9 +172,17 @@ final class Probe {
         Place buffer = new Place(
                 memory.allocate("buffer" + number, BUFFER_BYTES, ALIGNMENT), 0, samples.filling(), samples.phase());
         add(buffer);
+        List<Region> shared = new ArrayList<>();
         buffer.region().invent(buffer.filled(BUFFER_BYTES), offset -> {
-            Scalar inner = pointer(type, true);
-            links.add(new Link(number, offset, indexOf(inner.base())));
+            // Where the fields of a struct are the bounds of one array, they must point into one object.
+            if (samples.sharesBuffers() && shared.isEmpty()) {
+                shared.add(Objects.requireNonNull(pointer(type, false).base()));
+            }
+            Scalar inner = shared.isEmpty()
+                    ? pointer(type, true)
+                    : interpreter.pointer(shared.get(0), samples.displacement(offset));
+            links.add(
+                    new Link(number, offset, indexOf(inner.base()), inner.bits().intValue()));
             return inner;
         });
         return interpreter.pointer(buffer.region(), 0);

@@ -63,6 +63,18 @@ final class Samples {
         return round % 2 == 1 && random.nextInt(4) == 0;
     }
 
+    /** Whether the pointers in a buffer all point into one other buffer. */
+    boolean sharesBuffers() {
+        return round % 4 >= 2;
+    }
+
+    /** Where in that the pointer at an offset points: in the order of the fields, or anywhere. */
+    int displacement(int offset) {
+        return round % 4 == 2
+                ? 16 * (offset % 256 & -4) % (Probe.BUFFER_BYTES / 2)
+                : Probe.ALIGNMENT * random.nextInt(8);
+    }
+
     Scalar number(Type type) {
         return type instanceof FloatType real
                 ? Scalar.of(real.bits(), real(real))

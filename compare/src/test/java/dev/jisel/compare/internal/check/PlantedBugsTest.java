@@ -13,6 +13,7 @@ import dev.jisel.compare.internal.JiselBackend;
 import dev.jisel.compare.internal.Runner;
 import dev.jisel.compare.internal.Side;
 import dev.jisel.compare.internal.Trial;
+import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.testkit.Tools;
@@ -48,14 +49,8 @@ class PlantedBugsTest {
             @Override
             public void passFinished(
                     Stage stage, String pass, long time, MachineFunction function, TargetMachine machine) {
-                for (MachineInstr instr = function.entry().first();
-                        instr != null
-                                && pass.equals(guilty)
-                                && function.symbol().name().startsWith("f");
-                        instr = instr.next()) {
-                    if (instr.desc().name().contains("SUB")) {
-                        instr.swapOperands(instr.defCount(), instr.defCount() + 1);
-                    }
+                if (pass.equals(guilty) && function.symbol().name().startsWith("f")) {
+                    function.blocks().forEach(PlantedBugsTest::swap);
                 }
             }
         };
@@ -85,5 +80,32 @@ class PlantedBugsTest {
                         .finding())
                 .contains("wrong: planted\npass: combine")
                 .doesNotContain("wrong: good");
+    }
+
+    @Test
+    void aMismatchShrinksToTheWrongInstruction() throws CompareError {
+        Tools.require("llvm-reduce-22");
+        Referee referee = new Referee(MACHINE, CompileOptions.DEFAULT);
+        Finding finding =
+                referee.check(INPUT, List.of(swapping("combine"))).faults().get(0);
+        byte[] small = new Reducer(Duration.ofMinutes(1)).reduce(INPUT.source(), Reducer.wrong(referee, finding));
+        assertThat(new String(small, StandardCharsets.UTF_8))
+                .contains("sub i32")
+                .doesNotContain("printf", "poison", "undef");
+    }
+
+    @Test
+    void theFuzzerFindsABug() throws CompareError {
+        Fuzzer fuzzer = new Fuzzer(MACHINE, CompileOptions.DEFAULT, List.of(swapping("irtranslator")), 1);
+        assertThat(fuzzer.run(20, Duration.ofMinutes(1), progress -> {}).faults())
+                .anyMatch(finding -> finding.kind() == Finding.Kind.WRONG);
+    }
+
+    private static void swap(MachineBasicBlock block) {
+        for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+            if (instr.desc().name().contains("SUB")) {
+                instr.swapOperands(instr.defCount(), instr.defCount() + 1);
+            }
+        }
     }
 }
