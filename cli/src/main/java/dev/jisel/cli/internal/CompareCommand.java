@@ -11,9 +11,7 @@ import dev.jisel.compare.internal.Comparison;
 import dev.jisel.compare.internal.Dialect;
 import dev.jisel.compare.internal.HtmlReport;
 import dev.jisel.compare.internal.Input;
-import dev.jisel.compare.internal.JiselBackend;
 import dev.jisel.compare.internal.JsonReport;
-import dev.jisel.compare.internal.LlcBackend;
 import dev.jisel.compare.internal.Runner;
 import dev.jisel.compare.internal.Side;
 import dev.jisel.compare.internal.TextReport;
@@ -44,8 +42,8 @@ final class CompareCommand {
     private final Arguments given;
     private final Terminal terminal;
     private final CompileOptions options;
-    private final Side left;
-    private final Side right;
+    private final SideChoice left;
+    private final SideChoice right;
     private final Pattern choice;
     private final Duration timeout;
     private final InputFile file;
@@ -57,8 +55,8 @@ final class CompareCommand {
         this.given = given;
         this.terminal = terminal;
         this.options = Settings.of(given);
-        this.left = given.constant(Flag.LEFT, Side.GISEL);
-        this.right = given.constant(Flag.RIGHT, Side.DAG);
+        this.left = SideChoice.of(given, Flag.LEFT, Side.GISEL);
+        this.right = SideChoice.of(given, Flag.RIGHT, Side.DAG);
         try {
             this.choice = Pattern.compile(given.value(Flag.FUNCTION, ""));
         } catch (PatternSyntaxException error) {
@@ -141,11 +139,11 @@ final class CompareCommand {
             return Main.BAD_INPUT;
         }
         TargetMachine machine = new Jisel(options).machine(input.module());
-        Backend leftBackend = backend(left, machine);
-        Backend rightBackend = backend(right, machine);
+        Backend leftBackend = left.backend(given, machine);
+        Backend rightBackend = right.backend(given, machine);
         Runner runner = given.isSet(Flag.RUN) ? new Runner(machine, options, linked, timeout) : null;
-        Build leftBuild = leftBackend.build(input, given.has(Flag.HTML));
-        Build rightBuild = rightBackend.build(input, given.has(Flag.HTML));
+        Build leftBuild = leftBackend.build(input, given.has(Flag.HTML)).named(left.label());
+        Build rightBuild = rightBackend.build(input, given.has(Flag.HTML)).named(right.label());
         Comparison comparison = new Comparison(input, leftBuild, rightBuild, new Dialect(machine, input));
         TextReport text = new TextReport(comparison, isColoured());
         show(text.table() + (given.has(Flag.FUNCTION) ? text.diffs() : ""));
@@ -207,12 +205,6 @@ final class CompareCommand {
         String output = given.value(Flag.REDUCE, "");
         write(output, new Reducer(Duration.ofMinutes(30)).reduce(input.source(), symptom));
         show("The reduced module is in " + output + ".\n");
-    }
-
-    private Backend backend(Side side, TargetMachine machine) throws CompareError {
-        return side.isLlc()
-                ? new LlcBackend(side, given.value(Flag.LLC, ""), machine, options)
-                : new JiselBackend(side, options);
     }
 
     private int status(String name, Build build) throws UsageError {

@@ -62,6 +62,20 @@ class CorpusTest {
     }
 
     @Test
+    void eachSideHasItsOwnOptions() throws IOException {
+        Tools.require("llc-22");
+        for (String side : List.of("gisel", "llc=llc-22")) {
+            Run run =
+                    Run.of("", COMPARE + " --json -", corpus, "--left", side, "--right", side + " -frame-pointer=all");
+            JsonNode report = new ObjectMapper().readTree(run.out());
+            assertThat(report.at("/files/0/right").asText()).isEqualTo(side + " -frame-pointer=all");
+            assertThat(report.at("/totals/right/bytes").asInt())
+                    .isGreaterThan(report.at("/totals/left/bytes").asInt());
+        }
+        assertThat(Run.of("", COMPARE, odd, "--right", "dag -o x").status()).isEqualTo(2);
+    }
+
+    @Test
     void aBaselineCatchesGrowthAndNewRefusals() throws IOException {
         Path old = folder.resolve("old.json");
         assertThat(Run.of("", COMPARE, corpus, "--json", old).status()).isZero();

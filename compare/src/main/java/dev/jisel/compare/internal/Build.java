@@ -8,18 +8,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What one side made of the module. */
 public final class Build {
-    private final Side side;
+    private String side;
     private final Map<String, Outcome> outcomes = new HashMap<>();
     private byte @Nullable [] object;
     private @Nullable String failure;
     private @Nullable Throwable bug;
 
     Build(Side side) {
-        this.side = side;
+        this.side = side.toString();
     }
 
-    public Side side() {
+    public String side() {
         return side;
+    }
+
+    /** Gives the side the name that reports use. */
+    public Build named(String name) {
+        side = name;
+        return this;
     }
 
     /** The outcomes by function name. A function that is not chosen has one only if it is refused. */

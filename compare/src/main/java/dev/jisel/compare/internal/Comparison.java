@@ -23,8 +23,8 @@ public final class Comparison {
     }
 
     final Input input;
-    final Side left;
-    final Side right;
+    final String left;
+    final String right;
     final List<Row> rows;
 
     public Comparison(Input input, Build left, Build right, Dialect dialect) {

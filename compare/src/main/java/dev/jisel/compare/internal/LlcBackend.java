@@ -64,6 +64,12 @@ public final class LlcBackend implements Backend {
                         : List.of("-fast-isel=0"));
     }
 
+    /** Adds options of the user's, which come last and so win. */
+    public LlcBackend with(List<String> options) {
+        command.addAll(options);
+        return this;
+    }
+
     private static String find(String program) throws CompareError {
         if (program.contains("/")) {
             Path file = Path.of(program).toAbsolutePath();

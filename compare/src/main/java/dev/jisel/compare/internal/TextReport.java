@@ -126,7 +126,7 @@ public final class TextReport {
         return refusal(comparison.left, row.left()) + refusal(comparison.right, row.right());
     }
 
-    private String refusal(Side side, Outcome outcome) {
+    private String refusal(String side, Outcome outcome) {
         return outcome.figures() != null
                 ? ""
                 : paint(RED, "    " + side + " cannot compile it: " + printable(outcome.reason())) + "\n";
@@ -202,7 +202,7 @@ public final class TextReport {
                 .toString();
     }
 
-    private static String quote(Side side, String[] lines, int index) {
+    private static String quote(String side, String[] lines, int index) {
         String line = index < lines.length ? lines[index] : "";
         String shown = name(line.substring(0, Math.min(LONGEST_QUOTE, line.length() - (line.endsWith("\n") ? 1 : 0))));
         return "    " + side + ": "
