@@ -82,7 +82,7 @@ final class CorpusCommand {
 
     /** Returns the threshold. */
     private double checkOptions() throws UsageError {
-        for (Flag flag : List.of(Flag.FUNCTION, Flag.LINK)) {
+        for (Flag flag : List.of(Flag.FUNCTION, Flag.LINK, Flag.REDUCE)) {
             if (given.has(flag)) {
                 throw new UsageError(flag + " is for one file, with no baseline");
             }

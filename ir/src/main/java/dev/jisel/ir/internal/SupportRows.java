@@ -147,7 +147,8 @@ final class SupportRows {
         harmless(
                 STRING,
                 "alloc-family, alloc-variant-zeroed, modular-format, nooutline, thunk, "
-                        + "vector-function-abi-variant, llvm.assume, uniform-work-group-size, function-inline-cost, "
+                        + "vector-function-abi-variant, llvm.assume, uniform-work-group-size, function-inline-*, "
+                        + "call-inline-cost, call-threshold-bonus, inline-remark, "
                         + "inline-max-stacksize, profile-sample-accurate, use-sample-profile, "
                         + "sample-profile-suffix-elision-policy, cfi-canonical-jump-table, hwasan-abi, "
                         + "sanitize_thread_no_checking_at_run_time, no_sanitize_thread, no-sanitize-alloc-token, "
