@@ -113,6 +113,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- No test runs long enough for the JVM's optimizing compiler to pay. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =

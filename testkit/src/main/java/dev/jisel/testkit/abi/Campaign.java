@@ -49,7 +49,7 @@ final class Campaign<T> {
                     value > signature.named(),
                     culprit,
                     verdict.differsInKind(),
-                    verdict.caller().equals(verdict.callee()) ? verdict.caller() : "",
+                    verdict.from().equals(verdict.to()) ? verdict.from() : "",
                     String.valueOf(reasons(signature)));
         }
 
@@ -160,7 +160,7 @@ final class Campaign<T> {
         } else if (verdict instanceof Verdict.SetApart apart) {
             setAside(new Report.Aside(
                     apart.compiled() ? Report.Cause.WRONG_AGAINST_ITSELF : Report.Cause.NOT_COMPILED,
-                    apart.peer(),
+                    apart.party(),
                     1,
                     apart.reason(),
                     signature.toString()));

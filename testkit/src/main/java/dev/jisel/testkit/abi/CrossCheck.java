@@ -117,7 +117,8 @@ public final class CrossCheck {
             if (trial.judge(List.of(language.call(Signature.of(language.nothing(), List.of()))))
                             .get(0)
                     instanceof Verdict.SetApart apart) {
-                throw new ToolException("the simplest call does not work with " + apart.peer() + ": " + apart.reason());
+                throw new ToolException(
+                        "the simplest call does not work with " + apart.party() + ": " + apart.reason());
             }
             ready = true;
         }

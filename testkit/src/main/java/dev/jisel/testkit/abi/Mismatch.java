@@ -51,19 +51,19 @@ public final class Mismatch {
     }
 
     public Peer caller() {
-        return verdict.caller().kind();
+        return verdict.from().kind();
     }
 
     public Peer callee() {
-        return verdict.callee().kind();
+        return verdict.to().kind();
     }
 
     public Party callingParty() {
-        return verdict.caller();
+        return verdict.from();
     }
 
     public Party calledParty() {
-        return verdict.callee();
+        return verdict.to();
     }
 
     /** What is known of how the compilers differ on the types of this signature; null if nothing is. */

@@ -40,7 +40,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         Sources sources = new Sources(
                 List.of(call),
                 compilers,
-                Stream.of(verdict.caller(), verdict.callee()).distinct().toList());
+                Stream.of(verdict.from(), verdict.to()).distinct().toList());
         boolean bug = verdict.fault().kind() == Mismatch.Kind.COMPILER_BUG;
         List<String> steps = new ArrayList<>();
         List<String> objects = new ArrayList<>(Compilers.join(Compilers.RUNTIME, List.of("table.o")));
@@ -64,8 +64,7 @@ record Reproducer(Call call, Verdict.Failed verdict, Compilers compilers) {
         compilers.compileRuntime().forEach(command -> steps.add(shell(command)));
         steps.add(shell(compilers.compile(sources.tableCompiler(), "table.c", "table.o")));
         steps.add(shell(compilers.link(objects)));
-        Files.writeString(
-                folder.resolve("table.c"), sources.table(List.of(new Run(0, verdict.caller(), verdict.callee()))));
+        Files.writeString(folder.resolve("table.c"), sources.table(List.of(new Run(0, verdict.from(), verdict.to()))));
         Files.writeString(
                 folder.resolve("driver.c"),
                 "#define ABI_WRONG (" + verdict.fault().condition() + ")\n" + compilers.driver());
