@@ -27,13 +27,18 @@ public class InstrDesc {
         RETURN,
         /** Its first two uses can be exchanged. */
         COMMUTATIVE,
-        /** Reads no register, so that repeating it anywhere is as good as keeping its result. */
+        /**
+         * Reads no register, so that repeating it anywhere is as good as keeping its result. That cannot hold for a row that
+         * reads or writes the flags, has clobbers or has a second result, so such a row does not get this trait.
+         */
         REMATERIALIZABLE,
         /** A stack map or a patch point, whose further uses are the entries of a {@link Site}. */
         SITE,
         /** Its result is 0 or 1. */
         BOOLEAN,
+        /** Reads the flags, which an earlier instruction of the same pattern must have set. */
         READS_FLAGS,
+        /** May change any of the flags. Calls and inline assembly count as doing so. */
         WRITES_FLAGS,
         /** Has any number of results, in place of those of the row. */
         VARIADIC_DEFS,
@@ -79,6 +84,11 @@ public class InstrDesc {
         long bits = 0;
         for (Trait trait : traits) {
             bits |= trait.bit();
+        }
+        if ((bits & (Trait.READS_FLAGS.bit() | Trait.WRITES_FLAGS.bit())) != 0
+                || defs > 1
+                || !RegisterSet.NONE.containsAll(clobbers)) {
+            bits &= ~Trait.REMATERIALIZABLE.bit();
         }
         this.defCount = defs;
         this.constrained = fixed;

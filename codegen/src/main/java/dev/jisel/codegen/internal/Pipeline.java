@@ -19,6 +19,7 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Origin;
+import dev.jisel.mir.internal.FlagFlow;
 import dev.jisel.mir.verifier.MachineVerifier;
 import dev.jisel.regalloc.internal.AllocationTarget;
 import dev.jisel.regalloc.internal.RegisterAllocator;
@@ -126,7 +127,7 @@ final class Pipeline {
         }
         int place = passes.placeAfter(dag == null ? StandardPass.IRTRANSLATOR : StandardPass.SELECT);
         // The DAG's time is told phase by phase.
-        finished(place, dag == null ? System.nanoTime() - parsed : 0, function);
+        finished(place, dag == null ? System.nanoTime() - parsed : 0, function, null);
         return runFrom(place, function);
     }
 
@@ -148,6 +149,7 @@ final class Pipeline {
     private MachineFunction runFrom(int first, MachineFunction function) {
         for (int i = first; i < stop; i++) {
             Passes.Step step = passes.get(i);
+            FlagFlow flags = options.verify() ? new FlagFlow(function) : null;
             long start = System.nanoTime();
             if (options.optimize() || !step.isOptimization()) {
                 if (step.standard() != null) {
@@ -157,13 +159,13 @@ final class Pipeline {
                     function.controlFlowChanged();
                 }
             }
-            finished(i + 1, System.nanoTime() - start, function);
+            finished(i + 1, System.nanoTime() - start, function, flags);
         }
         return function;
     }
 
-    /** A function has come to a place in the list. */
-    private void finished(int place, long nanoseconds, MachineFunction function) {
+    /** A function has come to a place in the list. The flags are as they flowed before the last pass. */
+    private void finished(int place, long nanoseconds, MachineFunction function, @Nullable FlagFlow flags) {
         Interruption.check();
         Passes.Step step = passes.get(place - 1);
 
@@ -181,6 +183,9 @@ final class Pipeline {
             long start = System.nanoTime();
             try {
                 verify(function);
+                if (flags != null) {
+                    flags.checkKept(function, machine);
+                }
             } catch (InputError fault) {
                 throw new IllegalStateException("bad MIR after " + step.name() + " " + fault.getMessage(), fault);
             }

@@ -14,7 +14,7 @@ public final class MachineVerifier {
     private MachineVerifier() {}
 
     /**
-     * Checks operands, types and edges, and each property that is set.
+     * Checks operands, types, edges and flags, and each property that is set.
      *
      * @param isLegal the target's verdict on a generic instruction
      * @throws InputError at the first fault; the message names the block and the instruction
@@ -60,6 +60,7 @@ public final class MachineVerifier {
             }
         }
         new EdgeRules(subject).check();
+        FlagRules.check(subject);
         if (subject.has(MachineFunction.Property.SSA)) {
             new DefinitionRules(subject).check();
         }

@@ -32,6 +32,11 @@ public final class ToyTarget implements MachineDescription {
     private final List<InstrDesc> instructions = List.of(
             row("NEG", Set.of(), OperandInfo.def(word), OperandInfo.use(word).tied(0)),
             row("SWAP", Set.of(), OperandInfo.def(word).early(), OperandInfo.use(word)),
+            row("ZERO", Set.of(Trait.REMATERIALIZABLE, Trait.WRITES_FLAGS), OperandInfo.def(word)),
+            row("INC", Set.of(Trait.WRITES_FLAGS), OperandInfo.def(word), OperandInfo.use(word)),
+            row("CMP", Set.of(Trait.WRITES_FLAGS), OperandInfo.use(word)),
+            row("SET", Set.of(Trait.READS_FLAGS), OperandInfo.def(word)),
+            row("CALL", Set.of(Trait.CALL)),
             row("OUT", Set.of(), OperandInfo.use(word).in(r0)),
             row("LOAD", Set.of(Trait.LOADS), OperandInfo.def(word), OperandInfo.of(OperandInfo.Kind.ADDRESS, word)),
             row("JUMP", Set.of(Trait.TERMINATOR, Trait.BARRIER), OperandInfo.of(OperandInfo.Kind.BLOCK)));
