@@ -11,11 +11,15 @@ import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.MachineFunction;
+import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
@@ -24,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +44,7 @@ public abstract class CallLowering implements LibcallLowering {
     private final int stackAlignment;
     private final MemoryIntrinsics memory;
     private final Marshaller marshaller = new Marshaller(this);
+    private volatile PlanRules planRules = PlanRules.WITHOUT_REGISTERS;
 
     /** For a target whose one convention also serves as {@code fastcc} and {@code coldcc}. */
     protected CallLowering(CallingConvention convention, int stackAlignment, List<LLT> chunks, boolean unaligned) {
@@ -107,6 +113,33 @@ public abstract class CallLowering implements LibcallLowering {
     /** The alignment of the stack pointer at every call. */
     public final int stackAlignment() {
         return stackAlignment;
+    }
+
+    /**
+     * Tells the check of plans what the registers can hold. The compiler calls this when it has made a machine.
+     *
+     * @param scratch the registers that any code may overwrite
+     * @param classes the class for values of a type, or null if the type is no register type
+     */
+    public void describeRegisters(
+            RegisterInfo registers, List<PhysReg> scratch, Function<LLT, @Nullable RegisterClass> classes) {
+        planRules = new PlanRules(registers, scratch, classes);
+    }
+
+    /**
+     * Checks that lowering can carry out a plan for arguments, or for {@code results}. It makes the same checks itself of each
+     * plan that it follows.
+     *
+     * @throws InputError if it cannot; the message names the value and says what the convention has to do
+     */
+    public final void checkPlan(CallConv convention, CallPlan plan, boolean results, LLT pointer) {
+        checkLocations(convention, plan, results, pointer);
+        MachineFunction trial = new MachineFunction(Symbol.external("trial"), 0, pointer);
+        marshaller.readRegisters(new MachineIRBuilder(trial).atEnd(trial.addBlock()), plan);
+    }
+
+    final void checkLocations(CallConv convention, CallPlan plan, boolean results, LLT pointer) {
+        planRules.check(convention, plan, results, pointer, stackAlignment);
     }
 
     /**
@@ -204,6 +237,7 @@ public abstract class CallLowering implements LibcallLowering {
             builder.function().frame().set(FrameInfo.Flag.NO_RED_ZONE);
         }
         CallPlan plan = convention.rules().planArguments(arguments, info.isVariadic());
+        checkLocations(convention, plan, false, builder.function().pointerType());
         info.setArgumentPlan(plan);
         if (info.forwardsVariadics()) {
             variadicRegisters().forEach((register, type) -> {
@@ -330,6 +364,7 @@ public abstract class CallLowering implements LibcallLowering {
             List<ArgValue> results,
             List<VReg> values) {
         CallPlan plan = planResults(convention, results);
+        checkLocations(convention, plan, true, builder.function().pointerType());
         List<PhysReg> registers = plan.registers();
         List<VReg> parts = marshaller.prepare(builder, plan, values, null, 0);
         if (error != null) {
@@ -443,6 +478,7 @@ public abstract class CallLowering implements LibcallLowering {
     protected void passExtraRegisters(CodeBuilder builder, CallLoweringInfo call, CallPlan plan, List<PhysReg> uses) {}
 
     protected void copyToRegister(CodeBuilder builder, PhysReg register, VReg part) {
+        planRules.checkCopy(builder.function(), register, part.type());
         builder.copy(register, part);
     }
 
@@ -452,6 +488,7 @@ public abstract class CallLowering implements LibcallLowering {
     }
 
     protected VReg copyFromRegister(CodeBuilder builder, LLT type, PhysReg register) {
+        planRules.checkCopy(builder.function(), register, type);
         return builder.build(Opcode.COPY, type, register);
     }
 

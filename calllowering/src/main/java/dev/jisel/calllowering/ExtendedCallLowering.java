@@ -5,10 +5,13 @@ import dev.jisel.ir.CallAttributes;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterClass;
+import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,13 @@ public abstract class ExtendedCallLowering extends CallLowering {
         List<CallConv> all = new ArrayList<>(inherited);
         Collections.addAll(all, added);
         return all;
+    }
+
+    @Override
+    public void describeRegisters(
+            RegisterInfo registers, List<PhysReg> scratch, Function<LLT, @Nullable RegisterClass> classes) {
+        super.describeRegisters(registers, scratch, classes);
+        base.describeRegisters(registers, scratch, classes);
     }
 
     @Override

@@ -151,8 +151,8 @@ final class Marshaller {
                 : assignment.breakdown().part();
     }
 
-    /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
-    List<VReg> receive(CodeBuilder builder, CallPlan plan, Map<Integer, VReg> references) {
+    /** The parts of each value, of which those on the stack are still null. */
+    VReg[][] readRegisters(CodeBuilder builder, CallPlan plan) {
         VReg[][] parts = new VReg[plan.assignments().size()][];
         for (int i = 0; i < parts.length; i++) {
             Assignment assignment = plan.assignments().get(i);
@@ -167,6 +167,12 @@ final class Marshaller {
                 }
             }
         }
+        return parts;
+    }
+
+    /** Reads all registers first, since anything after may turn into a call, and then builds the values. */
+    List<VReg> receive(CodeBuilder builder, CallPlan plan, Map<Integer, VReg> references) {
+        VReg[][] parts = readRegisters(builder, plan);
         List<VReg> values = new ArrayList<>(parts.length);
         for (int i = 0; i < parts.length; i++) {
             values.add(assemble(builder, plan.assignments().get(i), parts[i]));

@@ -37,6 +37,8 @@ final class OutgoingCall {
         this.plan = convention.rules().planArguments(call.arguments(), call.variadic());
         this.results = lowering.planResults(convention, call.results());
         this.error = swiftErrorAmong(call.arguments());
+        lowering.checkLocations(convention, plan, false, builder.function().pointerType());
+        lowering.checkLocations(convention, results, true, builder.function().pointerType());
     }
 
     static int swiftErrorAmong(List<ArgValue> arguments) {

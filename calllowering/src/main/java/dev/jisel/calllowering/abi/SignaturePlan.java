@@ -64,4 +64,15 @@ public record SignaturePlan(
     public List<CallPlan.Assignment> argument(int index) {
         return arguments.assignments().subList(starts.get(index), starts.get(index + 1));
     }
+
+    /**
+     * Checks that lowering can carry this plan out.
+     *
+     * @throws InputError if it cannot
+     */
+    public void check(CallLowering lowering, CallConv convention, DataLayout layout) {
+        LLT pointer = LLT.of(PointerType.PTR, layout);
+        lowering.checkPlan(convention, arguments, false, pointer);
+        lowering.checkPlan(convention, results, true, pointer);
+    }
 }

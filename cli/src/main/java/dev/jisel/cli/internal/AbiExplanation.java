@@ -91,6 +91,7 @@ final class AbiExplanation {
             }
         }
         SignaturePlan plan = SignaturePlan.of(signature, machine.callLowering(), convention, machine.dataLayout());
+        plan.check(machine.callLowering(), convention, machine.dataLayout());
         text.append("result: " + signature.result().asResult() + "\n");
         int parts = plan.resultParts().stream()
                 .mapToInt(part -> part.breakdown().partCount())

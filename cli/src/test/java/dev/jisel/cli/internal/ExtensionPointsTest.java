@@ -27,12 +27,8 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.RegisterInfo;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,12 +123,7 @@ class ExtensionPointsTest {
 
     @BeforeEach
     void writePlugin() throws IOException {
-        Path jar = folder.resolve("strict.jar");
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-            out.putNextEntry(new JarEntry("META-INF/services/" + Target.class.getName()));
-            out.write(Strict.class.getName().getBytes(StandardCharsets.UTF_8));
-        }
-        plugin = "--plugin=" + jar;
+        plugin = Run.plugin(folder, Strict.class);
     }
 
     private String compile(String ir, String options) {

@@ -1,11 +1,17 @@
 package dev.jisel.cli.internal;
 
+import dev.jisel.codegen.spi.Target;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 
 /** The outcome of one command, run in this process. */
 record Run(int status, String out, String err) {
@@ -33,5 +39,15 @@ record Run(int status, String out, String err) {
             throw new AssertionError(run.err());
         }
         return run.out();
+    }
+
+    /** Writes a jar that names a target of the tests, and returns the option that loads it. */
+    static String plugin(Path folder, Class<? extends Target> target) throws IOException {
+        Path jar = folder.resolve("plugin.jar");
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+            out.putNextEntry(new JarEntry("META-INF/services/" + Target.class.getName()));
+            out.write(target.getName().getBytes(StandardCharsets.UTF_8));
+        }
+        return "--plugin=" + jar;
     }
 }

@@ -47,12 +47,22 @@ public final class Machines {
                 table == null ? options.features() : table.enabled(options));
         TargetMachine machine = built.get(key);
         if (machine == null) {
-            machine = target.createMachine(options);
+            machine = create(target, options);
             built.put(key, machine);
             if (built.size() > MOST_KEPT) {
                 built.remove(built.keySet().iterator().next());
             }
         }
+        return machine;
+    }
+
+    private static TargetMachine create(Target target, TargetOptions options) {
+        TargetMachine machine = target.createMachine(options);
+        machine.callLowering()
+                .describeRegisters(
+                        machine.registers(),
+                        machine.frameLowering().scratchRegisters(),
+                        type -> machine.legalizerInfo().isRegisterType(type) ? machine.classOf(type) : null);
         return machine;
     }
 }
