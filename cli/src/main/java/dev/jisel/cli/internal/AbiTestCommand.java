@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 
 /** {@code jisel abi test}: runs a {@link CrossCheck}, and reports on it. */
@@ -46,12 +45,7 @@ final class AbiTestCommand implements CrossCheck.Progress {
         caller = party(parties, Flag.CALLER);
         callee = party(parties, given.has(Flag.AGAINST) ? Flag.AGAINST : Flag.CALLEE);
         count = given.count(Flag.COUNT, 1000, 999_999_999);
-        String chosen = given.value(Flag.SEED, Integer.toString(new Random().nextInt(1_000_000_000)));
-        try {
-            seed = Long.parseLong(chosen);
-        } catch (NumberFormatException error) {
-            throw new UsageError(Flag.SEED + " takes a whole number of at most 64 bits, not '" + chosen + "'");
-        }
+        seed = given.seed();
     }
 
     /** A command is cut at its blanks, with no quoting. */

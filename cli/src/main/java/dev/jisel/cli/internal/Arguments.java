@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -135,6 +136,16 @@ final class Arguments {
             throw new UsageError(flag + " takes a number from 1 to " + most + ", not '" + text + "'");
         }
         return Integer.parseInt(text);
+    }
+
+    /** The seed that is given, or else a random one. */
+    long seed() throws UsageError {
+        String chosen = value(Flag.SEED, Integer.toString(new Random().nextInt(1_000_000_000)));
+        try {
+            return Long.parseLong(chosen);
+        } catch (NumberFormatException error) {
+            throw new UsageError(Flag.SEED + " takes a whole number of at most 64 bits, not '" + chosen + "'");
+        }
     }
 
     /** The name of a file or a folder. */

@@ -71,6 +71,7 @@ enum Command {
             LEFT,
             RIGHT,
             LLC,
+            Flag.THREADS,
             COUNT,
             Flag.SECONDS,
             SEED,

@@ -4,8 +4,6 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.LlcBackend;
 import dev.jisel.compare.internal.Side;
 import dev.jisel.compare.internal.check.Contestant;
 import dev.jisel.compare.internal.check.Finding;
@@ -21,7 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -41,10 +38,8 @@ final class FuzzCommand {
     private final Path folder;
     private final long start = System.nanoTime();
 
-    @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
-    private final boolean interactive = System.console() != null;
-
-    private double reported;
+    private final ProgressBar progress;
+    private int announced;
 
     FuzzCommand(Arguments given, Terminal terminal) throws UsageError {
         if (!given.files().isEmpty()) {
@@ -53,16 +48,12 @@ final class FuzzCommand {
         }
         this.given = given;
         this.terminal = terminal;
-        this.options = Settings.of(given).withThreads(1);
+        this.options = Settings.of(given);
         this.count = given.count(Flag.COUNT, given.has(Flag.SECONDS) ? 999_999_999 : 1000, 999_999_999);
         this.limit = Duration.ofSeconds(given.count(Flag.SECONDS, 999_999_999, 999_999_999));
         this.folder = Path.of(given.path(Flag.REPRODUCERS, "fuzz-findings"));
-        String chosen = given.value(Flag.SEED, Integer.toString(new Random().nextInt(1_000_000_000)));
-        try {
-            this.seed = Long.parseLong(chosen);
-        } catch (NumberFormatException error) {
-            throw new UsageError(Flag.SEED + " takes a whole number of at most 64 bits, not '" + chosen + "'");
-        }
+        this.seed = given.seed();
+        this.progress = new ProgressBar(terminal);
     }
 
     int run() throws UsageError, IOException {
@@ -73,7 +64,7 @@ final class FuzzCommand {
             terminal.print("Seed " + seed + ": "
                     + sides.stream().map(Contestant::name).collect(Collectors.joining(", ")) + "\n");
             Verdict verdict = fuzzer.run(count, limit, this::progress);
-            terminal.err().print(interactive ? "\r\033[K" : "");
+            progress.clear();
             terminal.print(verdict.summary()
                     + String.format(
                             Locale.ROOT,
@@ -92,22 +83,24 @@ final class FuzzCommand {
 
     /** The sides that are named, or else both selectors; at the level that is named, or else at both. */
     private List<Contestant> sides(TargetMachine machine) throws UsageError, CompareError {
-        Set<Side> named = new LinkedHashSet<>();
-        for (Flag flag : List.of(Flag.LEFT, Flag.RIGHT)) {
-            if (given.has(flag)) {
-                named.add(given.constant(flag, Side.GISEL));
+        Set<SideChoice> named = new LinkedHashSet<>();
+        boolean both = !given.has(Flag.LEFT) && !given.has(Flag.RIGHT);
+        if (both || given.has(Flag.LEFT)) {
+            named.add(SideChoice.of(given, Flag.LEFT, Side.GISEL));
+        }
+        if (both || given.has(Flag.RIGHT)) {
+            named.add(SideChoice.of(given, Flag.RIGHT, Side.DAG));
+        }
+        Set<SideChoice> leveled = new LinkedHashSet<>();
+        for (SideChoice side : named) {
+            for (String level : given.has(Flag.LEVEL) ? List.of(options.optimize() ? "2" : "0") : List.of("0", "2")) {
+                leveled.add(side.at(level));
             }
         }
         List<Contestant> sides = new ArrayList<>();
-        for (Side side : named.isEmpty() ? List.of(Side.GISEL, Side.DAG) : named) {
-            for (boolean optimize : given.has(Flag.LEVEL) ? List.of(options.optimize()) : List.of(false, true)) {
-                CompileOptions level = options.withOptimize(optimize);
-                sides.add(new Contestant(
-                        side + (optimize ? " -O2" : " -O0"),
-                        side.isLlc()
-                                ? new LlcBackend(side, given.value(Flag.LLC, ""), machine, level)
-                                : new JiselBackend(side, level)));
-            }
+        for (SideChoice side : leveled) {
+            sides.add(new Contestant(
+                    side.label(), side.backend(given.forFile(Terminal.STANDARD_STREAM, List.of("-j1")), machine)));
         }
         return sides;
     }
@@ -116,20 +109,23 @@ final class FuzzCommand {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** One line that is rewritten on a terminal, and else a line every ten seconds. */
+    /** Each fault is named at once, since a long run may be cut short. */
     private void progress(Verdict verdict) {
-        if (interactive || seconds() >= reported + 10) {
-            reported = seconds();
-            String line = (int) reported + " s: " + verdict.functions() + " functions, "
-                    + verdict.faults().size() + " findings";
-            terminal.err().print(interactive ? "\r\033[K" + line : line + "\n");
+        List<Finding> faults = verdict.faults();
+        for (; announced < Math.min(faults.size(), MOST_WRITTEN); announced++) {
+            progress.clear();
+            terminal.err()
+                    .println("found: @" + faults.get(announced).function() + " in "
+                            + faults.get(announced).side().name());
         }
+        progress.log((int) seconds() + " s: " + verdict.functions() + " functions, " + faults.size() + " findings");
     }
 
     /** Wrong code comes first, then crashes, then refusals. */
     private boolean report(Fuzzer fuzzer, List<Finding> findings) throws IOException {
         Set<String> functions = new HashSet<>();
         for (Finding finding : findings.stream()
+                .filter(finding -> finding.kind() != Finding.Kind.TOO_LARGE)
                 .sorted(Comparator.comparing(Finding::kind).thenComparing(Finding::function))
                 .limit(MOST_WRITTEN)
                 .toList()) {

@@ -8,6 +8,7 @@ import dev.jisel.compare.internal.LlcBackend;
 import dev.jisel.compare.internal.Side;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A side of {@code compare} as the command line gives it: {@code KIND[=PROGRAM] [OPTION...]}.
@@ -34,6 +35,17 @@ record SideChoice(String label, Side kind, String program, List<String> options)
         }
         return new SideChoice(
                 String.join(" ", words), kind, first.length > 1 ? first[1] : given.value(Flag.LLC, ""), options);
+    }
+
+    /** This side at a level of optimization, unless it has one of its own. */
+    SideChoice at(String level) {
+        return options.stream().anyMatch(option -> option.matches("--?O.*"))
+                ? this
+                : new SideChoice(
+                        label + " -O" + level,
+                        kind,
+                        program,
+                        Stream.concat(options.stream(), Stream.of("-O" + level)).toList());
     }
 
     boolean isLlc() {

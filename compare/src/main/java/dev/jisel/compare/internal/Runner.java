@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Links objects with the user's files and the C library, or a stand-in where there is none, and runs the program. */
 public final class Runner {
-    private static final Pattern LINE = Pattern.compile("=((?:[0-9a-f]{2})*+);|!([0-9a-f]{2});");
+    private static final Pattern LINE = Pattern.compile("=([0-9a-f]*+);|!([0-9a-f]{2});");
 
     private final Toolchain toolchain;
     private final boolean hosted;
@@ -72,7 +72,10 @@ public final class Runner {
         StringBuilder output = new StringBuilder();
         for (Matcher line = LINE.matcher(lines); line.find(); ) {
             if (line.group(1) != null) {
-                output.append(new String(HexFormat.of().parseHex(line.group(1)), StandardCharsets.ISO_8859_1));
+                // A crash may garble a line.
+                String digits = line.group(1);
+                output.append(new String(
+                        HexFormat.of().parseHex(digits, 0, digits.length() & -2), StandardCharsets.ISO_8859_1));
             } else {
                 status = HexFormat.fromHexDigits(line.group(2));
             }
@@ -111,7 +114,13 @@ public final class Runner {
             try (Workspace workspace = new Workspace()) {
                 List<String> command = new ArrayList<>(linker);
                 Collections.addAll(
-                        command, hosted ? "-O1" : "-ffreestanding", "-c", workspace.write(name, text), "-o", "part.o");
+                        command,
+                        "-O1",
+                        hosted ? "-fhosted" : "-ffreestanding",
+                        "-c",
+                        workspace.write(name, text),
+                        "-o",
+                        "part.o");
                 Workspace.Outcome outcome = Commands.run(workspace, command, Commands.TOOL_LIMIT);
                 if (!outcome.succeeded()) {
                     throw new CompareError(linker.get(0) + " cannot compile " + name + ":\n"

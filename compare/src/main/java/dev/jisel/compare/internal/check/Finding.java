@@ -16,10 +16,15 @@ public record Finding(Kind kind, Contestant side, String function, String detail
     public enum Kind {
         WRONG,
         CRASH,
-        REFUSAL
+        REFUSAL,
+        /** The code is more than the target's memory holds. */
+        TOO_LARGE
     }
 
     static Finding of(Contestant side, String function, Throwable failure) {
+        if (String.valueOf(failure.getMessage()).contains("will not fit in region")) {
+            return new Finding(Kind.TOO_LARGE, side, function, "its program is too large for the target", "");
+        }
         return new Finding(
                 failure instanceof CompareError ? Kind.REFUSAL : Kind.CRASH,
                 side,
@@ -27,6 +32,11 @@ public record Finding(Kind kind, Contestant side, String function, String detail
                 Objects.requireNonNullElse(
                         failure.getMessage(), failure.getClass().getSimpleName()),
                 "");
+    }
+
+    /** Whether this is wrong code or a crash of jisel. The other kinds only leave a function unchecked. */
+    public boolean isFault() {
+        return kind == Kind.WRONG || kind == Kind.CRASH;
     }
 
     public String text() {

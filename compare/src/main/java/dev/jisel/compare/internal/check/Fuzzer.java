@@ -22,7 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** Has the referee check random functions, a batch on each core, and makes reproducers of what it finds. */
+/** Has the referee check random functions, a batch on each thread, and makes reproducers of what it finds. */
 public final class Fuzzer {
     private static final int MOST_IN_BATCH = 100;
 
@@ -44,6 +44,7 @@ public final class Fuzzer {
     private final Referee referee;
     private final List<Contestant> sides;
     private final long seed;
+    private final int threads;
     private final Repertoire repertoire;
 
     public Fuzzer(TargetMachine machine, CompileOptions options, List<Contestant> sides, long seed)
@@ -51,6 +52,7 @@ public final class Fuzzer {
         this.referee = new Referee(machine, options);
         this.sides = sides;
         this.seed = seed;
+        this.threads = options.threads();
         List<Integer> widths = new ArrayList<>();
         for (FloatType type : FloatType.values()) {
             String sample = FLOAT_SAMPLE.replace("TYPE", type.toString()).replace("SUFFIX", "f" + type.bits());
@@ -79,8 +81,8 @@ public final class Fuzzer {
      * @param progress is told the verdict so far after each batch, from one thread at a time
      */
     public Verdict run(int count, Duration limit, Consumer<Verdict> progress) throws CompareError {
-        int cores = Runtime.getRuntime().availableProcessors();
-        int size = Math.min(Math.min(MOST_IN_BATCH, referee.batchSize()), (count + cores - 1) / cores);
+
+        int size = Math.min(Math.min(MOST_IN_BATCH, referee.batchSize()), (count + threads - 1) / threads);
         long start = System.nanoTime();
         AtomicInteger next = new AtomicInteger();
         Verdict[] total = {Verdict.NONE};
@@ -101,9 +103,9 @@ public final class Fuzzer {
             }
             return true;
         };
-        ExecutorService pool = Executors.newFixedThreadPool(cores);
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
-            for (Future<Boolean> done : pool.invokeAll(Collections.nCopies(cores, worker))) {
+            for (Future<Boolean> done : pool.invokeAll(Collections.nCopies(threads, worker))) {
                 done.get();
             }
             return total[0];

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A module with all that {@code check.c} needs to repeat some probes. */
 final class Harness {
-    private static final Pattern PIECE = Pattern.compile("@([0-9a-f]++)| ([0-9a-f]++):((?:[0-9a-f]{2})++)");
+    private static final Pattern PIECE = Pattern.compile("@([0-9a-f]++)| ([0-9a-f]++):([0-9a-f]++)");
 
     /** Room for a few calls that a wrong function should not have made. */
     private static final int SPARE_TAPE = 128;

@@ -86,9 +86,22 @@ public final class Referee {
                     unchecked.put(function.name(), explain(reason));
                 }
             }
-            String text = batch.isEmpty() ? "" : harness(batch);
+            String text = "";
             for (Contestant side : sides) {
-                new Round(side, driver, findings, blames).run(batch, text);
+                // What fails on one side mostly fails on the next, so it runs alone and the search is not repeated.
+                Round round = new Round(side, driver, findings, blames);
+                Set<String> failed = findings.stream().map(Finding::function).collect(Collectors.toSet());
+                List<List<Probe>> together = batch.stream()
+                        .filter(probes ->
+                                !failed.contains(probes.get(0).function().name()))
+                        .toList();
+                if (!together.isEmpty()) {
+                    text = text.isEmpty() || together.size() < batch.size() ? harness(together) : text;
+                    round.run(together, text);
+                }
+                batch.stream()
+                        .filter(probes -> !together.contains(probes))
+                        .forEach(probes -> round.run(List.of(probes)));
             }
         }
         for (Finding finding : findings) {
@@ -172,9 +185,6 @@ public final class Referee {
         }
 
         void run(List<List<Probe>> batch, String text) {
-            if (batch.isEmpty()) {
-                return;
-            }
             Trial.Behaviour behaviour;
             try {
                 behaviour = runner.run(List.of(side.backend().object(text), driver));

@@ -37,11 +37,9 @@ public record Verdict(int checked, int calls, Map<String, String> unchecked, Lis
         return checked + unchecked.size();
     }
 
-    /** The findings of wrong code and of crashes of jisel. A refusal only leaves a function unchecked. */
+    /** The findings of wrong code and of crashes of jisel.  */
     public List<Finding> faults() {
-        return findings.stream()
-                .filter(finding -> finding.kind() != Finding.Kind.REFUSAL)
-                .toList();
+        return findings.stream().filter(Finding::isFault).toList();
     }
 
     public String text() {
