@@ -15,6 +15,7 @@ import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.ModuleFlag;
 import dev.jisel.ir.Support;
+import dev.jisel.ir.internal.ExpectedFile;
 import dev.jisel.ir.internal.Subject;
 import dev.jisel.ir.internal.SupportTable;
 import dev.jisel.ir.internal.SupportTable.Row;
@@ -167,10 +168,7 @@ class SupportTableTest {
         }
         String page = Files.readString(PAGE);
         String expected = page.substring(0, page.indexOf(MARK)) + MARK + text;
-        if (Boolean.getBoolean("jisel.regenerate")) {
-            Files.writeString(PAGE, expected);
-        }
-        assertThat(PAGE).as("-Djisel.regenerate rewrites this page").hasContent(expected);
+        ExpectedFile.check(PAGE, expected);
     }
 
     private record Line(Support support, String reason, String name) {}

@@ -6,6 +6,7 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
+import dev.jisel.ir.internal.ExpectedFile;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,12 +51,7 @@ class WalkthroughTest {
             return Matcher.quoteReplacement(
                     "<!-- " + pass + " -->\n```" + block.group(2) + "\n" + String.join("\n", lines) + "\n```");
         });
-        if (Boolean.getBoolean("jisel.regenerate")) {
-            Files.writeString(PAGE, truth);
-        }
-        assertThat(Files.readString(PAGE))
-                .as("-Djisel.regenerate rewrites the page")
-                .isEqualTo(truth);
+        ExpectedFile.check(PAGE, truth);
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.jisel.dag.DagPhase;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.Source;
+import dev.jisel.ir.internal.ExpectedFile;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.irtranslator.internal.IRTranslator;
 import dev.jisel.mir.MachineFunction;
@@ -77,7 +78,8 @@ class SelectionDAGISelTest {
         MachineVerifier.verify(function, machine, machine.rules::isLegal);
         StringBuilder text = new StringBuilder();
         phases.forEach((dags, phase) -> text.append("# after " + phase + "\n" + dags));
-        assertExpected(Path.of(input.toString().replace(".ll", ".txt")), text + MirPrinter.print(function, machine));
+        ExpectedFile.check(
+                Path.of(input.toString().replace(".ll", ".txt")), text + MirPrinter.print(function, machine));
         List<MatchResult> runs = Pattern.compile("(?m)^; f\\((-?\\d+), (-?\\d+)\\) = (-?\\d+)$")
                 .matcher(Files.readString(input))
                 .results()
@@ -88,14 +90,5 @@ class SelectionDAGISelTest {
                     .as(run.group())
                     .isEqualTo(Integer.parseInt(run.group(3)));
         }
-    }
-
-    private static void assertExpected(Path file, String text) throws IOException {
-        if (Boolean.getBoolean("jisel.regenerate")) {
-            Files.writeString(file, text);
-        }
-        assertThat(Files.readString(file))
-                .as("-Djisel.regenerate rewrites %s", file)
-                .isEqualTo(text);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.Source;
+import dev.jisel.ir.internal.ExpectedFile;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Origin;
@@ -58,7 +59,7 @@ class IRTranslatorTest {
             }
         }
         functions.forEach(function -> MachineVerifier.verify(function, machine, operation -> true));
-        assertExpected(
+        ExpectedFile.check(
                 Path.of(input.toString().replace(".ll", ".mir")),
                 functions.stream()
                         .map(function -> MirPrinter.print(function, machine))
@@ -82,14 +83,5 @@ class IRTranslatorTest {
                     .as(run.group())
                     .isEqualTo(Long.parseLong(run.group(3)));
         }
-    }
-
-    private static void assertExpected(Path file, String text) throws IOException {
-        if (Boolean.getBoolean("jisel.regenerate")) {
-            Files.writeString(file, text);
-        }
-        assertThat(Files.readString(file))
-                .as("-Djisel.regenerate rewrites %s", file)
-                .isEqualTo(text);
     }
 }

@@ -6,6 +6,7 @@ import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.PassPoint;
 import dev.jisel.codegen.Stage;
+import dev.jisel.ir.internal.ExpectedFile;
 import dev.jisel.testkit.Workspace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -52,7 +53,7 @@ class StagesTest {
         String pass = input.getParent().getFileName().toString();
         String ir = Build.text(input);
         String mir = after(PassPoint.after(pass), ir);
-        assertExpected(Path.of(input.toString().replace(".ll", ".mir")), mir);
+        ExpectedFile.check(Path.of(input.toString().replace(".ll", ".mir")), mir);
         if (!pass.equals("irtranslator")) {
             assertThat(body(mir)).isNotEqualTo(body(after(PassPoint.before(pass), ir)));
         }
@@ -67,7 +68,7 @@ class StagesTest {
         byte[] text = new Jisel(Build.OPTIONS)
                 .compile(input.getFileName().toString(), Build.text(input))
                 .bytes();
-        assertExpected(Path.of(input.toString().replace(".ll", ".s")), new String(text, StandardCharsets.UTF_8));
+        ExpectedFile.check(Path.of(input.toString().replace(".ll", ".s")), new String(text, StandardCharsets.UTF_8));
     }
 
     /** This target has no pseudo instructions; the example with far pointers tests their pass. */
@@ -76,14 +77,5 @@ class StagesTest {
         assertThat(Stream.of(Stage.values()).flatMap(stage -> stage.passes().stream()))
                 .filteredOn(pass -> !Files.isDirectory(STAGES.resolve(pass)))
                 .containsExactly("expand-pseudos");
-    }
-
-    private static void assertExpected(Path file, String text) throws IOException {
-        if (Boolean.getBoolean("jisel.regenerate")) {
-            Files.writeString(file, text);
-        }
-        assertThat(Files.readString(file))
-                .as("-Djisel.regenerate rewrites %s", file)
-                .isEqualTo(text);
     }
 }
