@@ -12,8 +12,14 @@ import java.util.List;
 /**
  * How a value becomes register-sized parts. It first grows into the {@code carrier}: a scalar, or each lane of a
  * vector, is extended, and a vector gains undefined lanes. The carrier is then cut into equal parts, low part first.
+ *
+ * @param wholeLanes how many lanes at the start of a vector stay uncut, each as a part of its own type
  */
-public record Breakdown(LLT carrier, LLT part) {
+public record Breakdown(LLT carrier, LLT part, int wholeLanes) {
+    public Breakdown(LLT carrier, LLT part) {
+        this(carrier, part, 0);
+    }
+
     /** A value that travels in one piece of this type. */
     public static Breakdown whole(LLT type) {
         return new Breakdown(type, type);
@@ -30,7 +36,17 @@ public record Breakdown(LLT carrier, LLT part) {
     }
 
     public int partCount() {
-        return carrier.bits() / part.bits();
+        return wholeLanes + (carrier.bits() - wholeLanes * carrier.element().bits()) / part.bits();
+    }
+
+    /** The type of one of the parts. */
+    public LLT part(int index) {
+        return index < wholeLanes ? carrier.element() : part;
+    }
+
+    /** The lanes behind the whole ones are cut as integers. */
+    private LLT carriedLane(int index) {
+        return wholeLanes > 0 && index >= wholeLanes ? carrier.element().asScalar() : carrier.element();
     }
 
     /** Builds the parts of a value. */
@@ -48,15 +64,15 @@ public record Breakdown(LLT carrier, LLT part) {
         VReg[] lanes = Arrays.copyOf(builder.unmerge(type.element(), value), carrier.length());
         for (int i = 0; i < lanes.length; i++) {
             lanes[i] = i < type.length()
-                    ? convert(builder, lanes[i], carrier.element(), extension)
+                    ? convert(builder, lanes[i], carriedLane(i), extension)
                     : builder.undefined(carrier.element());
         }
         if (part.isVector()) {
             return builder.unmerge(part, builder.merge(carrier, lanes));
         }
         List<VReg> parts = new ArrayList<>();
-        for (VReg lane : lanes) {
-            Collections.addAll(parts, builder.unmerge(part, lane));
+        for (int i = 0; i < lanes.length; i++) {
+            Collections.addAll(parts, i < wholeLanes ? new VReg[] {lanes[i]} : builder.unmerge(part, lanes[i]));
         }
         return parts.toArray(new VReg[0]);
     }
@@ -71,9 +87,11 @@ public record Breakdown(LLT carrier, LLT part) {
         }
         VReg[] lanes = new VReg[type.length()];
         VReg[] carried = part.isVector() ? builder.unmerge(carrier.element(), builder.merge(carrier, parts)) : parts;
-        int perLane = carried.length / carrier.length();
-        for (int i = 0; i < lanes.length; i++) {
-            VReg lane = builder.merge(carrier.element(), Arrays.copyOfRange(carried, i * perLane, (i + 1) * perLane));
+        for (int i = 0, next = 0; i < lanes.length; i++) {
+            int count =
+                    i < wholeLanes || part.isVector() ? 1 : carrier.element().bits() / part.bits();
+            VReg lane = builder.merge(carriedLane(i), Arrays.copyOfRange(carried, next, next + count));
+            next += count;
             lanes[i] = convert(builder, lane, type.element(), Opcode.G_ANYEXT);
         }
         return builder.merge(type, lanes);

@@ -144,11 +144,11 @@ final class Marshaller {
         return builder.frameIndex(copy);
     }
 
-    /** The type of what lies in each of an assignment's locations. */
-    private static LLT carried(CodeBuilder builder, Assignment assignment) {
+    /** The type of what lies in one of an assignment's locations. */
+    private static LLT carried(CodeBuilder builder, Assignment assignment, int index) {
         return assignment.byReference()
                 ? assignment.addressPart(builder.function().pointerType())
-                : assignment.breakdown().part();
+                : assignment.breakdown().part(index);
     }
 
     /** The parts of each value, of which those on the stack are still null. */
@@ -162,7 +162,10 @@ final class Marshaller {
                 if (register != null) {
                     parts[i][j] = calls.copyFromRegister(
                             builder,
-                            assignment.byReference() ? carried(builder, assignment) : calls.receivedAs(assignment),
+                            assignment.byReference()
+                                            || j < assignment.breakdown().wholeLanes()
+                                    ? carried(builder, assignment, j)
+                                    : calls.receivedAs(assignment),
                             register);
                 }
             }
@@ -189,10 +192,11 @@ final class Marshaller {
             return slot(
                     builder, StackObject.Kind.INCOMING, assignment.locations().get(0), byval.size());
         }
-        LLT part = carried(builder, assignment);
+
         for (int i = 0; i < parts.length; i++) {
             Location location = assignment.locations().get(i);
             if (location.register() == null) {
+                LLT part = carried(builder, assignment, i);
                 parts[i] = builder.loadValue(
                         part,
                         slot(builder, StackObject.Kind.INCOMING, location, part.bytes()),

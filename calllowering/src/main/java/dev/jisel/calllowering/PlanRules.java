@@ -78,7 +78,7 @@ final class PlanRules {
             for (int i = 0; fault == null && i < locations.size(); i++) {
                 LLT part = assignment.byReference()
                         ? assignment.addressPart(pointer)
-                        : assignment.breakdown().part();
+                        : assignment.breakdown().part(i);
                 PhysReg register = locations.get(i).register();
                 // No access needs more than the alignment of a word, since its own is worked out from its offset.
                 fault = register != null

@@ -190,7 +190,7 @@ final class AbiExplanation {
                 row(
                         assignment.locations().get(i).toString(),
                         member + (count == 1 ? "" : "part " + (i + 1) + " of " + count + ", ") + "as "
-                                + assignment.breakdown().part()
+                                + assignment.breakdown().part(i)
                                 + (extended && i == count - 1
                                         ? value.flags().extension() == Opcode.G_SEXT
                                                 ? ", sign-extended"

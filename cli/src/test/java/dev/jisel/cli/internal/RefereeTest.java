@@ -70,4 +70,23 @@ class RefereeTest {
                 .contains("gisel -O0, gisel -O2, dag -O0, dag -O2", "Checked 12 of 12 functions", "Findings: 0");
         assertThat(run.status()).isZero();
     }
+
+    /** The places are those that llc 22 gives. */
+    @Test
+    void doublesThatOnlyPartlyFitTheFloatRegistersOfRV32GoOnInWords() {
+        Tools.require("qemu-riscv32");
+        assertThat(Run.of("", "abi explain -mtriple=riscv32", "void (<6 x double>, i32, <7 x double>)")
+                        .out())
+                .containsPattern(
+                        "(?s)fa7 +part 2 of 12, as f64\n +a1 +part 3 of 12, as s32.* a7 +part 9 .* stack.0 +part 10 .* stack.8 +part 11 ");
+        String module = """
+    declare void @outside(<6 x double>, i32, <7 x double>)
+    define void @f(<6 x double> %a, i32 %i, <7 x double> %v) {
+      call void @outside(<6 x double> %a, i32 %i, <7 x double> %v)
+      ret void
+    }
+    """;
+        assertThat(Run.of(module, "compare - --check -mtriple=riscv32").out())
+                .contains("Checked 1 of 1 functions", "all agree");
+    }
 }

@@ -51,12 +51,19 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
         int word = subtarget.xlen() / 8;
         LLT part = breakdown.part();
         if (part.isFloat() && part.bytes() > word && state.freeAmong(FLOAT_ARGUMENTS) < breakdown.partCount()) {
-            if (state.freeAmong(FLOAT_ARGUMENTS) > 0) {
-                throw new InputError("passing " + value.type() + " partly in float registers is not supported on RV32");
+            // The lanes that find no float register go in pairs of words.
+            int whole = 0;
+            while (state.assignRegister(FLOAT_ARGUMENTS)) {
+                whole++;
             }
             Breakdown pairs = Breakdown.laneByLane(value.type(), Breakdown.inIntegers(part, subtarget.word()));
-            state.reshape(pairs);
-            assignArgument(value, pairs, state);
+            if (whole == 0) {
+                state.reshape(pairs);
+                assignArgument(value, pairs, state);
+            } else {
+                state.reshape(new Breakdown(value.type(), subtarget.word(), whole));
+                assignLanes(state, breakdown.partCount() - whole, 2);
+            }
         } else if (part.bytes() < word && part.isScalar() && state.freeAmong(INTEGER_ARGUMENTS) == 0) {
             state.reshape(Breakdown.whole(subtarget.word()));
             assignWord(state, word);
@@ -68,11 +75,10 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
             }
         } else if (hasHardwareFloatLanes(value) && (!value.flags().variadic() || breakdown.partCount() > 2)) {
             // Such lanes stay values of their own in integer registers, so the vector never goes by reference.
-            int laneWords = breakdown.partCount() / value.type().length();
-            for (int i = 0; i < breakdown.partCount(); i++) {
-
-                assignWord(state, i % laneWords == 0 ? laneWords * word : word);
-            }
+            assignLanes(
+                    state,
+                    value.type().length(),
+                    breakdown.partCount() / value.type().length());
         } else if (value.flags().byval() != null || breakdown.partCount() > 2) {
             state.passByReference();
             assignWord(state, word);
@@ -92,6 +98,13 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
     private boolean hasHardwareFloatLanes(ArgValue value) {
         LLT lane = value.type().element();
         return value.type().isVector() && lane.isFloat() && lane.bits() >= 32 && lane.bits() <= subtarget.flen();
+    }
+
+    private void assignLanes(CCState state, int lanes, int laneWords) {
+        int word = subtarget.xlen() / 8;
+        for (int i = 0; i < lanes * laneWords; i++) {
+            assignWord(state, i % laneWords == 0 ? laneWords * word : word);
+        }
     }
 
     private void assignWord(CCState state, int stackAlignment) {
