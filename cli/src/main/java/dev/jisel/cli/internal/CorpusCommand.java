@@ -1,9 +1,9 @@
 package dev.jisel.cli.internal;
 
 import dev.jisel.compare.internal.Baseline;
-import dev.jisel.compare.internal.CompareError;
 import dev.jisel.compare.internal.Corpus;
 import dev.jisel.testkit.Workspace;
+import dev.jisel.testkit.internal.check.CompareError;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.jisel.cli.internal;
 
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.compare.internal.Backend;
-import dev.jisel.compare.internal.CompareError;
 import dev.jisel.compare.internal.JiselBackend;
 import dev.jisel.compare.internal.LlcBackend;
 import dev.jisel.compare.internal.Side;
+import dev.jisel.testkit.internal.check.CompareError;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

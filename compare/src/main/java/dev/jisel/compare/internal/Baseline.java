@@ -1,6 +1,7 @@
 package dev.jisel.compare.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jisel.testkit.internal.check.CompareError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,11 @@
 package dev.jisel.compare.internal;
 
-import dev.jisel.compare.internal.Trial.Behaviour;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.Names;
+import dev.jisel.testkit.internal.check.Behaviour;
+import dev.jisel.testkit.internal.check.CompareError;
+import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.Runner;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package dev.jisel.compare.internal;
 
 import dev.jisel.ir.Function;
+import dev.jisel.testkit.internal.check.CompareError;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package dev.jisel.compare.internal;
 
 import dev.jisel.ir.Function;
+import dev.jisel.testkit.internal.check.Input;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

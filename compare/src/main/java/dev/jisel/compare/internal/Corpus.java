@@ -3,6 +3,7 @@ package dev.jisel.compare.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jisel.testkit.internal.check.Resources;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -176,6 +177,9 @@ public final class Corpus {
             String page = entries.get(i).page;
             HtmlReport.embed(data, "page-" + i, page == null ? "" : Json.pack(page));
         }
-        return HtmlReport.assemble("corpus.html", Resources.read("listing.js") + Resources.read("corpus.js"), data);
+        return HtmlReport.assemble(
+                "corpus.html",
+                Resources.read(Corpus.class, "listing.js") + Resources.read(Corpus.class, "corpus.js"),
+                data);
     }
 }

@@ -3,6 +3,7 @@ package dev.jisel.compare.internal;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
+import dev.jisel.testkit.internal.check.Input;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

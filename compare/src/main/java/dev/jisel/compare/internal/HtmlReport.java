@@ -1,5 +1,6 @@
 package dev.jisel.compare.internal;
 
+import dev.jisel.testkit.internal.check.Resources;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +20,21 @@ public final class HtmlReport {
             embed(
                     data,
                     "code-" + i,
-                    Json.pack(Map.of("ir", comparison.input.lines(row.function()), "diff", row.diff())));
+                    Json.pack(Map.of("ir", Line.of(comparison.input, row.function()), "diff", row.diff())));
             embed(data, "left-" + i, row.left().stages());
             embed(data, "right-" + i, row.right().stages());
         }
-        String script = Resources.read("listing.js")
-                + Resources.read("graph.js")
-                + Resources.read("overview.js")
-                + Resources.read("detail.js")
-                + Resources.read("main.js");
+        String script = Resources.read(HtmlReport.class, "listing.js")
+                + Resources.read(HtmlReport.class, "graph.js")
+                + Resources.read(HtmlReport.class, "overview.js")
+                + Resources.read(HtmlReport.class, "detail.js")
+                + Resources.read(HtmlReport.class, "main.js");
         return assemble("page.html", script, data);
     }
 
     static byte[] assemble(String skeleton, String script, CharSequence data) {
-        return Resources.read(skeleton)
-                .replace("<!-- style -->", "<style>\n" + Resources.read("page.css") + "</style>")
+        return Resources.read(HtmlReport.class, skeleton)
+                .replace("<!-- style -->", "<style>\n" + Resources.read(HtmlReport.class, "page.css") + "</style>")
                 .replace("<!-- script -->", "<script type=\"module\">\n" + script + "</script>")
                 .replace("<!-- data -->", data)
                 .getBytes(StandardCharsets.UTF_8);

@@ -8,6 +8,7 @@ import dev.jisel.ir.Names;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.Lexer;
 import dev.jisel.ir.internal.Token;
+import dev.jisel.testkit.internal.check.Input;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;

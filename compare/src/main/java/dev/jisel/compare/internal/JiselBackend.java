@@ -6,10 +6,11 @@ import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.StageListener;
 import dev.jisel.ir.Function;
-import java.nio.charset.StandardCharsets;
+import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.JiselCompiler;
 
 /** jisel with one of its selectors. */
-public final class JiselBackend implements Backend {
+public final class JiselBackend extends JiselCompiler implements Backend {
     /**
      * A JVM that has just started is slow, so the module is compiled again for timing, until this much time is spent.
      */
@@ -18,16 +19,10 @@ public final class JiselBackend implements Backend {
     private static final int MOST_TIMING_ROUNDS = 10;
 
     private final Side side;
-    private final CompileOptions options;
 
     public JiselBackend(Side side, CompileOptions options) {
+        super(options.withSelector(side == Side.DAG ? Selector.DAG : Selector.GLOBAL_ISEL), Jisel.targets());
         this.side = side;
-        this.options = options.withSelector(side == Side.DAG ? Selector.DAG : Selector.GLOBAL_ISEL)
-                .withFileType(CompileOptions.FileType.OBJECT);
-    }
-
-    public CompileOptions options() {
-        return options;
     }
 
     @Override
@@ -53,7 +48,7 @@ public final class JiselBackend implements Backend {
 
     /** One thread keeps the functions in order, and their times apart. */
     private Jisel watchedBy(StageListener listener) {
-        return new Jisel(options.withThreads(1).withListener(listener));
+        return new Jisel(options().withThreads(1).withListener(listener));
     }
 
     private void time(Input input, Build build) {
@@ -75,17 +70,6 @@ public final class JiselBackend implements Backend {
             } catch (CompileException | RuntimeException | Error recorded) {
                 // The build has this failure already, and the other functions have their times.
             }
-        }
-    }
-
-    @Override
-    public byte[] object(String text) throws CompareError {
-        try {
-            return new Jisel(options)
-                    .compile("module.ll", text.getBytes(StandardCharsets.ISO_8859_1))
-                    .bytes();
-        } catch (CompileException error) {
-            throw new CompareError(side + ": " + error.diagnostic().message());
         }
     }
 }

@@ -3,9 +3,10 @@ package dev.jisel.compare.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jisel.compare.internal.check.Finding;
-import dev.jisel.compare.internal.check.Verdict;
 import dev.jisel.ir.Names;
+import dev.jisel.testkit.internal.check.Behaviour;
+import dev.jisel.testkit.internal.check.Finding;
+import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -105,7 +106,7 @@ public final class JsonReport {
                 .put("compileNanos", figures.compileNanos());
     }
 
-    private static void behaviour(ObjectNode node, Trial.Behaviour behaviour) {
+    private static void behaviour(ObjectNode node, Behaviour behaviour) {
         node.put("status", behaviour.status()).put("output", Names.display(behaviour.output()));
     }
 }

@@ -1,7 +1,11 @@
 package dev.jisel.compare.internal;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.Names;
+import dev.jisel.testkit.internal.check.Input;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A line of a listing, and the number of the line of IR that it comes from; 0 if that is not known. */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
@@ -22,5 +26,21 @@ record Line(String text, int source) {
 
     boolean isLabel() {
         return !text.startsWith(" ");
+    }
+
+    /** A function as its author wrote it. */
+    static List<Line> of(Input input, Function function) {
+        List<Line> lines = new ArrayList<>();
+        for (int number = input.line(function.header().position()); number <= input.lineCount(); number++) {
+            String text = input.lineText(number);
+            if (!lines.isEmpty() && text.stripLeading().startsWith("define ")) {
+                break;
+            }
+            lines.add(new Line(text, number));
+            if (text.stripLeading().startsWith("}")) {
+                break;
+            }
+        }
+        return lines;
     }
 }

@@ -15,6 +15,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.text.MirPrinter;
+import dev.jisel.testkit.internal.check.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.jisel.compare.internal;
 
+import dev.jisel.testkit.internal.check.Behaviour;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,17 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Trial(
         Behaviour left, Behaviour right, @Nullable String culprit, String finding) {
-    /**
-     * What a program did.
-     *
-     * @param status null if it did not end in time
-     * @param output what it printed, with one character for each byte
-     */
-    public record Behaviour(@Nullable Integer status, String output) {
-        public String ending() {
-            return status == null ? "does not end in time" : "exits with status " + status;
-        }
-    }
 
     public boolean matches() {
         return left.equals(right);

@@ -6,6 +6,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.Source;
+import dev.jisel.testkit.internal.check.Input;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;

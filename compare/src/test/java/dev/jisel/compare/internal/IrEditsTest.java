@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.IRPrinter;
 import dev.jisel.ir.Source;
+import dev.jisel.testkit.internal.check.Input;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
-import dev.jisel.compare.internal.CompareError;
 import dev.jisel.ir.Names;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
@@ -11,14 +11,14 @@ import java.util.List;
 
 /** Runs outside tools and the programs that they build. */
 public final class Commands {
-    static final Duration TOOL_LIMIT = Duration.ofMinutes(30);
+    public static final Duration TOOL_LIMIT = Duration.ofMinutes(30);
     /** No input, no core dump, and no file over 1 GiB from a program that prints for ever. */
     private static final String WRAPPER = "ulimit -c 0; ulimit -f 2097152; exec \"$@\" </dev/null >printed 2>&1";
 
     private Commands() {}
 
     /** The outcome's output has one character for each byte, so that no difference is lost in decoding. */
-    static Workspace.Outcome run(Workspace workspace, List<String> command, Duration limit) {
+    public static Workspace.Outcome run(Workspace workspace, List<String> command, Duration limit) {
         List<String> words = new ArrayList<>(List.of("sh", "-c", WRAPPER, "sh"));
         words.addAll(command);
         Workspace.Outcome outcome = workspace.attempt(words, limit);

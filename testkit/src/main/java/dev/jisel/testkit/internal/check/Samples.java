@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.interp.internal.Scalar;
 import dev.jisel.ir.FloatType;

@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
@@ -8,8 +8,8 @@ import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.StageListener;
 import dev.jisel.codegen.internal.Passes;
+import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.compare.internal.CompareError;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.interpreter.ExecutionError;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +32,7 @@ final class Blame {
 
     private final Probe probe;
     private final CompileOptions options;
+    private final List<Target> targets;
     private final String text;
     private final List<String> passes;
 
@@ -40,9 +41,10 @@ final class Blame {
 
     private String finished = "";
 
-    Blame(Probe probe, CompileOptions options, TargetMachine machine) {
+    Blame(Probe probe, JiselCompiler compiler, TargetMachine machine) {
         this.probe = probe;
-        this.options = options.withThreads(1).withVerify(false);
+        this.targets = compiler.targets();
+        this.options = compiler.options().withThreads(1).withVerify(false);
         this.text = new Harness(List.of(probe)).text();
         this.passes = new Passes(machine).names();
     }
@@ -95,7 +97,7 @@ final class Blame {
                 }
             }
         };
-        return new Jisel(how.withListener(listener))
+        return new Jisel(how.withListener(listener), targets)
                 .compile(name, source.getBytes(StandardCharsets.ISO_8859_1))
                 .bytes();
     }

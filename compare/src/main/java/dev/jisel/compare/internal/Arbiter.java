@@ -1,17 +1,19 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.compare.internal;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.Input;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.LlcBackend;
-import dev.jisel.compare.internal.Runner;
-import dev.jisel.compare.internal.Side;
-import dev.jisel.compare.internal.Trial;
 import dev.jisel.interp.internal.Inconclusive;
 import dev.jisel.interp.internal.Program;
 import dev.jisel.ir.IRPrinter;
+import dev.jisel.testkit.internal.check.Behaviour;
+import dev.jisel.testkit.internal.check.CompareError;
+import dev.jisel.testkit.internal.check.Contestant;
+import dev.jisel.testkit.internal.check.Finding;
+import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.Reducer;
+import dev.jisel.testkit.internal.check.Referee;
+import dev.jisel.testkit.internal.check.Runner;
+import dev.jisel.testkit.internal.check.Subject;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,7 @@ public final class Arbiter {
         if (trial.matches()) {
             return trial;
         }
-        Trial.Behaviour right;
+        Behaviour right;
         StringBuilder text = new StringBuilder(trial.finding());
         try {
             right = interpret(input);
@@ -65,8 +67,7 @@ public final class Arbiter {
         return with(trial, text);
     }
 
-    private String accuse(Input input, Contestant side, Trial.Behaviour right, @Nullable String culprit)
-            throws CompareError {
+    private String accuse(Input input, Contestant side, Behaviour right, @Nullable String culprit) throws CompareError {
         if (!(side.backend() instanceof JiselBackend)) {
             return right.equals(plainRun(input, side))
                     ? "\n" + side.name()
@@ -86,7 +87,7 @@ public final class Arbiter {
                                 .orElse("not known, since no made-up call goes wrong");
     }
 
-    private Trial.Behaviour plainRun(Input input, Contestant side) throws CompareError {
+    private Behaviour plainRun(Input input, Contestant side) throws CompareError {
         return runner.run(List.of(side.backend().object(IRPrinter.print(input.module()))));
     }
 
@@ -94,10 +95,10 @@ public final class Arbiter {
         return new Trial(trial.left(), trial.right(), trial.culprit(), finding.toString());
     }
 
-    private Trial.Behaviour interpret(Input input) {
+    private Behaviour interpret(Input input) {
         Program.Ending ending =
                 Program.run(input.module(), Subject.layout(input.module(), machine.dataLayout()), STEPS);
-        return new Trial.Behaviour(ending.status(), ending.output());
+        return new Behaviour(ending.status(), ending.output());
     }
 
     /** A side runs otherwise than the interpreter; null if that is not so for this module. */

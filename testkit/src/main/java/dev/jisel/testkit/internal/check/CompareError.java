@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal;
+package dev.jisel.testkit.internal.check;
 
 /** A step of the comparison cannot be done. The message is for the user. */
 public final class CompareError extends Exception {

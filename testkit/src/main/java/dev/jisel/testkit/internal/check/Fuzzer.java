@@ -1,11 +1,9 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.Input;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.Side;
 import dev.jisel.ir.FloatType;
 import dev.jisel.testkit.internal.RandomFunctions;
 import dev.jisel.testkit.internal.Repertoire;
@@ -53,16 +51,14 @@ public final class Fuzzer {
         this.sides = sides;
         this.seed = seed;
         this.threads = options.threads();
+        JiselCompiler plain = new JiselCompiler(
+                options.withSelector(Selector.GLOBAL_ISEL),
+                sides.get(0).backend() instanceof JiselCompiler own ? own.targets() : Jisel.targets());
         List<Integer> widths = new ArrayList<>();
         for (FloatType type : FloatType.values()) {
             String sample = FLOAT_SAMPLE.replace("TYPE", type.toString()).replace("SUFFIX", "f" + type.bits());
             if (type != FloatType.BFLOAT
-                    && referee.check(
-                                            parse(sample),
-                                            List.of(new Contestant("", new JiselBackend(Side.GISEL, options))),
-                                            0,
-                                            1,
-                                            false)
+                    && referee.check(parse(sample), List.of(new Contestant("", plain)), 0, 1, false)
                                     .checked()
                             == 1) {
                 widths.add(type.bits());

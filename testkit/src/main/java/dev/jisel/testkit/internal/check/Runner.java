@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -55,19 +55,19 @@ public final class Runner {
     }
 
     /** The program always has the same name, since it may print that. */
-    public Trial.Behaviour run(List<byte[]> objects) throws CompareError {
+    public Behaviour run(List<byte[]> objects) throws CompareError {
         try (Workspace workspace = new Workspace()) {
             link(objects, workspace);
             List<String> command = new ArrayList<>(launcher);
             command.add("./program");
             Workspace.Outcome run = Commands.run(workspace, command, timeout);
             Integer status = run.finished() ? run.status() : null;
-            return hosted ? new Trial.Behaviour(status, run.output()) : decode(status, run.output());
+            return hosted ? new Behaviour(status, run.output()) : decode(status, run.output());
         }
     }
 
     /** Reads what {@code freestanding.c} writes. A program that crashes writes no status, and has the emulator's. */
-    private static Trial.Behaviour decode(@Nullable Integer emulatorStatus, String lines) {
+    private static Behaviour decode(@Nullable Integer emulatorStatus, String lines) {
         Integer status = emulatorStatus;
         StringBuilder output = new StringBuilder();
         for (Matcher line = LINE.matcher(lines); line.find(); ) {
@@ -80,7 +80,7 @@ public final class Runner {
                 status = HexFormat.fromHexDigits(line.group(2));
             }
         }
-        return new Trial.Behaviour(status, output.toString());
+        return new Behaviour(status, output.toString());
     }
 
     private void link(List<byte[]> objects, Workspace workspace) throws CompareError {
@@ -95,7 +95,8 @@ public final class Runner {
         } else {
             link.add(
                     workspace.write("shim.o", compile("shim.s", toolchain.shim().assembly())));
-            link.add(workspace.write("freestanding.o", compile("freestanding.c", Resources.read("freestanding.c"))));
+            link.add(workspace.write(
+                    "freestanding.o", compile("freestanding.c", Resources.read(Runner.class, "freestanding.c"))));
             link.addAll(toolchain.linkOptions());
             link.add("-lgcc");
         }

@@ -1,15 +1,8 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
-import dev.jisel.compare.internal.Commands;
-import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.Input;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.Resources;
-import dev.jisel.compare.internal.Runner;
-import dev.jisel.compare.internal.Trial;
 import dev.jisel.interp.internal.Inconclusive;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
@@ -66,7 +59,7 @@ public final class Referee {
 
     /** Makes the calls from round {@code first} up to {@code end}. With {@code blames}, findings name their pass. */
     Verdict check(Input input, List<Contestant> sides, int first, int end, boolean blames) throws CompareError {
-        byte[] driver = runner.compile("check.c", Resources.read("check.c"));
+        byte[] driver = runner.compile("check.c", Resources.read(Referee.class, "check.c"));
         Subject subject = new Subject(input.source(), layout());
         Set<String> chosen = input.chosen().stream().map(Function::name).collect(Collectors.toSet());
         Map<String, String> unchecked = new LinkedHashMap<>();
@@ -114,7 +107,7 @@ public final class Referee {
                 calls.size(), calls.values().stream().mapToInt(count -> count).sum(), unchecked, findings);
     }
 
-    static String explain(Inconclusive reason) {
+    public static String explain(Inconclusive reason) {
         return switch (reason.kind()) {
                     case UNDEFINED -> "undefined behaviour: ";
                     case UNSUPPORTED -> "cannot interpret ";
@@ -168,10 +161,10 @@ public final class Referee {
         }
 
         private String pass(Probe probe) {
-            if (!(side.backend() instanceof JiselBackend jisel) || findings.size() >= MOST_BLAMED) {
+            if (!(side.backend() instanceof JiselCompiler jisel) || findings.size() >= MOST_BLAMED) {
                 return "";
             }
-            return new Blame(probe, jisel.options(), machine).find(object -> {
+            return new Blame(probe, jisel, machine).find(object -> {
                 List<Place.Seen> seen = Harness.read(
                         probe, runner.run(List.of(object, driver)).output().strip());
                 return seen != null && Difference.of(probe, seen, "") == null;
@@ -185,7 +178,7 @@ public final class Referee {
         }
 
         void run(List<List<Probe>> batch, String text) {
-            Trial.Behaviour behaviour;
+            Behaviour behaviour;
             try {
                 behaviour = runner.run(List.of(side.backend().object(text), driver));
             } catch (CompareError | RuntimeException | AssertionError | StackOverflowError failure) {

@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.DataLayout;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  * A module as it is checked. It is printed from the model, so no side can use a promise that the interpreter does not
  * see, such as a fast-math flag. Variables of other modules are defined as zero.
  */
-final class Subject {
+public final class Subject {
     private static final Pattern NAME_OR_STRING = Pattern.compile("@(\"[^\"]*+\"|[-\\w$.]++)|\"[^\"]*+\"");
 
     static final String SUFFIX = ".checked";
@@ -132,7 +132,7 @@ final class Subject {
         return text(function).startsWith("define ") ? "%v" : "%";
     }
 
-    static DataLayout layout(IRModule module, DataLayout targetLayout) {
+    public static DataLayout layout(IRModule module, DataLayout targetLayout) {
         IRModule.Directive stated = module.dataLayout();
         return stated == null || stated.text().isEmpty() ? targetLayout : new DataLayout(stated.text());
     }

@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal;
+package dev.jisel.testkit.internal.check;
 
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalValue;
@@ -50,7 +50,7 @@ public final class Input {
         return module;
     }
 
-    List<Function> definitions() {
+    public List<Function> definitions() {
         return definitions;
     }
 
@@ -58,11 +58,11 @@ public final class Input {
         return chosen;
     }
 
-    boolean isChosen(Function function) {
+    public boolean isChosen(Function function) {
         return chosenNames.contains(function.name());
     }
 
-    List<GlobalValue> globals() {
+    public List<GlobalValue> globals() {
         List<GlobalValue> globals = new ArrayList<>(module.variables());
         globals.addAll(module.functions());
         globals.addAll(module.aliases());
@@ -70,7 +70,7 @@ public final class Input {
     }
 
     /** The text after any byte-order mark, with one character for each byte. */
-    String text() {
+    public String text() {
         return new String(
                 source.bytes(),
                 source.textStart(),
@@ -79,27 +79,19 @@ public final class Input {
     }
 
     /** The number of the line that holds a byte offset, counted from 1; 0 for no position. */
-    int line(int position) {
+    public int line(int position) {
         int found = Arrays.binarySearch(starts, position);
         return found >= 0 ? found + 1 : -found - 1;
     }
 
-    /** A function as its author wrote it. */
-    List<Line> lines(Function function) {
-        List<Line> lines = new ArrayList<>();
-        for (int number = line(function.header().position()); number <= starts.length; number++) {
-            int end = number < starts.length ? starts[number] : source.bytes().length;
-            String text = new String(
-                            source.bytes(), starts[number - 1], end - starts[number - 1], StandardCharsets.UTF_8)
-                    .stripTrailing();
-            if (!lines.isEmpty() && text.stripLeading().startsWith("define ")) {
-                break;
-            }
-            lines.add(new Line(text, number));
-            if (text.stripLeading().startsWith("}")) {
-                break;
-            }
-        }
-        return lines;
+    public int lineCount() {
+        return starts.length;
+    }
+
+    /** A line as its author wrote it, by its number. */
+    public String lineText(int number) {
+        int end = number < starts.length ? starts[number] : source.bytes().length;
+        return new String(source.bytes(), starts[number - 1], end - starts[number - 1], StandardCharsets.UTF_8)
+                .stripTrailing();
     }
 }

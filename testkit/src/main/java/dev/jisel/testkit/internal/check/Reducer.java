@@ -1,7 +1,5 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.testkit.internal.check;
 
-import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.Input;
 import dev.jisel.ir.IRParser;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
@@ -93,7 +91,7 @@ public final class Reducer {
                 + finding.detail().lines().findFirst().orElse("").replaceAll("[%@][-\\w.$]+|0x\\p{XDigit}+|\\d+", "");
     }
 
-    static Input parse(String name, byte[] text) {
+    public static Input parse(String name, byte[] text) {
         Source source = new Source(name, text);
         return new Input(source, IRParser.parse(source), Pattern.compile(""));
     }

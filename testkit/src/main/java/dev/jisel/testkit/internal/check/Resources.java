@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal;
+package dev.jisel.testkit.internal.check;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -6,12 +6,12 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
-/** The text files that come with this package. */
+/** The text files that come with the package of a class. */
 public final class Resources {
     private Resources() {}
 
-    public static String read(String name) {
-        try (InputStream in = Objects.requireNonNull(Resources.class.getResourceAsStream(name), name)) {
+    public static String read(Class<?> owner, String name) {
+        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException error) {
             throw new UncheckedIOException(error);

@@ -1,4 +1,4 @@
-package dev.jisel.compare.internal.check;
+package dev.jisel.compare.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,16 +7,19 @@ import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.StageListener;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.compare.internal.CompareError;
-import dev.jisel.compare.internal.Input;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.Runner;
-import dev.jisel.compare.internal.Side;
-import dev.jisel.compare.internal.Trial;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.testkit.Tools;
+import dev.jisel.testkit.internal.check.CompareError;
+import dev.jisel.testkit.internal.check.Contestant;
+import dev.jisel.testkit.internal.check.Finding;
+import dev.jisel.testkit.internal.check.Fuzzer;
+import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.Reducer;
+import dev.jisel.testkit.internal.check.Referee;
+import dev.jisel.testkit.internal.check.Runner;
+import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
