@@ -28,9 +28,11 @@ final class Activation {
     private final Memory memory;
     private final FunctionBody body;
     private final Datum[] values;
+    private final List<VariadicLists.Extra> extras;
     private final List<Region> stack = new ArrayList<>();
 
-    Activation(Interpreter interpreter, FunctionBody body) {
+    Activation(Interpreter interpreter, FunctionBody body, List<VariadicLists.Extra> extras) {
+        this.extras = extras;
         this.interpreter = interpreter;
         this.memory = interpreter.memory();
         this.body = body;
@@ -140,7 +142,9 @@ final class Activation {
                         return branch.block(i);
                     }
                 }
-                throw Inconclusive.undefined("an indirect branch to none of its destinations");
+                throw scalar(branch, 0).isKnown()
+                        ? Inconclusive.undefined("an indirect branch to none of its destinations")
+                        : Inconclusive.unspecified("an indirect branch to a computed address");
             }
             case INVOKE -> {
                 define(branch, call(branch, operands(branch, 1, last - 1)));
@@ -203,8 +207,8 @@ final class Activation {
             }
             case CMPXCHG, ATOMICRMW -> update(instruction, operands(instruction, 0, count));
             case FENCE -> Datum.Group.VOID;
-            case VA_ARG, LANDINGPAD ->
-                throw Inconclusive.unsupported(instruction.kind().toString());
+            case VA_ARG -> interpreter.variadics.next(scalar(instruction, 0), instruction.type());
+            case LANDINGPAD -> throw Inconclusive.unsupported(instruction.kind().toString());
             default -> interpreter.operations.compute(instruction, operands(instruction, 0, count));
         };
     }
@@ -236,8 +240,8 @@ final class Activation {
 
     private Datum call(Instruction call, List<Datum> arguments) {
         Value callee = call.operand(0);
-        if (callee instanceof InlineAsm) {
-            throw Inconclusive.unsupported("inline assembly");
+        if (callee instanceof InlineAsm assembly) {
+            return barrier(assembly, call, arguments);
         }
         if (callee instanceof Function function && function.name().startsWith("llvm.")) {
             return intrinsic(
@@ -250,10 +254,25 @@ final class Activation {
         return interpreter.call(scalar(call, 0), call, arguments);
     }
 
+    /** Inline assembly with no instructions. It has no outputs, or one in the register of its first input. */
+    private static Datum barrier(InlineAsm assembly, Instruction call, List<Datum> arguments) {
+        String constraints = assembly.constraints();
+        if (assembly.template().isBlank() && !constraints.contains("=")) {
+            return Datum.Group.VOID;
+        }
+        if (assembly.template().isBlank()
+                && constraints.matches("=r,0(,.*)?")
+                && call.type().equals(call.operand(1).type())) {
+            return arguments.get(0);
+        }
+        throw Inconclusive.unsupported("inline assembly");
+    }
+
     private Datum intrinsic(String name, Instruction call, List<Datum> in) {
         switch (name) {
             case "donothing",
                     "sideeffect",
+                    "va_end",
                     "prefetch",
                     "dbg.declare",
                     "dbg.value",
@@ -279,6 +298,9 @@ final class Activation {
                     throw Inconclusive.undefined("a false assumption");
                 }
             }
+            case "va_start" -> interpreter.variadics.start(in.get(0).lane(0), extras);
+            case "va_copy" ->
+                interpreter.variadics.copy(in.get(0).lane(0), in.get(1).lane(0));
             case "ptrmask" -> {
                 return Datum.ofLanes(
                         call.type(),

@@ -35,6 +35,7 @@ public final class Interpreter {
 
     final DataLayout layout;
     final Operations operations;
+    final VariadicLists variadics = new VariadicLists(this);
     private final Memory memory;
     private final Outside outside;
     private final Map<Function, FunctionBody> bodies;
@@ -84,13 +85,17 @@ public final class Interpreter {
      * @throws Inconclusive if the run proves nothing
      */
     public Datum call(Function function, List<Datum> arguments) {
+        return call(function, arguments, List.of());
+    }
+
+    private Datum call(Function function, List<Datum> arguments, List<VariadicLists.Extra> extras) {
         if (depth == DEEPEST) {
             throw new Inconclusive(Inconclusive.Kind.LIMIT, "more than " + DEEPEST + " nested calls");
         }
         depth++;
         entered.add(function);
         try {
-            return new Activation(this, bodies.computeIfAbsent(function, Function::readBody)).run(arguments);
+            return new Activation(this, bodies.computeIfAbsent(function, Function::readBody), extras).run(arguments);
         } finally {
             depth--;
         }
@@ -109,7 +114,11 @@ public final class Interpreter {
                 || !detail.attributes().convention().equals(callee.attributes().convention())) {
             throw Inconclusive.undefined("a call with another type or convention than its callee's");
         }
-        return call(callee, arguments);
+        return call(
+                callee,
+                arguments,
+                VariadicLists.extras(
+                        call, arguments, callee.functionType().parameters().size()));
     }
 
     void step() {
@@ -193,10 +202,12 @@ public final class Interpreter {
             return memory.allocate(name, 0, Math.max(1, stated), symbol);
         }
         uninitialized.add(variable);
+        long size = layout.allocSize(variable.valueType());
+        // LLVM's optimizer counts on 16 bytes for a larger variable that states no alignment.
         return memory.allocate(
                 name,
-                layout.allocSize(variable.valueType()),
-                stated != 0 ? stated : layout.alignment(variable.valueType()),
+                size,
+                stated != 0 ? stated : Math.max(layout.alignment(variable.valueType()), size > 16 ? 16 : 1),
                 symbol);
     }
 

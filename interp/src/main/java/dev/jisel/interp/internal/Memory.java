@@ -57,6 +57,9 @@ public final class Memory {
         if (region.origin() instanceof GlobalVariable variable && variable.initializer() == null) {
             throw Inconclusive.unsupported("an access of a variable of another module");
         }
+        if (region.isSealed()) {
+            throw Inconclusive.unsupported("a look into " + region);
+        }
         if (!region.isAlive()) {
             throw Inconclusive.undefined("an access of an object outside its lifetime");
         }

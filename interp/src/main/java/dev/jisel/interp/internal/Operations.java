@@ -150,10 +150,11 @@ final class Operations {
         return address;
     }
 
-    /** The size of another module's variable is not known. */
+    /** The size of a sealed region, or of another module's variable, is not known. */
     private static boolean isInBounds(Scalar address) {
         Region base = address.base();
         return Integers.isWithin(address, 1)
+                || (base != null && base.isSealed())
                 || (base != null && base.origin() instanceof GlobalVariable variable && variable.initializer() == null);
     }
 }

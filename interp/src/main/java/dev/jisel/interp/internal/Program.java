@@ -11,12 +11,17 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs a module from {@code main}, with the most common functions of the C library. */
 public final class Program implements Interpreter.Outside {
     private static final Pattern DIRECTIVE = Pattern.compile("%(0?)(\\d{0,3})(hh|h|ll|l|z|j|t|)(.?)", Pattern.DOTALL);
+
+    /** How many arguments the functions need that do not need one. */
+    private static final Map<String, Integer> ARGUMENTS =
+            Map.of("abort", 0, "calloc", 2, "strcpy", 2, "strcmp", 2, "strncmp", 3, "memcmp", 3, "bcmp", 3);
 
     /** The status that a shell shows for a program that aborts. */
     private static final int ABORTED = 134;
@@ -86,7 +91,7 @@ public final class Program implements Interpreter.Outside {
     @Override
     public Datum call(Interpreter caller, Function callee, Instruction call, List<Datum> in) {
         int before = output.length();
-        switch (in.isEmpty() && !callee.name().equals("abort") ? "" : callee.name()) {
+        switch (in.size() < ARGUMENTS.getOrDefault(callee.name(), 1) ? "" : callee.name()) {
             case "exit" -> throw new Exit(number(in.get(0)));
             case "abort" -> throw new Exit(ABORTED);
             case "putchar" -> {
@@ -111,10 +116,26 @@ public final class Program implements Interpreter.Outside {
                         type -> Scalar.of(
                                 caller.operations.width(type), string(in.get(0)).length()));
             }
-            case "malloc" -> {
-                return caller.pointer(
-                        caller.memory().allocate("a heap object", number(in.get(0)), caller.layout.pointerBits(0) / 4),
-                        0);
+            case "memcmp", "bcmp", "strcmp", "strncmp" -> {
+                return order(callee.name(), call, in);
+            }
+            case "strcpy" -> {
+                String text = string(in.get(1)) + '\0';
+                for (int i = 0; i < text.length(); i++) {
+                    caller.memory().store(IntType.I8, Scalar.of(8, text.charAt(i)), at(in.get(0), i), 1);
+                }
+                return in.get(0);
+            }
+            case "malloc", "calloc" -> {
+                boolean clears = callee.name().equals("calloc");
+                BigInteger size = size(in.get(0)).multiply(clears ? size(in.get(1)) : BigInteger.ONE);
+                Region object = caller.memory()
+                        .allocate(
+                                "a heap object",
+                                size.bitLength() > 62 ? -1 : size.longValue(),
+                                caller.layout.pointerBits(0) / 4);
+                object.fill(0, clears ? object.size() : 0, Scalar.of(8, 0));
+                return caller.pointer(object, 0);
             }
             case "free" -> {
                 Region region = in.get(0).lane(0).base();
@@ -131,21 +152,42 @@ public final class Program implements Interpreter.Outside {
         return Datum.of(call.type(), type -> Scalar.anything(interpreter.operations.width(type)));
     }
 
-    private String string(Datum pointer) {
-        Scalar start = pointer.lane(0);
-        StringBuilder text = new StringBuilder();
-        while (true) {
-            int next = number(interpreter
-                    .memory()
-                    .load(
-                            IntType.I8,
-                            Integers.apply(Instruction.Kind.ADD, start, Scalar.of(start.width(), text.length())),
-                            1));
-            if (next == 0) {
-                return text.toString();
+    private static BigInteger size(Datum value) {
+        return value.lane(0).require("a length of");
+    }
+
+    private static Scalar at(Datum pointer, long offset) {
+        return Integers.apply(
+                Instruction.Kind.ADD, pointer.lane(0), Scalar.of(pointer.lane(0).width(), offset));
+    }
+
+    private int character(Datum pointer, long offset) {
+        return number(interpreter.memory().load(IntType.I8, at(pointer, offset), 1));
+    }
+
+    /** Where the two differ, the number is the library's choice. */
+    private Datum order(String name, Instruction call, List<Datum> in) {
+        long length = in.size() < 3
+                ? Long.MAX_VALUE
+                : size(in.get(2)).min(Scalar.mask(63)).longValue();
+        for (long i = 0; i < length; i++) {
+            int next = character(in.get(0), i);
+            if (next != character(in.get(1), i)) {
+                return open(call);
             }
+            if (next == 0 && name.startsWith("str")) {
+                break;
+            }
+        }
+        return Datum.of(call.type(), type -> Scalar.of(interpreter.operations.width(type), 0));
+    }
+
+    private String string(Datum pointer) {
+        StringBuilder text = new StringBuilder();
+        for (int next = character(pointer, 0); next != 0; next = character(pointer, text.length())) {
             text.append((char) next);
         }
+        return text.toString();
     }
 
     private void print(String format, Iterator<Datum> arguments) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,10 +78,16 @@ final class PureIntrinsics {
 
     /** With {@code partial}, an unknown operand may be one that gives poison. */
     private static Function<Scalar[], Scalar> numeric(int width, boolean partial, Numeric operation) {
+        return numeric(width, in -> partial, operation);
+    }
+
+    private static Function<Scalar[], Scalar> numeric(int width, Predicate<Scalar[]> partial, Numeric operation) {
         return in -> {
             Scalar open = Scalar.unlessKnown(width, in);
             BigInteger result = open == null ? operation.apply(in) : null;
-            return result != null ? Scalar.of(width, result) : open != null && !partial ? open : Scalar.poison(width);
+            return result != null
+                    ? Scalar.of(width, result)
+                    : open != null && !partial.test(in) ? open : Scalar.poison(width);
         };
     }
 
@@ -97,14 +104,14 @@ final class PureIntrinsics {
             case "abs" ->
                 numeric(
                         width,
-                        true,
+                        in -> in[1].bits().testBit(0),
                         in -> in[1].bits().testBit(0) && in[0].equals(Floats.signBit(width))
                                 ? null
                                 : in[0].signed().abs());
             case "ctpop" ->
                 numeric(width, false, in -> BigInteger.valueOf(in[0].bits().bitCount()));
             case "ctlz", "cttz" ->
-                numeric(width, true, in -> {
+                numeric(width, in -> in[1].bits().testBit(0), in -> {
                     BigInteger bits = in[0].bits();
                     if (bits.signum() == 0) {
                         return in[1].bits().testBit(0) ? null : size;

@@ -25,6 +25,7 @@ public final class Region {
 
     private boolean alive = true;
     private boolean writable = true;
+    private boolean sealed;
     private int extent;
 
     /** With {@link #pointers}: the bytes that have been read or written. */
@@ -65,6 +66,15 @@ public final class Region {
 
     public boolean isWritable() {
         return writable;
+    }
+
+    /** Makes this stand for memory whose layout only the target knows. */
+    void seal() {
+        sealed = true;
+    }
+
+    boolean isSealed() {
+        return sealed;
     }
 
     void protect() {

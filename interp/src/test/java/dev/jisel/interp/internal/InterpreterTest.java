@@ -28,6 +28,16 @@ class InterpreterTest {
             define i8 @spoil(ptr byval(i8) %p) { store i8 9, ptr %p  ret i8 1 }
             define ptr @dangling() { %p = alloca i8  ret ptr %p }
             declare i8 @outside(i8)
+            define i8 @second(...) {
+              %list = alloca [3 x ptr]  %copy = alloca [3 x ptr]
+              call void @llvm.va_start.p0(ptr %list)  va_arg ptr %list, i32
+              call void @llvm.va_copy.p0(ptr %copy, ptr %list)  va_arg ptr %list, i8
+              %r = va_arg ptr %copy, i8  ret i8 %r
+            }
+            define i8 @peek(...) {
+              %list = alloca ptr  call void @llvm.va_start.p0(ptr %list)
+              %p = load ptr, ptr %list  %r = load i8, ptr %p  ret i8 %r
+            }
             """.replace("BODY", body).getBytes(StandardCharsets.UTF_8)));
         Interpreter interpreter = new Interpreter(
                 new DataLayout(""), (caller, callee, call, arguments) -> arguments.get(0), 1000, new HashMap<>());
@@ -55,6 +65,13 @@ class InterpreterTest {
         %r = call i8 @llvm.fshl.i8(i8 1, i8 128, i8 9)                       | 0x3
         %r = call i8 @llvm.sadd.sat.i8(i8 100, i8 100)                       | 0x7f
         %r = call i8 @llvm.vector.reduce.smax.v2i8(<2 x i8> <i8 -1, i8 3>)   | 0x3
+        %r = call i8 (...) @second(i32 1, i8 7)                              | 0x7
+        %r = call i8 (...) @second(float 1.0, i8 7)                          | UNSPECIFIED: a va_arg of another type than was passed
+        %r = call i8 (...) @peek(i8 7)                                       | UNSUPPORTED: a look into a va_list
+        %r = call i8 asm "", "=r,0"(i8 4)                                    | 0x4
+        %r = call i8 asm "", "=r,r"(i8 4)                                    | UNSUPPORTED: inline assembly
+        %r = call i8 @llvm.abs.i8(i8 undef, i1 false)                        | 0x0 (any bits in 0xff)
+        %r = call i8 @llvm.abs.i8(i8 undef, i1 true)                         | poison
         %r = call i8 @outside(i8 5)                                          | 0x5
         br i1 poison, label %x, label %x  x: %r = add i8 0, 0                | UNDEFINED: a branch on poison
         br label %x  x: br label %x  y: %r = add i8 0, 0                     | LIMIT: too many steps
