@@ -167,7 +167,7 @@ public final class PatternTable {
     }
 
     /** Whether any pattern has this row of the target as its root. */
-    boolean selects(InstrDesc node) {
+    public boolean selects(InstrDesc node) {
         for (Pattern pattern : byOpcode.get(Opcode.TARGET.ordinal()).all) {
             if (pattern.root.desc() == node) {
                 return true;

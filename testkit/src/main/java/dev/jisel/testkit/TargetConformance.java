@@ -5,6 +5,7 @@ import dev.jisel.codegen.Jisel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -35,7 +36,23 @@ public abstract class TargetConformance {
                     }
                 }));
             }
+            tests.add(DynamicTest.dynamicTest(
+                    options.triple() + " encodes as its assembler does", () -> require(check.encodings())));
+            for (TargetCheck.Rung rung : TargetCheck.Rung.values()) {
+                tests.add(
+                        DynamicTest.dynamicTest(options.triple() + " runs " + rung, () -> require(check.climb(rung))));
+            }
         }
         return tests;
+    }
+
+    /** Only a pass is a success. A missing tool is for {@link Tools} to judge, and the rest are skipped with their reasons. */
+    private static void require(TargetCheck.Outcome outcome) {
+        switch (outcome.status()) {
+            case PASSED -> {}
+            case FAILED -> throw new AssertionError(outcome.detail());
+            case SKIPPED -> Tools.require(false, outcome.detail());
+            case REFUSED, UNCHECKED, NOT_REACHED -> Assumptions.abort(outcome.status() + ": " + outcome.detail());
+        }
     }
 }

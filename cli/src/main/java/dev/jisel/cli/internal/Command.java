@@ -102,7 +102,7 @@ enum Command {
     TARGETS(
             "targets",
             "[--check [options] [TRIPLE...]]",
-            "Lists the targets, or checks their tables and conventions.",
+            "Lists the targets, or checks their tables, their encodings and their code.",
             EnumSet.range(TRIPLE, RELOCATION),
             CHECK);
 

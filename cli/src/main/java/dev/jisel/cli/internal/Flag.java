@@ -50,7 +50,10 @@ enum Flag {
     SECONDS("seconds", "N", "start no more functions after this time"),
     SEED("seed", "S", "default random"),
     REPRODUCERS("out", "DIR", "where the reproducers go; default abi-mismatches or fuzz-findings"),
-    CHECK("check", "", "compare: hold each function against the interpreter; targets: check tables and conventions"),
+    CHECK(
+            "check",
+            "",
+            "compare: hold each function against the interpreter; targets: check tables, encodings and code"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");

@@ -4,8 +4,10 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.testkit.TargetCheck;
+import dev.jisel.testkit.TargetCheck.Status;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -62,9 +64,22 @@ final class TargetsCommand {
                         + String.join("\n", faults).indent(2));
             }
         }
-        if (clean) {
-            terminal.print(triple + ": clean\n");
+        List<Status> statuses = new ArrayList<>(List.of(report(triple + ": encodings", check.encodings(), terminal)));
+        for (TargetCheck.Rung rung : TargetCheck.Rung.values()) {
+            statuses.add(report(triple + ": " + rung, check.climb(rung), terminal));
         }
-        return clean;
+        if (!clean || statuses.contains(Status.FAILED)) {
+            return false;
+        }
+        int open = Collections.frequency(statuses, Status.SKIPPED) + Collections.frequency(statuses, Status.UNCHECKED);
+        terminal.print(triple + ": clean" + (open == 0 ? "" : ", but " + open + " of the checks did not run") + "\n");
+        return true;
+    }
+
+    private static Status report(String title, TargetCheck.Outcome outcome, Terminal terminal) throws IOException {
+        String[] detail = outcome.detail().split("\n", 2);
+        terminal.print(title + ": " + outcome.status() + ": " + detail[0] + "\n"
+                + (detail.length > 1 ? detail[1].indent(2) : ""));
+        return outcome.status();
     }
 }

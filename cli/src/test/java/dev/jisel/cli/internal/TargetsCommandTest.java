@@ -10,8 +10,10 @@ import dev.jisel.codegen.spi.ExtendedMachine;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.TargetOptions;
+import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.LLT;
+import dev.jisel.testkit.Tools;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +53,12 @@ class TargetsCommandTest {
             base.patterns().select(op(G_ROTL, any(A), any(B))).as(base.instruction("SLLI"), A, B);
             base.patterns().select(op(G_ROTR, any(A), any(B))).as(base.instruction("SRL"), A, C);
             base.patterns().select(op(G_ABS, any(A))).by(s -> s.emit(base.instruction("SUB"), s.result(), s.get(A)));
-            return base;
+            return new ExtendedMachine(base) {
+                @Override
+                public Toolchain toolchain() {
+                    return null;
+                }
+            };
         }
     }
 
@@ -66,8 +73,15 @@ class TargetsCommandTest {
 
     @Test
     void everyTargetIsClean() {
+        List.of("gcc", "llvm-mc-22", "qemu-riscv64", "avr-gcc", "simavr").forEach(Tools::require);
         Run run = Run.of("", "targets --check");
-        assertThat(run.out().lines()).hasSizeGreaterThan(3).allMatch(line -> line.endsWith(": clean"));
+        assertThat(run.out().lines())
+                .allMatch(line -> line.contains(": clean")
+                        || line.matches("riscv..: encodings: unchecked.*")
+                        || line.contains(": passed: ")
+                        || line.startsWith("avr: stack maps: "))
+                .contains("x86_64: clean", "avr: clean")
+                .anyMatch(line -> line.matches("avr: stack maps: refused: .* not supported on this target"));
         assertThat(run.status()).isZero();
     }
 
@@ -82,7 +96,8 @@ class TargetsCommandTest {
                         "G_SMIN:s32(1..5, a) is shadowed by G_SMIN(a, b); put it in front",
                         "operand 2 of SLLI is declared as IMMEDIATE, but b captures USE",
                         "nothing captures c",
-                        "SUB is declared with 1 results and 2 uses, but is given 1 and 1");
+                        "SUB is declared with 1 results and 2 uses, but is given 1 and 1",
+                        "faulty: calls: unchecked: the target does not say how to run programs");
     }
 
     @Test

@@ -11,8 +11,12 @@ import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** A target that is a built-in one with a change, under the name {@code variant}. */
@@ -58,6 +62,35 @@ record Variant(String base, UnaryOperator<TargetMachine> change) implements Targ
                 });
             }
         });
+    }
+
+    /** A variant in which one method of a part of the machine, such as its encoder, gives other answers. */
+    static <T> Variant withAnswer(String base, Class<T> part, String method, BiFunction<T, Object[], Object> answer) {
+        return new Variant(
+                base,
+                machine -> proxy(
+                        TargetMachine.class,
+                        machine,
+                        (called, arguments, real) -> called.getReturnType() == part
+                                ? proxy(
+                                        part,
+                                        part.cast(real.call()),
+                                        (inner, values, own) -> inner.getName().equals(method)
+                                                ? answer.apply(part.cast(real.call()), values)
+                                                : own.call())
+                                : real.call()));
+    }
+
+    private interface Interceptor {
+        Object answer(Method method, Object[] arguments, Callable<Object> real) throws Exception;
+    }
+
+    private static <T> T proxy(Class<T> type, T real, Interceptor interceptor) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (self, method, arguments) ->
+                        interceptor.answer(method, arguments, () -> method.invoke(real, arguments))));
     }
 
     static CompileOptions options() {

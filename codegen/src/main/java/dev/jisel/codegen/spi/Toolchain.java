@@ -2,6 +2,7 @@ package dev.jisel.codegen.spi;
 
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.ir.Type;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
 import java.time.Duration;
 import java.util.List;
@@ -80,6 +81,23 @@ public interface Toolchain {
     /** Runs the program whose name is added to it; null if programs run as they are. */
     @Nullable
     Tool runner();
+
+    /**
+     * The assembler that each row's encoding is held against; null if there is none. {@code FILE.s -o FILE.o} is added to
+     * its command. It must know all the rows of this configuration, and must not leave branches to the linker to shorten.
+     */
+    default @Nullable Tool assembler() {
+        return null;
+    }
+
+    /**
+     * Operands to try with the assembler, besides the registers of each class, plain symbols and numbers within each range:
+     * symbols with modifiers, numbers of a rare shape, registers that are in no class. Each is tried wherever its row's {@code fault}
+     * admits it.
+     */
+    default List<MachineOperand> sampleOperands() {
+        return List.of();
+    }
 
     List<String> clangOptions();
 

@@ -52,6 +52,16 @@ final class AVRRow extends InstrDesc {
                     && !symbol.modifier().matches("(pm_)?(lo|hi)8")) {
                 return "a symbol needs target flags that pick one of its bytes";
             }
+            if (operand instanceof SymbolRef symbol
+                    && this != AVRInstructions.LI
+                    && symbol.modifier().endsWith("8")) {
+                return "it takes a whole address, and not one of its bytes";
+            }
+        }
+        if (this == AVRInstructions.MOVW
+                && !(AVRSequences.isPair(instr.operand(0), instr.operand(1))
+                        && AVRSequences.isPair(instr.operand(2), instr.operand(3)))) {
+            return "it moves a pair that starts at an even register to another";
         }
         return null;
     }

@@ -3,7 +3,10 @@ package dev.jisel.avr;
 import dev.jisel.calllowering.abi.CLayout;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.Symbol;
+import dev.jisel.mir.SymbolRef;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +101,18 @@ record AVRToolchain(CLayout layout) implements Toolchain {
     @Override
     public Tool runner() {
         return new Tool(List.of("simavr", "-m", PROCESSOR), "simavr");
+    }
+
+    @Override
+    public Tool assembler() {
+        return new Tool(List.of("avr-gcc", "-mmcu=" + PROCESSOR, "-c"), "gcc-avr");
+    }
+
+    @Override
+    public List<MachineOperand> sampleOperands() {
+        SymbolRef symbol = new SymbolRef(Symbol.external("far")).plus(2);
+        return List.of(
+                AVRRegisters.YL, symbol.with("lo8"), symbol.with("hi8"), symbol.with("pm_lo8"), symbol.with("pm_hi8"));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.codegen.spi.Toolchain.Tool;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
@@ -13,9 +14,7 @@ import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.Symbol;
 import dev.jisel.riscv.RISCVRow.Format;
-import dev.jisel.testkit.Workspace;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.jisel.testkit.internal.conformance.Assembly;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds each row's bytes against what an assembler makes of its text. */
+/** Holds each row's bytes against an assembler's, with the operands that compress and with branches of every reach. */
 class EncodingTest {
     private static final int TRIES = 400;
     private static final Set<Format> NEED_A_LINKER = Set.of(Format.ADDRESS, Format.ADDRESS_FROM_TABLE, Format.CALL);
@@ -37,8 +36,7 @@ class EncodingTest {
         RISCVRegisters registers = new RISCVRegisters(subtarget);
         RISCVEncoder encoder = new RISCVEncoder(subtarget, new RISCVArchitecture(subtarget));
         MachineBasicBlock target = new MachineFunction(Symbol.external("f"), 0, subtarget.pointer()).addBlock();
-        List<String> lines = new ArrayList<>();
-        List<byte[]> encodings = new ArrayList<>();
+        Assembly assembly = new Assembly(encoder);
         for (RISCVRow row : new RISCVInstructions(subtarget, registers).all) {
             for (int i = 0; i < TRIES && !NEED_A_LINKER.contains(row.format); i++) {
                 MachineInstr instr = instruction(row, subtarget, target);
@@ -52,30 +50,17 @@ class EncodingTest {
                 } else {
                     encoder.encode(instr, code);
                 }
-                lines.add(text.toString().replace(".LBB0_0", Long.toString(distance)));
-                encodings.add(code.toBytes());
+                assembly.add(row.name(), text.toString().replace(".LBB0_0", Long.toString(distance)), code);
             }
         }
-        try (Workspace workspace = new Workspace()) {
-            workspace.run(
-                    "llvm-mc-22",
-                    "-triple=riscv" + xlen,
-                    "-mattr=+m,+a,+f,+d" + (compressed ? ",+c" : ""),
-                    "-filetype=obj",
-                    workspace.write("all.s", String.join("\n", lines) + "\n"),
-                    "-o",
-                    "all.o");
-            workspace.run("llvm-objcopy-22", "-O", "binary", "-j", ".text", "all.o", "all.bin");
-            byte[] expected = workspace.read("all.bin");
-            int offset = 0;
-            for (int i = 0; i < lines.size(); i++) {
-                assertThat(encodings.get(i))
-                        .as(lines.get(i))
-                        .isEqualTo(Arrays.copyOfRange(expected, offset, offset + encodings.get(i).length));
-                offset += encodings.get(i).length;
-            }
-            assertThat(offset).isEqualTo(expected.length);
-        }
+        Tool assembler = new Tool(
+                List.of(
+                        "llvm-mc-22",
+                        "-triple=riscv" + xlen,
+                        "-mattr=+m,+a,+f,+d" + (compressed ? ",+c" : ""),
+                        "-filetype=obj"),
+                "llvm-22");
+        assertThat(assembly.faults(assembler)).isEmpty();
     }
 
     private MachineInstr instruction(RISCVRow row, RISCVSubtarget subtarget, MachineBasicBlock target) {

@@ -115,7 +115,9 @@ final class X86Encoder implements Encoder {
         rex |= (reg >= 8 ? 0x44 : 0) | (rm >= 8 ? 0x41 : 0);
         long value = trailing instanceof Imm immediate ? immediate.value() : 0;
         int trailingBytes = last == null ? 0 : last.bits() / 8;
-        if (last != null && last.role() == Role.SHRINKING_IMMEDIATE && value == (byte) value) {
+        if (last != null
+                && last.role() == Role.SHRINKING_IMMEDIATE
+                && value << -last.bits() >> -last.bits() == (byte) value) {
             opcode |= 2;
             trailingBytes = 1;
         } else if (rm == 0 && row.code.accumulatorOpcode() != 0) {
@@ -187,7 +189,8 @@ final class X86Encoder implements Encoder {
         }
         long displacement = instr.imm(at + 3);
         int index = instr.operand(at + 2) instanceof PhysReg scaled ? scaled.encoding() : RSP.encoding();
-        int scaledIndex = Long.numberOfTrailingZeros(instr.imm(at + 1)) << 6 | (index & 7) << 3;
+        int scale = index == RSP.encoding() ? 0 : Long.numberOfTrailingZeros(instr.imm(at + 1));
+        int scaledIndex = scale << 6 | (index & 7) << 3;
         if (!(instr.operand(at) instanceof PhysReg register)) {
             out.put(regField | 4);
             out.put(scaledIndex | 5);

@@ -7,6 +7,7 @@ import static dev.jisel.x86.X86Registers.RDX;
 import dev.jisel.calllowering.abi.CLayout;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Builds static Linux programs without a C library. They run natively on an x86-64 host, and else under qemu. */
 record X86Toolchain(CLayout layout) implements Toolchain {
     private static final boolean NATIVE = "amd64".equals(System.getProperty("os.arch"));
+
+    static final Tool ASSEMBLER =
+            new Tool(List.of("llvm-mc-22", "-triple=x86_64-linux-gnu", "-filetype=obj"), "llvm-22");
 
     /** The x87 stack is reset at each call, so that what one wrong call leaves there cannot spoil the next. */
     private static final String SHIM = """
@@ -76,6 +80,16 @@ record X86Toolchain(CLayout layout) implements Toolchain {
     @Override
     public @Nullable Tool runner() {
         return NATIVE ? null : new Tool(List.of("qemu-x86_64"), "qemu-user");
+    }
+
+    @Override
+    public Tool assembler() {
+        return ASSEMBLER;
+    }
+
+    @Override
+    public List<MachineOperand> sampleOperands() {
+        return List.of(X86Registers.RSP, MachineOperand.Absent.NO_REGISTER);
     }
 
     @Override

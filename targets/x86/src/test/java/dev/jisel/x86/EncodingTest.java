@@ -4,11 +4,8 @@ import static dev.jisel.mir.MachineOperand.Absent.NO_REGISTER;
 import static dev.jisel.x86.X86Registers.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
-import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
-import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -16,70 +13,45 @@ import dev.jisel.mir.OperandInfo.Kind;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
-import dev.jisel.testkit.Workspace;
+import dev.jisel.testkit.internal.conformance.Assembly;
 import dev.jisel.x86.X86Row.Field;
 import dev.jisel.x86.X86Row.Role;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The encoder's bytes and relocations are those that an assembler makes of the printer's text. */
+/** What the conformance suite's samples of each row leave to chance: address forms, symbols, the accumulator and padding. */
 class EncodingTest {
     private static final List<PhysReg> GENERAL =
             Stream.concat(GR64.registers().stream(), Stream.of(RSP)).toList();
     private static final SymbolRef SYMBOL = new SymbolRef(Symbol.external("far"));
-    private static final Map<Integer, String> RELOCATIONS = Map.of(2, "PC32", 4, "PLT32", 42, "REX_GOTPCRELX");
 
-    private final Random random = new Random(1);
     private final X86Encoder encoder = new X86Encoder(true);
-    private final MachineFunction function = new MachineFunction(Symbol.external("f"), 0, LLT.pointer(0, 64));
-    private final CodeBuffer code = new CodeBuffer();
-    private final List<Piece> pieces = new ArrayList<>();
-
-    /** Some text, and where its bytes end. */
-    private record Piece(String text, int end) {}
+    private final Assembly assembly = new Assembly(encoder);
 
     @Test
-    void everyRow() {
+    void everyRowWithSymbolsAndWithTheAccumulator() {
         for (X86Row row : X86Row.all()) {
-            // Branches have their own test, and the call for a thread-local address is run in programs.
+            // The call for a thread-local address is run in programs.
             if (row == X86Instructions.JMP || row == X86Instructions.JCC || row == SystemInstructions.TLS_ADDRESS) {
                 continue;
             }
-            // Each choice for each operand, with the other operands at random.
-            int rounds = 1;
-            List<List<List<MachineOperand>>> choices = new ArrayList<>();
-            for (Field field : row.fields) {
-                choices.add(choices(row, field));
-                rounds = Math.max(rounds, choices.get(choices.size() - 1).size());
-            }
-            for (int round = 0; round < 2 * rounds; round++) {
-                List<MachineOperand> operands = new ArrayList<>();
-                for (List<List<MachineOperand>> options : choices) {
-                    operands.addAll(options.get(round < options.size() ? round : random.nextInt(options.size())));
-                }
-                add(row, operands);
-            }
-            // The accumulator has shorter forms for some immediates.
-            if (choices.size() > 1 && row.fields[0].role() == Role.RM) {
-                for (List<MachineOperand> last : choices.get(choices.size() - 1)) {
-                    List<MachineOperand> operands = new ArrayList<>(List.of(RAX));
-                    choices.subList(1, choices.size() - 1).forEach(options -> operands.addAll(options.get(0)));
-                    operands.addAll(last);
-                    if (row.fields[0].bits() < 128) {
-                        add(row, operands);
+            List<List<List<MachineOperand>>> choices =
+                    Stream.of(row.fields).map(field -> choices(row, field)).toList();
+            // Each choice for each operand, with the first choice for the others.
+            for (int varied = 0; varied < choices.size(); varied++) {
+                for (List<MachineOperand> choice : choices.get(varied)) {
+                    List<MachineOperand> operands = new ArrayList<>();
+                    for (int i = 0; i < choices.size(); i++) {
+                        operands.addAll(i == varied ? choice : choices.get(i).get(0));
                     }
+                    add(row, operands);
                 }
             }
         }
-        assertThat(pieces).hasSizeGreaterThan(X86Row.all().size());
+        assertThat(assembly.pieces()).hasSizeGreaterThan(X86Row.all().size());
         compareWithAssembler();
     }
 
@@ -104,8 +76,12 @@ class EncodingTest {
     void branchesAreShortExactlyWhereTheyReach() {
         for (int condition = -1; condition < 16; condition++) {
             for (int gap : new int[] {0, 125, 126, 127, 128, 129, 300}) {
-                branch(condition, gap, true);
-                branch(condition, gap, false);
+                MachineBasicBlock target = assembly.function().newBlock();
+                MachineInstr branch = condition < 0
+                        ? new MachineInstr(X86Instructions.JMP, 0, target)
+                        : new MachineInstr(X86Instructions.JCC, 0, target, Imm.of(condition));
+                assembly.addBranch(branch, gap, true);
+                assembly.addBranch(branch, gap, false);
             }
         }
         compareWithAssembler();
@@ -114,25 +90,11 @@ class EncodingTest {
     @Test
     void paddingIsTheRecommendedNoOperations() {
         for (int bytes = 1; bytes <= 8; bytes++) {
+            CodeBuffer code = new CodeBuffer();
             encoder.pad(bytes, code);
-            pieces.add(new Piece(".nops " + bytes, code.size()));
+            assembly.add("padding", ".nops " + bytes, code);
         }
         compareWithAssembler();
-    }
-
-    private void branch(int condition, int gap, boolean forward) {
-        MachineBasicBlock target = function.addBlock();
-        MachineInstr branch = condition < 0
-                ? new MachineInstr(X86Instructions.JMP, 0, target)
-                : new MachineInstr(X86Instructions.JCC, 0, target, Imm.of(condition));
-        String label = new AssemblyText().label(target) + ":\n";
-        String zeros = ".zero " + gap + "\n";
-        int size = encoder.branchSize(branch, forward ? gap + 2 : -gap);
-        code.putZeros(forward ? 0 : gap);
-        encoder.encodeBranch(branch, size, forward ? gap + size : -gap, code);
-        code.putZeros(forward ? gap : 0);
-        pieces.add(
-                new Piece(forward ? text(branch) + "\n" + zeros + label : label + zeros + text(branch), code.size()));
     }
 
     private List<List<MachineOperand>> choices(X86Row row, Field field) {
@@ -144,7 +106,11 @@ class EncodingTest {
             case IMMEDIATE, SHRINKING_IMMEDIATE -> immediates(field.bits());
             case DESTINATION -> List.of(SYMBOL);
             case IMPLIED -> List.of(RCX);
-            case HIDDEN -> List.of(field.info().kind() == Kind.JUMP_TABLE ? function.addJumpTable(List.of()) : RAX);
+            case HIDDEN ->
+                List.of(
+                        field.info().kind() == Kind.JUMP_TABLE
+                                ? assembly.function().addJumpTable(List.of())
+                                : RAX);
             default -> field.bits() == 128 ? XMM : GENERAL;
         };
         return choices.stream().map(List::<MachineOperand>of).toList();
@@ -174,49 +140,10 @@ class EncodingTest {
     }
 
     private void add(X86Row row, List<MachineOperand> operands) {
-        MachineInstr instr = new MachineInstr(row, row.defCount(), operands.toArray(new MachineOperand[0]));
-        encoder.encode(instr, code);
-        pieces.add(new Piece(text(instr), code.size()));
-    }
-
-    private String text(MachineInstr instr) {
-        AssemblyText text = new AssemblyText();
-        encoder.print(instr, text);
-        return text.toString();
+        assembly.add(new MachineInstr(row, row.defCount(), operands.toArray(new MachineOperand[0])));
     }
 
     private void compareWithAssembler() {
-        try (Workspace work = new Workspace()) {
-            work.write(
-                    "all.s", String.join("\n", pieces.stream().map(Piece::text).toList()) + "\n");
-            work.run("llvm-mc-22", "-triple=" + Build.TRIPLE, "-filetype=obj", "all.s", "-o", "all.o");
-            work.run("objcopy", "-O", "binary", "-j", ".text", "all.o", "all.bin");
-            byte[] expected = work.read("all.bin");
-            byte[] actual = code.toBytes();
-            int start = 0;
-            for (Piece piece : pieces) {
-                assertThat(hex(actual, start, piece.end)).as(piece.text).isEqualTo(hex(expected, start, piece.end));
-                start = piece.end;
-            }
-            assertThat(actual.length).isEqualTo(expected.length);
-            List<String> relocations = Pattern.compile("(\\p{XDigit}+) R_X86_64_(\\w+) +(\\S+)")
-                    .matcher(work.run("objdump", "-r", "all.o"))
-                    .results()
-                    .map(match -> match.group(1) + " " + match.group(2) + " " + match.group(3))
-                    .toList();
-            assertThat(code.relocations().stream()
-                            .map(entry -> "%016x %s %s-0x%016x"
-                                    .formatted(
-                                            entry.offset(),
-                                            RELOCATIONS.get(entry.type()),
-                                            entry.symbol().name(),
-                                            -entry.addend()))
-                            .toList())
-                    .isEqualTo(relocations);
-        }
-    }
-
-    private static String hex(byte[] bytes, int from, int to) {
-        return HexFormat.of().formatHex(Arrays.copyOfRange(bytes, from, to));
+        assertThat(assembly.faults(X86Toolchain.ASSEMBLER)).isEmpty();
     }
 }

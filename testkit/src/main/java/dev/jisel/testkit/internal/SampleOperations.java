@@ -16,6 +16,7 @@ import dev.jisel.mir.OperandInfo;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import dev.jisel.mir.verifier.MachineVerifier;
+import dev.jisel.regbank.BankMappings;
 import dev.jisel.regbank.RegBankSelect;
 import dev.jisel.testkit.internal.Sample.Source;
 import java.util.Collections;
@@ -26,10 +27,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Legalizes and selects each generic operation on each register type and on the common other types, and keeps what goes
- * wrong. A legal one is tried again with constants, loads and addresses as operands, which reach further patterns.
+ * wrong. A legal one is tried again with constants, loads and addresses as operands, which reach further patterns, and in each of its bank mappings.
  */
 public final class SampleOperations {
     private static final int ADDRESS_SPACES = 16;
@@ -110,19 +112,25 @@ public final class SampleOperations {
         if (!legal && operation.opcode() != G_BITCAST && sample.types().stream().anyMatch(LLT::isVector)) {
             return;
         }
-        compile(sample.build(-1, Source.UNKNOWN));
+        compile(sample.build(-1, Source.UNKNOWN), null);
+        for (BankMappings.Mapping mapping :
+                legal ? machine.bankMappings().of(operation) : List.<BankMappings.Mapping>of()) {
+            if (!mapping.banks().isEmpty()) {
+                compile(sample.build(-1, Source.UNKNOWN), new Away(sample.opcode(), mapping));
+            }
+        }
         for (int use = 0; legal && use < Math.min(operation.useCount(), 3); use++) {
             for (Source source : Source.values()) {
                 if (source != Source.UNKNOWN
                         && operation.use(use) instanceof VReg value
                         && source.suits(value.type())) {
-                    compile(sample.build(use, source));
+                    compile(sample.build(use, source), null);
                 }
             }
         }
     }
 
-    private void compile(MachineFunction function) {
+    private void compile(MachineFunction function, @Nullable Away away) {
         try {
             Legalizer.run(function, machine.legalizerInfo(), machine.callLowering());
         } catch (RuntimeException error) {
@@ -135,7 +143,11 @@ public final class SampleOperations {
             return;
         }
         try {
-            RegBankSelect.run(function, machine);
+            if (away == null) {
+                RegBankSelect.run(function, machine);
+            } else {
+                away.assignBanks(function, machine);
+            }
             InstructionSelect.run(function, machine.patterns(), machine);
             MachineVerifier.verify(function, machine, machine.legalizerInfo()::isLegal);
         } catch (RuntimeException error) {

@@ -1,9 +1,0 @@
-package dev.jisel.avr;
-
-import dev.jisel.testkit.TargetConformance;
-
-class AVRConformanceTest extends TargetConformance {
-    AVRConformanceTest() {
-        super("avr");
-    }
-}
