@@ -4,6 +4,9 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.compare.internal.Side;
+import dev.jisel.ir.IRModule;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.Source;
 import dev.jisel.testkit.internal.check.CompareError;
 import dev.jisel.testkit.internal.check.Contestant;
 import dev.jisel.testkit.internal.check.Finding;
@@ -59,7 +62,7 @@ final class FuzzCommand {
     int run() throws UsageError, IOException {
         TargetMachine machine = new Jisel(options).machine();
         try {
-            List<Contestant> sides = sides(machine);
+            List<Contestant> sides = sides();
             Fuzzer fuzzer = new Fuzzer(machine, options, sides, seed);
             terminal.print("Seed " + seed + ": "
                     + sides.stream().map(Contestant::name).collect(Collectors.joining(", ")) + "\n");
@@ -82,7 +85,7 @@ final class FuzzCommand {
     }
 
     /** The sides that are named, or else both selectors; at the level that is named, or else at both. */
-    private List<Contestant> sides(TargetMachine machine) throws UsageError, CompareError {
+    private List<Contestant> sides() throws UsageError, CompareError {
         Set<SideChoice> named = new LinkedHashSet<>();
         boolean both = !given.has(Flag.LEFT) && !given.has(Flag.RIGHT);
         if (both || given.has(Flag.LEFT)) {
@@ -98,9 +101,10 @@ final class FuzzCommand {
             }
         }
         List<Contestant> sides = new ArrayList<>();
+        IRModule noModule = IRParser.parse(new Source("", new byte[0]));
         for (SideChoice side : leveled) {
             sides.add(new Contestant(
-                    side.label(), side.backend(given.forFile(Terminal.STANDARD_STREAM, List.of("-j1")), machine)));
+                    side.label(), side.contender(given).backend(options.withThreads(1), Jisel.targets(), noModule)));
         }
         return sides;
     }

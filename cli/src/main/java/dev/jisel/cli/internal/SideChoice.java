@@ -1,11 +1,8 @@
 package dev.jisel.cli.internal;
 
-import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.compare.internal.Backend;
-import dev.jisel.compare.internal.JiselBackend;
-import dev.jisel.compare.internal.LlcBackend;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.compare.internal.Contender;
 import dev.jisel.compare.internal.Side;
-import dev.jisel.testkit.internal.check.CompareError;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -52,14 +49,9 @@ record SideChoice(String label, Side kind, String program, List<String> options)
         return kind.isLlc();
     }
 
-    Backend backend(Arguments given, TargetMachine machine) throws CompareError, UsageError {
-        return isLlc()
-                ? new LlcBackend(kind, program, machine, Settings.of(given)).with(options)
-                : new JiselBackend(kind, Settings.of(given.forFile(Terminal.STANDARD_STREAM, options)));
-    }
-
-    @Override
-    public String toString() {
-        return label;
+    Contender contender(Arguments given) throws UsageError {
+        CompileOptions own = Settings.of(given.forFile(Terminal.STANDARD_STREAM, isLlc() ? List.of() : options));
+        return new Contender(
+                label, kind, program, isLlc() ? options : List.of(), shared -> own.withThreads(shared.threads()));
     }
 }

@@ -26,8 +26,7 @@ class ComparePageTest {
     define void @empty() {
       ret void
     }
-    define void @refused() {
-      call void asm sideeffect "nop", ""()
+    define void @refused() naked {
       ret void
     }
     """;
@@ -47,7 +46,7 @@ class ComparePageTest {
             assertThat(browser.texts("tbody a")).containsExactly(HOSTILE, "empty", "refused");
             assertThat(browser.texts("tbody .reason"))
                     .hasSize(2)
-                    .allMatch(reason -> reason.contains("cannot compile it: line 12"));
+                    .allMatch(reason -> reason.contains("cannot compile it: line 11"));
             browser.screenshot(shots.resolve("overview.png"));
             browser.click("#filter", "");
             browser.type("script");

@@ -129,8 +129,7 @@ class CompareTest {
     void aSideThatCannotCompileAFunctionGoesOnWithTheOthers() throws IOException {
         Tools.require("llc-22");
         String module = """
-    define void @assembly() {
-      call void asm sideeffect "nop", ""()
+    define void @bare() naked {
       ret void
     }
     define void @lanes(<3 x i65> %v) {
@@ -141,7 +140,7 @@ class CompareTest {
         assertThat(run.status()).as(run.err()).isZero();
         assertThat(run.out())
                 .containsSubsequence(
-                        "assembly\n    gisel cannot compile it: line 2: ", "main\n", "total of 3 functions that both");
+                        "bare\n    gisel cannot compile it: line 1: ", "main\n", "total of 3 functions that both");
         assertThat(Run.of(module, "compare - -mtriple=riscv64-linux-gnu --right llc-gisel")
                         .out())
                 .contains("lanes\n    llc-gisel cannot compile it: unable to lower arguments");

@@ -2,10 +2,21 @@ package dev.jisel.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.codegen.spi.ExtendedMachine;
+import dev.jisel.codegen.spi.Target;
+import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.testkit.Tools;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,5 +99,68 @@ class RefereeTest {
     """;
         assertThat(Run.of(module, "compare - --check -mtriple=riscv32").out())
                 .contains("Checked 1 of 1 functions", "all agree");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x86_64-linux-gnu, gcc", "avr -mcpu=atmega1284p, simavr"})
+    void checksAFunctionWithoutItsCalleesAndUpToACallThatDoesNotReturn(String triple, String tool) {
+        Tools.require(tool);
+        String module = MODULE + """
+    declare void @fail(i32) noreturn
+    define void @caller(i32 %x) {
+      %r = call i32 @undefined(i32 %x)
+      store i32 %r, ptr @count
+      call void @fail(i32 %r)
+      unreachable
+    }
+    """;
+        assertThat(Run.of(module, "compare - --check --function caller -mtriple=" + triple)
+                        .out())
+                .contains("Checked 1 of 1 functions with 48 calls; all agree");
+    }
+
+    /** x86-64 with an encoder that only prints. */
+    public static final class Printing implements Target {
+        @Override
+        public List<String> architectures() {
+            return List.of("printing");
+        }
+
+        @Override
+        public String description() {
+            return "x86-64 without objects";
+        }
+
+        @Override
+        public TargetMachine createMachine(TargetOptions options) {
+            TargetMachine base = new Jisel(CompileOptions.DEFAULT.withTriple("x86_64")).machine();
+            Object encoder = Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Encoder.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("encode")) {
+                            throw new UnsupportedOperationException();
+                        }
+                        return method.invoke(base.encoder(), arguments);
+                    });
+            return new ExtendedMachine(base) {
+                @Override
+                public Encoder encoder() {
+                    return (Encoder) encoder;
+                }
+            };
+        }
+    }
+
+    @Test
+    void comparesAndChecksForATargetThatWritesOnlyAssembly() throws IOException {
+        String plugin = Run.plugin(folder, Printing.class);
+        assertThat(Run.of(MODULE, "compile - -filetype=obj -mtriple=printing", plugin)
+                        .status())
+                .isNotZero();
+        Run run = Run.of(MODULE, "compare - --check --json - -mtriple=printing", plugin);
+        assertThat(run.status()).as(run.err()).isZero();
+        JsonNode report = new ObjectMapper().readTree(run.out());
+        assertThat(report.at("/check/checked").asInt()).isEqualTo(1);
+        assertThat(report.at("/totals/left/bytes").asInt())
+                .isGreaterThan(report.at("/totals/left/instructions").asInt());
     }
 }

@@ -4,8 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jisel.testkit.internal.check.Resources;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,6 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reports of many files, summed up as one. It reads only their JSON, so the page and the table show what scripts get. */
@@ -34,7 +39,16 @@ public final class Corpus {
      * @param errors the messages about it
      */
     public record Entry(
-            String file, @Nullable String json, @Nullable String page, String errors) {}
+            String file, @Nullable String json, @Nullable String page, String errors) {
+        /** Keeps only the text of a report, since a corpus may have many. */
+        public static Entry of(String file, FileReport report, String errors) {
+            return new Entry(file, text(report.json()), text(report.html()), errors);
+        }
+
+        private static @Nullable String text(byte @Nullable [] bytes) {
+            return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+        }
+    }
 
     /** A function of a file. */
     private record Row(String file, JsonNode function) {
@@ -51,11 +65,11 @@ public final class Corpus {
         }
     }
 
-    final ObjectNode report = Json.MAPPER.createObjectNode();
+    private final ObjectNode report = Json.MAPPER.createObjectNode();
     private final List<Entry> entries;
     private final List<Row> rows = new ArrayList<>();
 
-    public Corpus(String left, String right, List<Entry> entries) throws IOException {
+    public Corpus(String left, String right, List<Entry> entries) {
         this.entries = entries;
         ArrayNode files = report.put("version", JsonReport.VERSION)
                 .put("left", left)
@@ -64,7 +78,7 @@ public final class Corpus {
         for (Entry entry : entries) {
             ObjectNode file = entry.json == null
                     ? Json.MAPPER.createObjectNode().put("file", entry.file)
-                    : (ObjectNode) Json.MAPPER.readTree(entry.json);
+                    : (ObjectNode) Json.read(entry.json);
             files.add(entry.errors.isEmpty() ? file : file.put("error", entry.errors));
             file.path("functions").forEach(function -> rows.add(new Row(entry.file, function)));
         }
@@ -156,6 +170,24 @@ public final class Corpus {
                         .put("opcode", count.getKey())
                         .put("left", count.getValue()[0])
                         .put("right", count.getValue()[1]));
+    }
+
+    /** The files that a name stands for: itself, or all the files of IR in a folder, at any depth. */
+    public static List<String> files(String name) throws IOException {
+        if (!new File(name).isDirectory()) {
+            return List.of(name);
+        }
+        try (Stream<Path> paths = Files.walk(Path.of(name), FileVisitOption.FOLLOW_LINKS)) {
+            return paths.filter(Files::isRegularFile)
+                    .map(Path::toString)
+                    .filter(path -> path.endsWith(".ll"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    public JsonNode tree() {
+        return report;
     }
 
     public byte[] json() {

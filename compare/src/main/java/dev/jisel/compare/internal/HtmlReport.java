@@ -1,6 +1,7 @@
 package dev.jisel.compare.internal;
 
 import dev.jisel.testkit.internal.check.Resources;
+import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class HtmlReport {
     private HtmlReport() {}
 
-    public static byte[] write(Comparison comparison, @Nullable Trial trial) {
+    public static byte[] write(Comparison comparison, @Nullable Trial trial, @Nullable Verdict verdict) {
         StringBuilder data = new StringBuilder();
-        embed(data, "report", Json.pack(JsonReport.tree(comparison, trial)));
+        embed(data, "report", Json.pack(JsonReport.tree(comparison, trial, verdict)));
         for (int i = 0; i < comparison.rows.size(); i++) {
             Comparison.Row row = comparison.rows.get(i);
             embed(
@@ -32,8 +33,9 @@ public final class HtmlReport {
         return assemble("page.html", script, data);
     }
 
-    static byte[] assemble(String skeleton, String script, CharSequence data) {
-        return Resources.read(HtmlReport.class, skeleton)
+    static byte[] assemble(String body, String script, CharSequence data) {
+        return Resources.read(HtmlReport.class, "skeleton.html")
+                .replace("<!-- body -->\n", Resources.read(HtmlReport.class, body))
                 .replace("<!-- style -->", "<style>\n" + Resources.read(HtmlReport.class, "page.css") + "</style>")
                 .replace("<!-- script -->", "<script type=\"module\">\n" + script + "</script>")
                 .replace("<!-- data -->", data)

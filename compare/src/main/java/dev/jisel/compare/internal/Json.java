@@ -1,5 +1,6 @@
 package dev.jisel.compare.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,5 +24,14 @@ final class Json {
             throw new UncheckedIOException(error);
         }
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
+    }
+
+    /** Reads what this mapper has written. */
+    static JsonNode read(String json) {
+        try {
+            return MAPPER.readTree(json);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
     }
 }

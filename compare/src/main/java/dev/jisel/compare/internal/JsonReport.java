@@ -20,11 +20,7 @@ public final class JsonReport {
     private JsonReport() {}
 
     public static byte[] write(Comparison comparison, @Nullable Trial trial, @Nullable Verdict verdict) {
-        ObjectNode report = tree(comparison, trial);
-        if (verdict != null) {
-            check(report.putObject("check"), verdict);
-        }
-        return (report.toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+        return (tree(comparison, trial, verdict).toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     static void check(ObjectNode node, Verdict verdict) {
@@ -40,7 +36,7 @@ public final class JsonReport {
         }
     }
 
-    static ObjectNode tree(Comparison comparison, @Nullable Trial trial) {
+    static ObjectNode tree(Comparison comparison, @Nullable Trial trial, @Nullable Verdict verdict) {
         ObjectNode report = Json.MAPPER
                 .createObjectNode()
                 .put("version", VERSION)
@@ -73,6 +69,9 @@ public final class JsonReport {
             if (!trial.matches()) {
                 run.put("function", trial.culprit()).put("finding", trial.finding());
             }
+        }
+        if (verdict != null) {
+            check(report.putObject("check"), verdict);
         }
         return report;
     }

@@ -90,7 +90,12 @@ public final class LlcBackend implements Backend {
     }
 
     private Workspace.Outcome llc(Workspace workspace, String... arguments) {
-        List<String> words = new ArrayList<>(command);
+        return llc(List.of(), workspace, arguments);
+    }
+
+    private Workspace.Outcome llc(List<String> wrapper, Workspace workspace, String... arguments) {
+        List<String> words = new ArrayList<>(wrapper);
+        words.addAll(command);
         words.add("module.ll");
         Collections.addAll(words, arguments);
         return Commands.run(workspace, words, Commands.TOOL_LIMIT);
@@ -221,7 +226,12 @@ public final class LlcBackend implements Backend {
     public byte[] object(String text) throws CompareError {
         try (Workspace workspace = new Workspace()) {
             workspace.write("module.ll", text.getBytes(StandardCharsets.ISO_8859_1));
-            Workspace.Outcome result = llc(workspace, "-filetype=obj", "-o", "module.o");
+            // On some random functions llc loops until memory is full. These seconds and KiB are ten times what it
+            // needs.
+            String limits = "ulimit -t " + (10 + text.length() / 20_000) + "; ulimit -d "
+                    + (1_000_000L + text.length() / 2) + "; exec \"$@\"";
+            Workspace.Outcome result =
+                    llc(List.of("sh", "-c", limits, "sh"), workspace, "-filetype=obj", "-o", "module.o");
             if (!result.succeeded()) {
                 throw new CompareError(side + ": " + reason(result));
             }

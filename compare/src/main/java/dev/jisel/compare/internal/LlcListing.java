@@ -7,14 +7,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What llc's assembly, dumps and remarks say about one function. All text has one character for each byte. */
 final class LlcListing {
-    private static final Pattern BEGIN = Pattern.compile("[#;] -- Begin function (.*)", Pattern.DOTALL);
-    private static final Pattern CODE = Pattern.compile("(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|[^\"#;]++)*+");
+    private static final Pattern BEGIN = Pattern.compile("([#;]|//) -- Begin function (.*)", Pattern.DOTALL);
+    private static final Pattern STRING_OR_COMMENT = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[#;]|//");
     private static final Pattern LOCAL_ALIAS = Pattern.compile("\\.L([\\w.]+)\\$local");
     private static final Pattern DUMP = Pattern.compile("# \\*\\*\\* IR Dump After .*\\(([\\w-]+)\\) \\*\\*\\*:");
     private static final Pattern DUMPED = Pattern.compile("# Machine code for function (.*): [\\w, ]*", Pattern.DOTALL);
@@ -41,23 +42,34 @@ final class LlcListing {
 
     private static void readAssembly(Iterator<String> lines, Map<String, LlcListing> listings) {
         LlcListing current = null;
+        String comment = "";
+        boolean handwritten = false;
         while (lines.hasNext()) {
             String line = lines.next();
             Matcher begin = BEGIN.matcher(line);
             if (begin.find()) {
                 current = new LlcListing();
-                listings.put(begin.group(1), current);
+                comment = begin.group(1);
+                listings.put(begin.group(2), current);
             } else if (line.endsWith("-- End function")) {
                 current = null;
-            } else if (current != null) {
-                current.addAssembly(line);
+            } else if (line.strip().equals(comment + "APP") || line.strip().equals(comment + "NO_APP")) {
+                handwritten = !line.contains("NO_APP");
+            } else if (current != null && !handwritten) {
+                current.addAssembly(line, comment);
             }
         }
     }
 
-    private void addAssembly(String line) {
-        Matcher code = CODE.matcher(line);
-        String text = code.lookingAt() ? code.group().stripTrailing() : "";
+    private void addAssembly(String line, String comment) {
+        int end = STRING_OR_COMMENT
+                .matcher(line)
+                .results()
+                .filter(match -> match.group().equals(comment))
+                .mapToInt(MatchResult::start)
+                .findFirst()
+                .orElse(line.length());
+        String text = line.substring(0, end).stripTrailing();
         if (text.startsWith(".LBB")
                 || (text.startsWith("\t") && !text.stripLeading().startsWith("."))) {
             assembly.add(Line.ofAssembly(LOCAL_ALIAS.matcher(text).replaceAll("$1"), 0));

@@ -20,6 +20,12 @@ record Outcome(@Nullable Figures figures, String reason, List<Line> assembly, St
         return new Outcome(null, reason, List.of(), stages);
     }
 
+    Outcome withBytes(long bytes) {
+        return figures == null
+                ? this
+                : compiled(assembly, bytes, figures.spills(), figures.frameSize(), figures.compileNanos(), stages);
+    }
+
     /** This outcome, with the lesser of two times. */
     Outcome orFaster(long nanos) {
         return figures == null || figures.compileNanos() <= nanos

@@ -26,6 +26,7 @@ final class Recorder implements StageListener {
     private final Input input;
     private final boolean keepsStages;
     private final Build build;
+    private final StageListener own;
     private final List<Column> columns = new ArrayList<>();
     /** The place among the definitions of the function that is being compiled. */
     private int current;
@@ -36,10 +37,18 @@ final class Recorder implements StageListener {
     private long frameSize;
     private long bytes;
 
-    Recorder(Input input, boolean keepsStages, Build build) {
+    Recorder(Input input, boolean keepsStages, Build build, StageListener own) {
+        this.own = own;
         this.input = input;
         this.keepsStages = keepsStages;
         this.build = build;
+    }
+
+    /** The side's own listener goes on hearing of each pass. */
+    @Override
+    public void passFinished(
+            Stage stage, String pass, long nanoseconds, MachineFunction function, TargetMachine machine) {
+        own.passFinished(stage, pass, nanoseconds, function, machine);
     }
 
     boolean hasFailures() {

@@ -62,6 +62,15 @@ function showRun(report) {
     culprit < 0 ? "" : link(report, culprit));
 }
 
+function showCheck({ check }) {
+  const count = check.findings.length;
+  byId("check").hidden = false;
+  byId("check").append(
+    element("b", count ? "bad" : "good", `Findings of the check: ${count}. `),
+    `${check.checked} functions are checked, and ${Object.keys(check.unchecked).length} are not.`,
+    ...check.findings.map(finding => element("pre", "", finding.text)));
+}
+
 function buildOverview(report) {
   const table = document.querySelector("table");
   const columns = figureColumns(report);
@@ -98,6 +107,9 @@ function buildOverview(report) {
   document.title = byId("title").textContent = `${report.file}: ${report.left} against ${report.right}`;
   if (report.run) {
     showRun(report);
+  }
+  if (report.check) {
+    showCheck(report);
   }
 }
 

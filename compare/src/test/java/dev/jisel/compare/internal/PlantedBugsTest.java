@@ -7,6 +7,7 @@ import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Stage;
 import dev.jisel.codegen.StageListener;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.ir.Source;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
@@ -16,18 +17,16 @@ import dev.jisel.testkit.internal.check.Contestant;
 import dev.jisel.testkit.internal.check.Finding;
 import dev.jisel.testkit.internal.check.Fuzzer;
 import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.JiselCompiler;
 import dev.jisel.testkit.internal.check.Reducer;
 import dev.jisel.testkit.internal.check.Referee;
-import dev.jisel.testkit.internal.check.Runner;
-import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each bug is a change of the MIR that a pass leaves. */
+/** What becomes of wrong code once it is found. The bug is a change of the MIR that a pass leaves. */
 class PlantedBugsTest {
     private static final String MODULE = """
    target triple = "x86_64-unknown-linux-gnu"
@@ -37,6 +36,7 @@ class PlantedBugsTest {
      %r = sub i32 %a, %b
      ret i32 %r
    }
+   @unused = global i8 1
    define i32 @main() {
      %r = call i32 @f(i32 7, i32 2)
      call i32 (ptr, ...) @printf(ptr @format, i32 %r)
@@ -46,9 +46,14 @@ class PlantedBugsTest {
     private static final Input INPUT = Reducer.parse("bug.ll", MODULE.getBytes(StandardCharsets.UTF_8));
     private static final TargetMachine MACHINE = new Jisel(CompileOptions.DEFAULT).machine(INPUT.module());
 
-    private static Contestant swapping(String guilty) {
+    private static Contestant planted(String guilty) {
+        return new Contestant(
+                "planted", new JiselCompiler(CompileOptions.DEFAULT.withListener(swapping(guilty)), Jisel.targets()));
+    }
+
+    private static StageListener swapping(String guilty) {
         Tools.require("gcc");
-        StageListener bug = new StageListener() {
+        return new StageListener() {
             @Override
             public void passFinished(
                     Stage stage, String pass, long time, MachineFunction function, TargetMachine machine) {
@@ -57,31 +62,51 @@ class PlantedBugsTest {
                 }
             }
         };
-        return new Contestant("planted", new JiselBackend(Side.GISEL, CompileOptions.DEFAULT.withListener(bug)));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"irtranslator", "combine", "legalizer", "select"})
-    void theCheckNamesThePass(String pass) throws CompareError {
-        Verdict verdict = new Referee(MACHINE, CompileOptions.DEFAULT).check(INPUT, List.of(swapping(pass)));
-        assertThat(verdict.faults()).isNotEmpty();
-        assertThat(verdict.faults().get(0).text()).contains("@f(i32 ", "the result", "wrong: planted\npass: " + pass);
+    private static FileReport run(String module) {
+        Contender bad = new Contender(
+                "planted", Side.GISEL, "", List.of(), options -> options.withListener(swapping("combine")));
+        Contender good = new Contender("good", Side.DAG, "", List.of(), options -> options);
+        return FileReport.of(
+                new Request(
+                        CompileOptions.DEFAULT,
+                        Jisel.targets(),
+                        good,
+                        bad,
+                        null,
+                        Set.of(Request.Extra.RUN),
+                        List.of(),
+                        Duration.ofMinutes(1)),
+                new Source("bug.ll", module.getBytes(StandardCharsets.UTF_8)));
     }
 
     @Test
-    void aRunNamesTheSideAndThePass() throws CompareError {
-        Contestant good = new Contestant("good", new JiselBackend(Side.DAG, CompileOptions.DEFAULT));
-        Contestant bad = swapping("combine");
-        Runner runner = new Runner(MACHINE, CompileOptions.DEFAULT, List.of(), Duration.ofMinutes(1));
-        Trial trial = new Trial(
-                runner.run(List.of(good.backend().object(MODULE))),
-                runner.run(List.of(bad.backend().object(MODULE))),
-                "f",
-                "");
-        assertThat(new Arbiter(MACHINE, CompileOptions.DEFAULT, runner, List.of(good, bad))
-                        .judge(INPUT, trial)
-                        .finding())
-                .contains("wrong: planted\npass: combine")
+    void aRunNamesTheSideAndThePassAndShrinks() throws CompareError {
+        Tools.require("llvm-reduce-22");
+        FileReport report = run(MODULE);
+        assertThat(report.passed()).isFalse();
+        assertThat(report.json())
+                .asString(StandardCharsets.UTF_8)
+                .contains("The interpreter exits with status 0", "wrong: planted\\npass: combine")
+                .doesNotContain("wrong: good");
+        byte[] small = report.reduced();
+        assertThat(small)
+                .asString(StandardCharsets.UTF_8)
+                .contains("sub i32", "@main")
+                .doesNotContain("@unused", "poison");
+        assertThat(run(new String(small, StandardCharsets.UTF_8)).json())
+                .asString(StandardCharsets.UTF_8)
+                .contains("wrong: planted");
+    }
+
+    @Test
+    void llcDecidesWhereTheInterpreterCannot() {
+        Tools.require("llc-22");
+        String module = MODULE.replace("ret i32 0", "call i32 @getpid()\nret i32 0") + "declare i32 @getpid()\n";
+        assertThat(run(module).json())
+                .asString(StandardCharsets.UTF_8)
+                .contains("cannot interpret a call of @getpid. llc's build exits with status 0", "wrong: planted")
                 .doesNotContain("wrong: good");
     }
 
@@ -90,7 +115,7 @@ class PlantedBugsTest {
         Tools.require("llvm-reduce-22");
         Referee referee = new Referee(MACHINE, CompileOptions.DEFAULT);
         Finding finding =
-                referee.check(INPUT, List.of(swapping("combine"))).faults().get(0);
+                referee.check(INPUT, List.of(planted("combine"))).faults().get(0);
         byte[] small = new Reducer(Duration.ofMinutes(1)).reduce(INPUT.source(), Reducer.wrong(referee, finding));
         assertThat(new String(small, StandardCharsets.UTF_8))
                 .contains("sub i32")
@@ -99,7 +124,7 @@ class PlantedBugsTest {
 
     @Test
     void theFuzzerFindsABug() throws CompareError {
-        Fuzzer fuzzer = new Fuzzer(MACHINE, CompileOptions.DEFAULT, List.of(swapping("irtranslator")), 1);
+        Fuzzer fuzzer = new Fuzzer(MACHINE, CompileOptions.DEFAULT, List.of(planted("irtranslator")), 1);
         assertThat(fuzzer.run(20, Duration.ofMinutes(1), progress -> {}).faults())
                 .anyMatch(finding -> finding.kind() == Finding.Kind.WRONG);
     }

@@ -2,6 +2,8 @@ package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.CompileOptions.FileType;
+import dev.jisel.codegen.CompileOptions.FramePointer;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.PassPoint;
 import dev.jisel.codegen.Selector;
@@ -15,25 +17,29 @@ import dev.jisel.mir.interpreter.ExecutionError;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the pass of jisel that makes a call wrong. Generic MIR is run after each pass. Selected MIR cannot be run, so
- * from there on it asks the verifier and the allocator's checker, and then leaves out one optimization at a time.
+ * from there on each later step is proved right, left out or replaced, until the outcome changes.
  */
 final class Blame {
     private static final List<String> LATE_OPTIMIZATIONS =
             List.of("hoist-constants", "peephole", "merge-tails", "place-blocks");
     private static final String SELECT = "select";
 
-    /** Whether an object of the harness repeats the probe rightly. */
+    /** How an object of the harness differs from the probe; null if it does not. */
     interface Judge {
-        boolean accepts(byte[] object) throws CompareError;
+        @Nullable
+        String difference(byte[] object) throws CompareError;
     }
 
     private final Probe probe;
     private final CompileOptions options;
     private final List<Target> targets;
     private final String text;
+    private final TargetMachine machine;
     private final List<String> passes;
 
     /** The functions that have come to the end of the last compilation, and the last pass that any has finished. */
@@ -44,8 +50,12 @@ final class Blame {
     Blame(Probe probe, JiselCompiler compiler, TargetMachine machine) {
         this.probe = probe;
         this.targets = compiler.targets();
-        this.options = compiler.options().withThreads(1).withVerify(false);
+        this.machine = machine;
         this.text = new Harness(List.of(probe)).text();
+        this.options = compiler.options()
+                .withThreads(1)
+                .withVerify(false)
+                .withFileType(compiler.needsAssembler(text) ? FileType.ASSEMBLY : FileType.OBJECT);
         this.passes = new Passes(machine).names();
     }
 
@@ -74,14 +84,47 @@ final class Blame {
                 String mir = new String(
                         compile("harness.ll", text, options.withStop(PassPoint.before(pass))),
                         StandardCharsets.ISO_8859_1);
-                if (judge.accepts(compile("harness.mir", mir, options.withStart(PassPoint.after(pass))))) {
+                if (judge.difference(object("harness.mir", mir, options.withStart(PassPoint.after(pass)))) == null) {
                     return pass;
                 }
             }
-            return suspects + ", by elimination; or else the frame or the encoding";
+            return afterOptimizations(judge, suspects);
         } catch (CompileException | CompareError | RuntimeException failure) {
             return "not known: " + failure.getMessage();
         }
+    }
+
+    /**
+     * The system's assembler stands in for the encoder. Then the selected code gets the other allocator, no optimization
+     * and another frame. A fault that survives all that unchanged was in the selected code.
+     */
+    private String afterOptimizations(Judge judge, String selection) throws CompileException, CompareError {
+        String wrong = judge.difference(object("harness.ll", text, options));
+        if (judge.difference(object("harness.ll", text, options.withFileType(FileType.ASSEMBLY))) == null) {
+            return "emit";
+        }
+        String selected = new String(
+                compile(
+                        "harness.ll",
+                        text,
+                        options.withStop(PassPoint.after(SELECT))
+                                .withFramePointer(
+                                        options.framePointer() == FramePointer.ALL
+                                                ? FramePointer.NONE
+                                                : FramePointer.ALL)),
+                StandardCharsets.ISO_8859_1);
+        String other = judge.difference(object(
+                "harness.mir",
+                selected,
+                options.withOptimize(!options.optimize()).withStart(PassPoint.after(SELECT))));
+        return Objects.equals(wrong, other)
+                ? selection
+                : "frame, or " + selection + ": the fault changes with the registers and the frame";
+    }
+
+    private byte[] object(String name, String source, CompileOptions how) throws CompileException, CompareError {
+        byte[] output = compile(name, source, how);
+        return how.fileType() == FileType.OBJECT ? output : Commands.assemble(machine, output);
     }
 
     private byte[] compile(String name, String source, CompileOptions how) throws CompileException {

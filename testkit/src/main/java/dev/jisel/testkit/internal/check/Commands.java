@@ -2,11 +2,13 @@ package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.codegen.spi.Toolchain;
+import dev.jisel.ir.Names;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Runs outside tools and the programs that they build. */
@@ -42,5 +44,24 @@ public final class Commands {
                     "found no " + tool.command().get(0) + " on the PATH; Debian has it in " + tool.debianPackage());
         }
         return tool.command();
+    }
+
+    /** The object that a C compiler makes of a file of C or of assembly. */
+    static byte[] compile(List<String> compiler, String name, byte[] text) throws CompareError {
+        try (Workspace workspace = new Workspace()) {
+            List<String> command = new ArrayList<>(compiler);
+            Collections.addAll(command, "-c", workspace.write(name, text), "-o", "part.o");
+            Workspace.Outcome outcome = run(workspace, command, TOOL_LIMIT);
+            if (!outcome.succeeded()) {
+                throw new CompareError(compiler.get(0) + " cannot compile " + name + ":\n"
+                        + Names.display(outcome.output()).strip());
+            }
+            return workspace.read("part.o");
+        }
+    }
+
+    /** The object that the target's C compiler makes of assembly. */
+    public static byte[] assemble(TargetMachine machine, byte[] assembly) throws CompareError {
+        return compile(installed(toolchain(machine).gcc()), "module.s", assembly);
     }
 }

@@ -24,6 +24,10 @@ import java.util.StringJoiner;
  */
 record Entry(Function function, List<Type> types, List<Integer> offsets) {
     static final int WORD = 4;
+
+    /** The function of {@code check.c} that ends a probe at a call that does not return. */
+    static final String LEAVE = "check_leave";
+
     private static final int MOST_BYTES = 1 << 14;
     private static final Set<Attributes.Flag> PASSED =
             EnumSet.range(Attributes.Flag.SIGNEXT, Attributes.Flag.SWIFTASYNC);
@@ -61,6 +65,10 @@ record Entry(Function function, List<Type> types, List<Integer> offsets) {
     /** The place of the result among the types. */
     int result() {
         return types.size() - 1;
+    }
+
+    boolean returns() {
+        return !function.attributes().function().has(Attributes.Flag.NORETURN);
     }
 
     int size() {
@@ -108,6 +116,9 @@ record Entry(Function function, List<Type> types, List<Integer> offsets) {
             }
         }
         Type type = types.get(result());
+        if (!returns()) {
+            return text + "  call void @" + LEAVE + "()\n  unreachable\n";
+        }
         return text
                 + (type == SpecialType.VOID
                         ? "  ret void\n"

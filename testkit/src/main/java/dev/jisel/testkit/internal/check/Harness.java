@@ -110,6 +110,7 @@ final class Harness {
     @check_tape = global [%d x i8] zeroinitializer
     @check_arena = global [%d x i8] zeroinitializer, align %d
     @check_symbols = global [%d x ptr] zeroinitializer
+    declare void @check_leave()
     define void @check_locate() {
       store ptr @check_tape, ptr @check_symbols
     """.formatted(tapeBytes + SPARE_TAPE, arenaBytes + 1, Probe.ALIGNMENT, symbols.size() + 1));

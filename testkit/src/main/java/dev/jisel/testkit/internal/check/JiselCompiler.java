@@ -5,6 +5,8 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.spi.Target;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.Source;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -24,15 +26,26 @@ public class JiselCompiler implements ObjectCompiler {
         return options;
     }
 
-    final List<Target> targets() {
+    protected final List<Target> targets() {
         return targets;
+    }
+
+    /** Whether the object of a module has to come from the target's assembler. */
+    protected boolean needsAssembler(String text) {
+        return false;
     }
 
     @Override
     public final byte[] object(String text) throws CompareError {
+        Source source = new Source("module.ll", text.getBytes(StandardCharsets.ISO_8859_1));
         try {
-            return jisel.compile("module.ll", text.getBytes(StandardCharsets.ISO_8859_1))
+            if (!needsAssembler(text)) {
+                return jisel.compile(source.name(), source.bytes()).bytes();
+            }
+            byte[] assembly = new Jisel(options.withFileType(CompileOptions.FileType.ASSEMBLY), targets)
+                    .compile(source.name(), source.bytes())
                     .bytes();
+            return Commands.assemble(jisel.machine(IRParser.parse(source)), assembly);
         } catch (CompileException error) {
             throw new CompareError((options.selector() == Selector.DAG ? "dag: " : "gisel: ")
                     + error.diagnostic().message());

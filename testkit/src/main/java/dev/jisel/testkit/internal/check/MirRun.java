@@ -5,6 +5,7 @@ import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.GlobalVariable;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.interpreter.ExecutionError;
 import dev.jisel.mir.interpreter.Interpreter;
 import dev.jisel.mir.interpreter.Memory;
 import java.math.BigInteger;
@@ -68,10 +69,19 @@ final class MirRun {
                     BigInteger.valueOf(link.to() < 0 ? 0 : starts.get(link.to()) + link.displacement()));
         }
         functions.forEach(interpreter::define);
-        interpreter.run(functions.stream()
-                .filter(function -> function.symbol().name().equals(Harness.caller(0)))
-                .findFirst()
-                .orElseThrow());
+        interpreter.setCallHandler((name, state) -> {
+            throw name.equals(Entry.LEAVE)
+                    ? new Probe.Left()
+                    : new ExecutionError("the function " + name + " is not defined");
+        });
+        try {
+            interpreter.run(functions.stream()
+                    .filter(function -> function.symbol().name().equals(Harness.caller(0)))
+                    .findFirst()
+                    .orElseThrow());
+        } catch (Probe.Left left) {
+            // Memory counts as it is now.
+        }
         List<Place.Seen> seen = new ArrayList<>();
         for (int i = 0; i < starts.size(); i++) {
             byte[] bytes = new byte[probe.places.get(i).size()];

@@ -50,6 +50,15 @@ final class Probe {
         }
     }
 
+    /** Ends a run at a call that does not return. */
+    static final class Left extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Left() {
+            super(null, null, false, false);
+        }
+    }
+
     final Subject subject;
 
     /** The tape, the buffers, and then the globals that the call names. */
@@ -90,7 +99,11 @@ final class Probe {
         for (int i = 0; i < call.entry.result(); i++) {
             arguments.add(invent(call, i));
         }
-        record(call, call.entry.result(), interpreter.call(function, arguments));
+        try {
+            record(call, call.entry.result(), interpreter.call(function, arguments));
+        } catch (Left left) {
+            // There is no result, and all else counts as it is now.
+        }
         running.addAll(interpreter.entered());
         places.replaceAll(place -> new Place(
                 place.region(),
@@ -178,9 +191,10 @@ final class Probe {
             if (samples.sharesBuffers() && shared.isEmpty()) {
                 shared.add(Objects.requireNonNull(pointer(type, false).base()));
             }
-            Scalar inner = shared.isEmpty()
-                    ? pointer(type, true)
-                    : interpreter.pointer(shared.get(0), samples.displacement(offset));
+            Region target = shared.isEmpty() ? pointer(type, true).base() : shared.get(0);
+            Scalar inner = target == null
+                    ? Scalar.of(subject.layout.pointerBits(0), 0)
+                    : interpreter.pointer(target, samples.displacement(offset));
             links.add(
                     new Link(number, offset, indexOf(inner.base()), inner.bits().intValue()));
             return inner;
@@ -195,11 +209,11 @@ final class Probe {
             throw new Inconclusive(
                     Inconclusive.Kind.UNDEFINED, "a call with another type or convention than its callee's");
         }
-        if (callee.attributes().function().has(Attributes.Flag.NORETURN)
-                || detail.attributes().function().has(Attributes.Flag.NORETURN)) {
-            throw new Inconclusive(Inconclusive.Kind.UNSUPPORTED, "a call that does not return");
-        }
         Call call = append(callee);
+        if (call.entry.returns() && detail.attributes().function().has(Attributes.Flag.NORETURN)) {
+            throw new Inconclusive(
+                    Inconclusive.Kind.UNSUPPORTED, "a call that does not return, of a function that may");
+        }
         tape.write(
                 call.start, Scalar.of(8 * Entry.WORD, subject.module.functions().indexOf(callee)));
         for (int i = 0; i < call.entry.result(); i++) {
@@ -215,6 +229,9 @@ final class Probe {
                                 ? arguments.get(i)
                                 : memory.load(type, arguments.get(i).lane(0), 1));
             }
+        }
+        if (!call.entry.returns()) {
+            throw new Left();
         }
         return invent(call, call.entry.result());
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,42 +60,31 @@ public final class Referee {
 
     /** Makes the calls from round {@code first} up to {@code end}. With {@code blames}, findings name their pass. */
     Verdict check(Input input, List<Contestant> sides, int first, int end, boolean blames) throws CompareError {
-        byte[] driver = runner.compile("check.c", Resources.read(Referee.class, "check.c"));
         Subject subject = new Subject(input.source(), layout());
-        Set<String> chosen = input.chosen().stream().map(Function::name).collect(Collectors.toSet());
         Map<String, String> unchecked = new LinkedHashMap<>();
         List<Finding> findings = new ArrayList<>();
         Map<String, Integer> calls = new HashMap<>();
-        List<Function> functions = subject.module.functions().stream()
-                .filter(function -> chosen.contains(function.name()))
-                .toList();
-        for (int start = 0; start < functions.size(); start += batchSize) {
-            List<List<Probe>> batch = new ArrayList<>();
-            for (Function function : functions.subList(start, Math.min(start + batchSize, functions.size()))) {
-                try {
-                    List<Probe> probes = probes(subject, function, first, end);
-                    batch.add(probes);
-                    calls.put(function.name(), probes.size());
-                } catch (Inconclusive reason) {
-                    unchecked.put(function.name(), explain(reason));
+        Set<String> chosen = input.chosen().stream().map(Function::name).collect(Collectors.toCollection(HashSet::new));
+        // A function whose callees fail on made-up memory gets a second chance without them.
+        for (int attempt = 0; attempt < 2 && !chosen.isEmpty(); attempt++) {
+            subject = attempt == 0 ? subject : subject.apart();
+            List<Function> functions = subject.module.functions().stream()
+                    .filter(function -> chosen.contains(function.name()))
+                    .toList();
+            for (int start = 0; start < functions.size(); start += batchSize) {
+                List<List<Probe>> batch = new ArrayList<>();
+                for (Function function : functions.subList(start, Math.min(start + batchSize, functions.size()))) {
+                    try {
+                        List<Probe> probes = probes(subject, function, first, end);
+                        batch.add(probes);
+                        calls.put(function.name(), probes.size());
+                        chosen.remove(function.name());
+                        unchecked.remove(function.name());
+                    } catch (Inconclusive reason) {
+                        unchecked.put(function.name(), explain(reason));
+                    }
                 }
-            }
-            String text = "";
-            for (Contestant side : sides) {
-                // What fails on one side mostly fails on the next, so it runs alone and the search is not repeated.
-                Round round = new Round(side, driver, findings, blames);
-                Set<String> failed = findings.stream().map(Finding::function).collect(Collectors.toSet());
-                List<List<Probe>> together = batch.stream()
-                        .filter(probes ->
-                                !failed.contains(probes.get(0).function().name()))
-                        .toList();
-                if (!together.isEmpty()) {
-                    text = text.isEmpty() || together.size() < batch.size() ? harness(together) : text;
-                    round.run(together, text);
-                }
-                batch.stream()
-                        .filter(probes -> !together.contains(probes))
-                        .forEach(probes -> round.run(List.of(probes)));
+                run(batch, sides, findings, blames);
             }
         }
         for (Finding finding : findings) {
@@ -105,6 +95,25 @@ public final class Referee {
         }
         return new Verdict(
                 calls.size(), calls.values().stream().mapToInt(count -> count).sum(), unchecked, findings);
+    }
+
+    private void run(List<List<Probe>> batch, List<Contestant> sides, List<Finding> findings, boolean blames)
+            throws CompareError {
+        byte[] driver = runner.compile("check.c", Resources.read(Referee.class, "check.c"));
+        String text = "";
+        for (Contestant side : sides) {
+            // What fails on one side mostly fails on the next, so it runs alone and the search is not repeated.
+            Round round = new Round(side, driver, findings, blames);
+            Set<String> failed = findings.stream().map(Finding::function).collect(Collectors.toSet());
+            List<List<Probe>> together = batch.stream()
+                    .filter(probes -> !failed.contains(probes.get(0).function().name()))
+                    .toList();
+            if (!together.isEmpty()) {
+                text = text.isEmpty() || together.size() < batch.size() ? harness(together) : text;
+                round.run(together, text);
+            }
+            batch.stream().filter(probes -> !together.contains(probes)).forEach(probes -> round.run(List.of(probes)));
+        }
     }
 
     public static String explain(Inconclusive reason) {
@@ -167,7 +176,7 @@ public final class Referee {
             return new Blame(probe, jisel, machine).find(object -> {
                 List<Place.Seen> seen = Harness.read(
                         probe, runner.run(List.of(object, driver)).output().strip());
-                return seen != null && Difference.of(probe, seen, "") == null;
+                return seen == null ? "no return" : Difference.of(probe, seen, "");
             });
         }
 

@@ -112,24 +112,10 @@ public final class Runner {
     public synchronized byte[] compile(String name, String text) throws CompareError {
         byte[] object = compiled.get(name);
         if (object == null) {
-            try (Workspace workspace = new Workspace()) {
-                List<String> command = new ArrayList<>(linker);
-                Collections.addAll(
-                        command,
-                        "-O1",
-                        hosted ? "-fhosted" : "-ffreestanding",
-                        "-c",
-                        workspace.write(name, text),
-                        "-o",
-                        "part.o");
-                Workspace.Outcome outcome = Commands.run(workspace, command, Commands.TOOL_LIMIT);
-                if (!outcome.succeeded()) {
-                    throw new CompareError(linker.get(0) + " cannot compile " + name + ":\n"
-                            + outcome.output().strip());
-                }
-                object = workspace.read("part.o");
-                compiled.put(name, object);
-            }
+            List<String> command = new ArrayList<>(linker);
+            Collections.addAll(command, "-O1", hosted ? "-fhosted" : "-ffreestanding");
+            object = Commands.compile(command, name, text.getBytes(StandardCharsets.UTF_8));
+            compiled.put(name, object);
         }
         return object;
     }

@@ -68,11 +68,13 @@ final class Samples {
         return round % 4 >= 2;
     }
 
-    /** Where in that the pointer at an offset points: in the order of the fields, or anywhere. */
+    /** Where in its buffer the pointer at an offset points: at the start or behind it, in the order of the fields, or anywhere. */
     int displacement(int offset) {
-        return round % 4 == 2
-                ? 16 * (offset % 256 & -4) % (Probe.BUFFER_BYTES / 2)
-                : Probe.ALIGNMENT * random.nextInt(8);
+        return switch (round % 4) {
+            case 0, 1 -> round % 8 < 4 ? 0 : Probe.ALIGNMENT;
+            case 2 -> 16 * (offset % 256 & -4) % (Probe.BUFFER_BYTES / 2);
+            default -> Probe.ALIGNMENT * random.nextInt(8);
+        };
     }
 
     Scalar number(Type type) {

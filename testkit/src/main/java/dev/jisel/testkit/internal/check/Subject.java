@@ -12,6 +12,7 @@ import dev.jisel.ir.IRPrinter;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.Source;
 import dev.jisel.ir.StructType;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A module as it is checked. It is printed from the model, so no side can use a promise that the interpreter does not
@@ -27,6 +29,8 @@ import java.util.regex.Pattern;
 public final class Subject {
     private static final Pattern NAME_OR_STRING = Pattern.compile("@(\"[^\"]*+\"|[-\\w$.]++)|\"[^\"]*+\"");
 
+    private static final Pattern LINKAGE = Pattern.compile(
+            "^define( (private|internal|linkonce|linkonce_odr|weak|weak_odr))?( dso_local)?( hidden| protected)?");
     static final String SUFFIX = ".checked";
 
     final IRModule module;
@@ -65,13 +69,52 @@ public final class Subject {
                                 .findFirst()
                                 .orElseThrow(),
                         entity);
-            } else if (!entity.isBlank()) {
+            } else if (!entity.isBlank() && !entity.startsWith("module asm ")) {
                 head.append(entity);
             }
             start = end;
         }
         labelsInData =
                 module.variables().stream().anyMatch(variable -> text(variable).contains("blockaddress("));
+    }
+
+    /** The same module, in which each function's calls of the others go to functions of no module. */
+    Subject apart() {
+        Set<String> defined = module.functions().stream()
+                .filter(function -> !function.isDeclaration())
+                .map(function -> Names.quoted(function.name()))
+                .collect(Collectors.toSet());
+        StringBuilder text = new StringBuilder(head);
+        module.variables().forEach(variable -> text.append(text(variable)));
+        module.aliases().forEach(alias -> text.append(text(alias)));
+        for (Function function : module.functions()) {
+            String own = text(function);
+            if (function.isDeclaration()) {
+                text.append(own);
+                continue;
+            }
+            String header = own.substring(0, own.indexOf('\n'));
+            String body = own.substring(header.length());
+            text.append(header)
+                    .append(outside(body, defined))
+                    .append(outside(
+                                    LINKAGE.matcher(header).replaceFirst("define available_externally"),
+                                    Set.of(Names.quoted(function.name())))
+                            .replaceFirst(" comdat\\(\\$\"[^\"]*\"\\)", ""))
+                    .append("\nentry:\n  unreachable\n}\n");
+        }
+        return new Subject(new Source("", text.toString().getBytes(StandardCharsets.ISO_8859_1)), layout);
+    }
+
+    private static String outside(String text, Set<String> names) {
+        return NAME_OR_STRING
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        match.group(1) == null
+                                        || !names.contains(match.group(1))
+                                        || text.startsWith("blockaddress(", match.start() - "blockaddress(".length())
+                                ? match.group()
+                                : "@\"" + match.group(1).replace("\"", "") + ".outside\""));
     }
 
     private String text(GlobalValue global) {

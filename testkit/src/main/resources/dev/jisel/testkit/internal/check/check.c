@@ -68,6 +68,16 @@ static void report(struct object *object) {
         copy(object->at, object->saved, object->size);
 }
 
+static void *resume[5];
+
+/* A stub calls this in place of a function that does not return. */
+void check_leave(void) { __builtin_longjmp(resume, 1); }
+
+static __attribute__((noinline)) void call(uint32_t function) {
+    if (!__builtin_setjmp(resume))
+        check_call(function);
+}
+
 int main(int argc, char **argv) {
     check_locate();
     for (unsigned count; (count = number());) {
@@ -86,7 +96,7 @@ int main(int argc, char **argv) {
             void *value = target ? objects[target - 1].at + displacement : 0;
             copy(to, &value, sizeof value);
         }
-        check_call(number());
+        call(number());
         for (unsigned i = 0; i < count; i++)
             report(&objects[i]);
         put('\n');
