@@ -65,25 +65,18 @@ public record IRModule(
     public IRModule without(ModuleFlag flag) {
         Map<String, String> rest = new LinkedHashMap<>(flags);
         rest.remove(flag.toString());
-        return new IRModule(
-                sourceFileName,
-                triple,
-                dataLayout,
-                variables,
-                functions,
-                aliases,
-                rest,
-                assembly,
-                debugInfoPosition,
-                dependentLibraries,
-                warnings);
+        return with(triple, rest);
     }
 
     /** The same module for another target. */
     public IRModule withTriple(String other) {
+        return with(new Directive(other, InputError.NO_POSITION), flags);
+    }
+
+    private IRModule with(@Nullable Directive triple, Map<String, String> flags) {
         return new IRModule(
                 sourceFileName,
-                new Directive(other, InputError.NO_POSITION),
+                triple,
                 dataLayout,
                 variables,
                 functions,

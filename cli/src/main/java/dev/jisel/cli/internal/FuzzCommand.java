@@ -43,6 +43,7 @@ final class FuzzCommand {
 
     private final ProgressBar progress;
     private int announced;
+    private boolean writable = true;
 
     FuzzCommand(Arguments given, Terminal terminal) throws UsageError {
         if (!given.files().isEmpty()) {
@@ -66,7 +67,7 @@ final class FuzzCommand {
             Fuzzer fuzzer = new Fuzzer(machine, options, sides, seed);
             terminal.print("Seed " + seed + ": "
                     + sides.stream().map(Contestant::name).collect(Collectors.joining(", ")) + "\n");
-            Verdict verdict = fuzzer.run(count, limit, this::progress);
+            Verdict verdict = fuzzer.run(count, limit, sofar -> progress(fuzzer, sofar));
             progress.clear();
             terminal.print(verdict.summary()
                     + String.format(
@@ -75,9 +76,8 @@ final class FuzzCommand {
                             verdict.faults().size(),
                             seconds(),
                             verdict.functions() / seconds()));
-            return report(fuzzer, verdict.findings()) && verdict.faults().isEmpty() && verdict.checked() > 0
-                    ? Main.SUCCESS
-                    : Main.BAD_INPUT;
+            report(fuzzer, verdict.findings());
+            return writable && verdict.faults().isEmpty() && verdict.checked() > 0 ? Main.SUCCESS : Main.BAD_INPUT;
         } catch (CompareError error) {
             terminal.error("jisel", String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;
@@ -113,20 +113,22 @@ final class FuzzCommand {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** Each fault is named at once, since a long run may be cut short. */
-    private void progress(Verdict verdict) {
+    /** Each fault gets its reproducer at once, since a long run may be cut short. */
+    private void progress(Fuzzer fuzzer, Verdict verdict) {
         List<Finding> faults = verdict.faults();
         for (; announced < Math.min(faults.size(), MOST_WRITTEN); announced++) {
+            Finding fault = faults.get(announced);
             progress.clear();
             terminal.err()
-                    .println("found: @" + faults.get(announced).function() + " in "
-                            + faults.get(announced).side().name());
+                    .println("found: @" + fault.function() + " in "
+                            + fault.side().name());
+            write(fault, fuzzer.reproducer(fault));
         }
         progress.log((int) seconds() + " s: " + verdict.functions() + " functions, " + faults.size() + " findings");
     }
 
     /** Wrong code comes first, then crashes, then refusals. */
-    private boolean report(Fuzzer fuzzer, List<Finding> findings) throws IOException {
+    private void report(Fuzzer fuzzer, List<Finding> findings) throws IOException {
         Set<String> functions = new HashSet<>();
         for (Finding finding : findings.stream()
                 .filter(finding -> finding.kind() != Finding.Kind.TOO_LARGE)
@@ -134,21 +136,31 @@ final class FuzzCommand {
                 .limit(MOST_WRITTEN)
                 .toList()) {
             terminal.print("\n" + finding.text());
-            Path file = folder.resolve(seed + "-" + finding.function() + ".ll");
-            if (functions.add(finding.function())) {
-                byte[] module =
-                        functions.size() <= MOST_REDUCED ? reduced(fuzzer, finding) : fuzzer.reproducer(finding);
-                try {
-                    Files.createDirectories(folder);
-                    OutputFile.write(file, module);
-                } catch (IOException error) {
-                    terminal.cannot("jisel", "write " + file, error);
-                    return false;
-                }
-                terminal.print("reproducer: " + file + "\n");
+            if (functions.add(finding.function())
+                    && write(
+                            finding,
+                            functions.size() <= MOST_REDUCED ? reduced(fuzzer, finding) : fuzzer.reproducer(finding))) {
+                terminal.print("reproducer: " + file(finding) + "\n");
             }
         }
-        return true;
+    }
+
+    private Path file(Finding finding) {
+        return folder.resolve(seed + "-" + finding.function() + ".ll");
+    }
+
+    /** After one failure it tries no more. */
+    private boolean write(Finding finding, byte[] module) {
+        try {
+            if (writable) {
+                Files.createDirectories(folder);
+                OutputFile.write(file(finding), module);
+            }
+        } catch (IOException error) {
+            terminal.cannot("jisel", "write " + file(finding), error);
+            writable = false;
+        }
+        return writable;
     }
 
     private byte[] reduced(Fuzzer fuzzer, Finding finding) throws IOException {

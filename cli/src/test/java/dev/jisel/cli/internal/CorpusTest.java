@@ -62,6 +62,17 @@ class CorpusTest {
     }
 
     @Test
+    void listsWhatHasGoneWrongAndRanksWhatIsNotChecked() throws IOException {
+        Tools.require("gcc");
+        Files.writeString(corpus.resolve("bad.ll"), "define oops");
+        Files.writeString(
+                corpus.resolve("two.ll"), "define void @f() { unreachable }\ndefine void @g() { unreachable }");
+        assertThat(Run.of("", COMPARE + " --check", corpus).out())
+                .containsPattern("What has gone wrong\n.*\n.*bad.ll +1:8: error")
+                .containsPattern("What is not checked.*\n.*\n +2  undefined behaviour: .*two.ll +f\n");
+    }
+
+    @Test
     void eachSideHasItsOwnOptions() throws IOException {
         Tools.require("llc-22");
         for (String side : List.of("gisel", "llc=llc-22")) {

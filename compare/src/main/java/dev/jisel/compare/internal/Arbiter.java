@@ -10,17 +10,22 @@ import dev.jisel.testkit.internal.check.CompareError;
 import dev.jisel.testkit.internal.check.Contestant;
 import dev.jisel.testkit.internal.check.Finding;
 import dev.jisel.testkit.internal.check.Input;
+import dev.jisel.testkit.internal.check.ObjectCompiler;
 import dev.jisel.testkit.internal.check.Reducer;
 import dev.jisel.testkit.internal.check.Referee;
 import dev.jisel.testkit.internal.check.Runner;
 import dev.jisel.testkit.internal.check.Subject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Says which side is wrong when two runs of a program differ: by the interpreter, or else by llc. */
+/** Says which sides run a program wrongly: by the interpreter, or else by llc. Two that agree may both be wrong. */
 public final class Arbiter {
     private static final long STEPS = 20_000_000;
+
+    /** Nothing is suspect when the runs agree, so that is worth only a second or two. */
+    private static final long STEPS_AFTER_AGREEMENT = 2_000_000;
 
     private final TargetMachine machine;
     private final CompileOptions options;
@@ -35,69 +40,78 @@ public final class Arbiter {
         this.sides = sides;
     }
 
-    /** The trial with the wrong side added to its finding, and the pass if a check of the function at fault finds it. */
+    /** The trial with the wrong sides, and with the pass if a check of the function at fault finds it. */
     public Trial judge(Input input, Trial trial) throws CompareError {
-        if (trial.matches()) {
-            return trial;
-        }
         Behaviour right;
-        StringBuilder text = new StringBuilder(trial.finding());
         try {
-            right = interpret(input);
-            text.append("\nThe interpreter " + right.ending() + ".");
+            right = interpret(input, trial.matches() ? STEPS_AFTER_AGREEMENT : STEPS);
         } catch (Inconclusive reason) {
-            text.append("\nThe interpreter cannot tell: " + Referee.explain(reason) + ".");
-            if (reason.kind() == Inconclusive.Kind.UNDEFINED
-                    || !sides.stream().allMatch(side -> side.backend() instanceof JiselBackend)) {
-                return with(trial, text);
-            }
-            try {
-                right = runner.run(List.of(
-                        new LlcBackend(Side.LLC, "", machine, options).object(IRPrinter.print(input.module()))));
-            } catch (CompareError error) {
-                return with(trial, text.append(" Nor can llc: " + error.getMessage()));
-            }
-            text.append(" llc's build " + right.ending() + ".");
+            String doubt = "The interpreter cannot tell: " + Referee.explain(reason) + ".";
+            return trial.matches()
+                            || reason.kind() == Inconclusive.Kind.UNDEFINED
+                            || !sides.stream().allMatch(side -> side.backend() instanceof JiselBackend)
+                    ? trial.judged(doubt, false, List.of())
+                    : askLlc(input, trial, doubt);
         }
-        for (int i = 0; i < sides.size(); i++) {
-            if (!right.equals(i == 0 ? trial.left() : trial.right())) {
-                text.append(accuse(input, sides.get(i), right, trial.culprit()));
-            }
-        }
-        return with(trial, text);
+        return trial.matches() && right.equals(trial.left())
+                ? trial.judged("So does the interpreter.", true, List.of())
+                : rule(input, trial, right, "The interpreter", true);
     }
 
-    private String accuse(Input input, Contestant side, Behaviour right, @Nullable String culprit) throws CompareError {
-        if (!(side.backend() instanceof JiselBackend)) {
-            return right.equals(plainRun(input, side))
-                    ? "\n" + side.name()
-                            + " differs only with promises that the interpreter does not see, such as fast-math flags."
-                    : "\nwrong: " + side.name();
+    private Trial askLlc(Input input, Trial trial, String doubt) throws CompareError {
+        Behaviour right;
+        try {
+            right = plainRun(input, new LlcBackend(Side.LLC, "", machine, options));
+        } catch (CompareError error) {
+            return trial.judged(doubt + " Nor can llc: " + error.getMessage(), false, List.of());
         }
+        return rule(input, trial, right, doubt + " llc's build", false);
+    }
+
+    private Trial rule(Input input, Trial trial, Behaviour right, String witness, boolean interpreted)
+            throws CompareError {
+        boolean printsOtherwise = !right.output().equals(trial.left().output())
+                && !right.output().equals(trial.right().output());
+        StringBuilder text = new StringBuilder(
+                witness + " " + right.ending() + (printsOtherwise ? " and prints something else." : "."));
+        List<String> wrong = new ArrayList<>();
+        for (int i = 0; i < sides.size(); i++) {
+            Contestant side = sides.get(i);
+            if (right.equals(i == 0 ? trial.left() : trial.right())) {
+                continue;
+            }
+            boolean own = side.backend() instanceof JiselBackend;
+            if (!own && right.equals(plainRun(input, side.backend()))) {
+                text.append("\n" + side.name()
+                        + " differs only with promises that the interpreter does not see, such as fast-math flags.");
+            } else {
+                wrong.add(side.name());
+                text.append("\nwrong: " + side.name() + (own ? "\npass: " + pass(input, side, trial.culprit()) : ""));
+            }
+        }
+        return trial.judged(text.toString(), interpreted, wrong);
+    }
+
+    private String pass(Input input, Contestant side, @Nullable String culprit) throws CompareError {
         Input suspect = new Input(
                 input.source(),
                 input.module(),
                 Pattern.compile(culprit == null ? "" : "^" + Pattern.quote(culprit) + "$"));
-        return "\nwrong: " + side.name() + "\npass: "
-                + new Referee(machine, options)
-                        .check(suspect, List.of(side)).faults().stream()
-                                .map(Finding::pass)
-                                .filter(pass -> !pass.isEmpty())
-                                .findFirst()
-                                .orElse("not known, since no made-up call goes wrong");
+        return new Referee(machine, options)
+                .check(suspect, List.of(side)).faults().stream()
+                        .map(Finding::pass)
+                        .filter(pass -> !pass.isEmpty())
+                        .findFirst()
+                        .orElse("not known, since no made-up call goes wrong");
     }
 
-    private Behaviour plainRun(Input input, Contestant side) throws CompareError {
-        return runner.run(List.of(side.backend().object(IRPrinter.print(input.module()))));
+    private Behaviour plainRun(Input input, ObjectCompiler compiler) throws CompareError {
+        return runner.run(List.of(compiler.object(IRPrinter.print(input.module()))));
     }
 
-    private static Trial with(Trial trial, StringBuilder finding) {
-        return new Trial(trial.left(), trial.right(), trial.culprit(), finding.toString());
-    }
-
-    private Behaviour interpret(Input input) {
+    private Behaviour interpret(Input input, long steps) {
         Program.Ending ending =
-                Program.run(input.module(), Subject.layout(input.module(), machine.dataLayout()), STEPS);
+                Program.run(input.module(), Subject.layout(input.module(), machine.dataLayout()), steps);
         return new Behaviour(ending.status(), ending.output());
     }
 
@@ -106,7 +120,7 @@ public final class Arbiter {
         for (Contestant side : sides) {
             Reducer.Symptom symptom = candidate -> {
                 try {
-                    return !interpret(candidate).equals(plainRun(candidate, side));
+                    return !interpret(candidate, STEPS).equals(plainRun(candidate, side.backend()));
                 } catch (Inconclusive | CompareError unjudged) {
                     return false;
                 }

@@ -17,8 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +99,8 @@ public final class Corpus {
         extremes(report.putArray("losses"), complete, -1);
         refusals(report.putArray("refusals"));
         opcodes(report.putArray("opcodes"), files);
+        problems(report.putArray("problems"), files);
+        unchecked(report.putArray("unchecked"), files);
     }
 
     private static void extremes(ArrayNode list, List<Row> rows, int sign) {
@@ -115,39 +119,87 @@ public final class Corpus {
     static String kindOf(String reason) {
         Matcher fallback = FALLBACK.matcher(reason);
         if (!fallback.matches()) {
-            return reason;
+            return reason.replaceFirst("^line \\d+: ", "");
         }
         String operation = fallback.group(2) != null ? fallback.group(2) : fallback.group(3);
         return fallback.group(1) + (operation == null ? "" : ": " + operation);
     }
 
+    /** A function with something that many may have, such as the reason of a refusal. */
+    private record Case(Map<String, String> kind, String file, String function) {}
+
+    /** Lists each kind with its count and its first case, the most common one first. */
+    private static void rank(ArrayNode list, List<Case> cases) {
+        cases.stream()
+                .collect(Collectors.groupingBy(Case::kind, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .sorted(Comparator.comparingInt(alike -> -alike.size()))
+                .forEach(alike -> {
+                    ObjectNode item = list.addObject();
+                    new TreeMap<>(alike.get(0).kind).forEach(item::put);
+                    item.put("count", alike.size())
+                            .put("file", alike.get(0).file)
+                            .put("function", alike.get(0).function);
+                });
+    }
+
     private void refusals(ArrayNode list) {
-        Map<List<String>, List<Row>> kinds = new LinkedHashMap<>();
+        List<Case> cases = new ArrayList<>();
         for (Row row : rows) {
             for (String side : SIDES) {
-                if (row.function.get(side).has("error")) {
-                    kinds.computeIfAbsent(
-                                    List.of(
-                                            report.get(side).asText(),
-                                            kindOf(row.function
-                                                    .get(side)
-                                                    .get("error")
-                                                    .asText())),
-                                    key -> new ArrayList<>())
-                            .add(row);
+                JsonNode error = row.function.get(side).get("error");
+                if (error != null) {
+                    cases.add(new Case(
+                            Map.of("side", report.get(side).asText(), "reason", kindOf(error.asText())),
+                            row.file,
+                            row.function.get("name").asText()));
                 }
             }
         }
-        kinds.entrySet().stream()
-                .sorted(Comparator.comparingInt(kind -> -kind.getValue().size()))
-                .forEach(kind -> list.addObject()
-                        .put("side", kind.getKey().get(0))
-                        .put("reason", kind.getKey().get(1))
-                        .put("count", kind.getValue().size())
-                        .put("file", kind.getValue().get(0).file)
-                        .put(
-                                "function",
-                                kind.getValue().get(0).function.get("name").asText()));
+        rank(list, cases);
+    }
+
+    private static void unchecked(ArrayNode list, JsonNode files) {
+        List<Case> cases = new ArrayList<>();
+        for (JsonNode file : files) {
+            file.at("/check/unchecked")
+                    .forEachEntry((function, reason) -> cases.add(new Case(
+                            Map.of("reason", kindOf(reason.asText())),
+                            file.get("file").asText(),
+                            function)));
+        }
+        rank(list, cases);
+    }
+
+    /** Errors, wrong runs and wrong functions, each in a line. */
+    private static void problems(ArrayNode list, JsonNode files) {
+        for (JsonNode file : files) {
+            BiConsumer<String, String> add = (function, problem) -> list.addObject()
+                    .put("file", file.get("file").asText())
+                    .put("function", function)
+                    .put("problem", problem);
+            file.path("error")
+                    .asText()
+                    .lines()
+                    .limit(1)
+                    .forEach(line -> add.accept(
+                            "",
+                            line.replace(file.get("file").asText() + ":", "").strip()));
+            JsonNode run = file.path("run");
+            if (!run.path("match").asBoolean(true) || !run.path("wrong").isEmpty()) {
+                add.accept(
+                        run.path("function").asText(""),
+                        (run.get("match").asBoolean() ? "The runs agree. " : "The runs differ. ")
+                                + run.get("finding").asText().replace('\n', ' '));
+            }
+            for (JsonNode finding : file.at("/check/findings")) {
+                add.accept(
+                        finding.get("function").asText(),
+                        finding.get("kind").asText() + ": "
+                                + finding.get("side").asText());
+            }
+        }
     }
 
     private static void opcodes(ArrayNode list, JsonNode files) {

@@ -38,6 +38,7 @@ final class CorpusTables {
     List<Table> all() {
         return Stream.of(
                         files(),
+                        table("What has gone wrong", "problems", 0, "file", "function", "problem"),
                         sums(
                                 "Totals of the functions that both sides compile",
                                 List.of(row(-1, report.get("totals"), "all", ""))),
@@ -56,6 +57,14 @@ final class CorpusTables {
                                 1,
                                 "count",
                                 "side",
+                                "reason",
+                                "file",
+                                "function"),
+                        table(
+                                "What is not checked, with an example",
+                                "unchecked",
+                                1,
+                                "count",
                                 "reason",
                                 "file",
                                 "function"),
@@ -94,10 +103,7 @@ final class CorpusTables {
                 notes.add(refused + " more that a side cannot compile");
             }
             if (file.has("run")) {
-                notes.add(
-                        file.at("/run/match").asBoolean()
-                                ? "the runs agree"
-                                : "the runs differ: " + file.at("/run/finding").asText());
+                notes.add(ruling(file.get("run")));
             }
             if (file.has("check")) {
                 notes.add(file.at("/check/checked").asInt() + " checked");
@@ -108,6 +114,15 @@ final class CorpusTables {
             rows.add(row(rows.size(), file.path("totals"), file.get("file").asText(), notes.toString()));
         }
         return sums("Each file", rows);
+    }
+
+    private static String ruling(JsonNode run) {
+        if (!run.get("match").asBoolean()) {
+            return "the runs differ";
+        }
+        return !run.get("wrong").isEmpty()
+                ? "the runs agree, wrongly"
+                : run.get("interpreted").asBoolean() ? "the runs agree, and so does the interpreter" : "the runs agree";
     }
 
     private Table sums(String title, List<Row> rows) {

@@ -96,8 +96,12 @@ public final class FileReport {
         try {
             if (runner != null) {
                 arbiter = new Arbiter(machine, options, runner, sides);
-                trial = arbiter.judge(input, new Bisection(input, runner, left, right).trial(leftBuild, rightBuild));
-                mismatch |= !trial.matches();
+                trial = new Bisection(input, runner, left, right).trial(leftBuild, rightBuild);
+                // A linked file may replace what the interpreter takes for the C library.
+                if (!trial.matches() || request.linked().isEmpty()) {
+                    trial = arbiter.judge(input, trial);
+                }
+                mismatch |= !trial.passed();
                 screen.accept(text.trial(trial));
             }
         } catch (CompareError error) {
@@ -153,7 +157,7 @@ public final class FileReport {
         Reducer.Symptom symptom = null;
         if (referee != null && verdict != null && !verdict.faults().isEmpty()) {
             symptom = Reducer.wrong(referee, verdict.faults().get(0));
-        } else if (arbiter != null && trial != null && !trial.matches()) {
+        } else if (arbiter != null && trial != null && !trial.passed()) {
             symptom = arbiter.symptom(comparison.input);
         }
         for (Contestant side : sides) {

@@ -8,6 +8,7 @@ import dev.jisel.testkit.internal.check.Behaviour;
 import dev.jisel.testkit.internal.check.Finding;
 import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +33,7 @@ public final class JsonReport {
             findings.addObject()
                     .put("function", Names.display(finding.function()))
                     .put("side", finding.side().name())
+                    .put("kind", finding.kind().name().toLowerCase(Locale.ROOT))
                     .put("text", finding.text());
         }
     }
@@ -67,8 +69,12 @@ public final class JsonReport {
             behaviour(run.putObject("left"), trial.left());
             behaviour(run.putObject("right"), trial.right());
             if (!trial.matches()) {
-                run.put("function", trial.culprit()).put("finding", trial.finding());
+                run.put("function", trial.culprit());
             }
+            trial.wrong()
+                    .forEach(run.put("finding", trial.finding())
+                            .put("interpreted", trial.interpreted())
+                            .putArray("wrong")::add);
         }
         if (verdict != null) {
             check(report.putObject("check"), verdict);

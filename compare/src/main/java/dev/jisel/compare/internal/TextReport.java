@@ -169,10 +169,13 @@ public final class TextReport {
     }
 
     public String trial(Trial trial) {
+        String finding =
+                trial.finding().lines().map(part -> printable(part) + '\n').collect(Collectors.joining());
         if (trial.matches()) {
-            return "\n" + paint(GREEN, "The runs agree") + ": each "
+            return "\n" + (trial.passed() ? paint(GREEN, "The runs agree") : paint(RED, "The runs agree, wrongly"))
+                    + ": each "
                     + trial.left().ending() + " and prints the same "
-                    + trial.left().output().length() + " bytes.\n";
+                    + trial.left().output().length() + " bytes.\n" + finding;
         }
         StringBuilder text = new StringBuilder("\n")
                 .append(paint(RED, "The runs differ"))
@@ -195,11 +198,7 @@ public final class TextReport {
                     .append(quote(comparison.left, left, line))
                     .append(quote(comparison.right, right, line));
         }
-        return text.append(trial.finding()
-                        .lines()
-                        .map(part -> printable(part) + '\n')
-                        .collect(Collectors.joining()))
-                .toString();
+        return text.append(finding).toString();
     }
 
     private static String quote(String side, String[] lines, int index) {

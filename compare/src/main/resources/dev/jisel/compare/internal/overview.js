@@ -57,8 +57,8 @@ function showRun(report) {
   const culprit = report.functions.findIndex(row => row.name === run.function);
   byId("run").hidden = false;
   byId("run").append(
-    element("b", run.match ? "good" : "bad", run.match ? "The runs agree: " : "The runs differ: "),
-    `${ending("left")}, ${ending("right")}, and the output is ${output}. ${run.finding ?? ""} `,
+    element("b", run.match && !run.wrong.length ? "good" : "bad", run.match ? "The runs agree: " : "The runs differ: "),
+    `${ending("left")}, ${ending("right")}, and the output is ${output}. ${run.finding} `,
     culprit < 0 ? "" : link(report, culprit));
 }
 

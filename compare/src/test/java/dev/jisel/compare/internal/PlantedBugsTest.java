@@ -18,12 +18,16 @@ import dev.jisel.testkit.internal.check.Finding;
 import dev.jisel.testkit.internal.check.Fuzzer;
 import dev.jisel.testkit.internal.check.Input;
 import dev.jisel.testkit.internal.check.JiselCompiler;
+import dev.jisel.testkit.internal.check.ObjectCompiler;
 import dev.jisel.testkit.internal.check.Reducer;
 import dev.jisel.testkit.internal.check.Referee;
+import dev.jisel.testkit.internal.check.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of wrong code once it is found. The bug is a change of the MIR that a pass leaves. */
@@ -46,13 +50,20 @@ class PlantedBugsTest {
     private static final Input INPUT = Reducer.parse("bug.ll", MODULE.getBytes(StandardCharsets.UTF_8));
     private static final TargetMachine MACHINE = new Jisel(CompileOptions.DEFAULT).machine(INPUT.module());
 
+    private static final Contender BAD =
+            new Contender("planted", Side.GISEL, "", List.of(), options -> options.withListener(swapping("combine")));
+
+    @BeforeEach
+    void needsALinker() {
+        Tools.require("gcc");
+    }
+
     private static Contestant planted(String guilty) {
         return new Contestant(
                 "planted", new JiselCompiler(CompileOptions.DEFAULT.withListener(swapping(guilty)), Jisel.targets()));
     }
 
     private static StageListener swapping(String guilty) {
-        Tools.require("gcc");
         return new StageListener() {
             @Override
             public void passFinished(
@@ -65,15 +76,16 @@ class PlantedBugsTest {
     }
 
     private static FileReport run(String module) {
-        Contender bad = new Contender(
-                "planted", Side.GISEL, "", List.of(), options -> options.withListener(swapping("combine")));
-        Contender good = new Contender("good", Side.DAG, "", List.of(), options -> options);
+        return run(module, new Contender("good", Side.DAG, "", List.of(), options -> options));
+    }
+
+    private static FileReport run(String module, Contender left) {
         return FileReport.of(
                 new Request(
                         CompileOptions.DEFAULT,
                         Jisel.targets(),
-                        good,
-                        bad,
+                        left,
+                        BAD,
                         null,
                         Set.of(Request.Extra.RUN),
                         List.of(),
@@ -108,6 +120,28 @@ class PlantedBugsTest {
                 .asString(StandardCharsets.UTF_8)
                 .contains("cannot interpret a call of @getpid. llc's build exits with status 0", "wrong: planted")
                 .doesNotContain("wrong: good");
+    }
+
+    @Test
+    void twoRunsThatAgreeMayBothBeWrong() {
+        FileReport report = run(MODULE, BAD);
+        assertThat(report.passed()).isFalse();
+        assertThat(report.json())
+                .asString(StandardCharsets.UTF_8)
+                .contains("\"match\" : true", "prints something else", "wrong: planted\\npass: combine");
+    }
+
+    @Test
+    void slowCodeIsNotWrong() throws CompareError {
+        JiselCompiler jisel = new JiselCompiler(CompileOptions.DEFAULT, Jisel.targets());
+        ObjectCompiler slow = text ->
+                jisel.object(text.replace("switch i32 %number", "call i32 @usleep(i32 50000)\nswitch i32 %number")
+                        + "declare i32 @usleep(i32)");
+        Verdict verdict = new Referee(MACHINE, CompileOptions.DEFAULT, Duration.ofSeconds(2))
+                .check(
+                        new Input(INPUT.source(), INPUT.module(), Pattern.compile("^f$")),
+                        List.of(new Contestant("slow", slow)));
+        assertThat(verdict.text()).contains("with 48 calls; all agree");
     }
 
     @Test

@@ -2,11 +2,11 @@ package dev.jisel.testkit.internal.check;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.interp.internal.Inconclusive;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -33,11 +33,14 @@ public final class Referee {
 
     /** @throws CompareError if programs for the target cannot be built or run here */
     public Referee(TargetMachine machine, CompileOptions options) throws CompareError {
-        Toolchain toolchain = Commands.toolchain(machine);
+        this(machine, options, Commands.toolchain(machine).patience().multipliedBy(8));
+    }
+
+    /** A call is taken to hang if it needs longer than the limit, with a program to itself. */
+    public Referee(TargetMachine machine, CompileOptions options, Duration limit) throws CompareError {
         this.machine = machine;
-        this.runner =
-                new Runner(machine, options, List.of(), toolchain.patience().multipliedBy(8));
-        this.batchSize = toolchain.batchSize();
+        this.runner = new Runner(machine, options, List.of(), limit);
+        this.batchSize = Commands.toolchain(machine).batchSize();
     }
 
     /** How many functions one program has room for. */
@@ -202,12 +205,17 @@ public final class Referee {
             Iterator<String> lines = behaviour.output().lines().iterator();
             for (int i = 0; i < batch.size(); i++) {
                 boolean wrong = false;
-                for (Probe probe : batch.get(i)) {
+                List<Probe> probes = batch.get(i);
+                for (Probe probe : probes) {
                     List<Place.Seen> seen = lines.hasNext() ? Harness.read(probe, lines.next()) : null;
                     String difference = seen == null
                             ? Difference.arguments(probe) + "  does not return: the program " + behaviour.ending()
                             : Difference.of(probe, seen, side.name());
-                    if (seen == null && batch.size() > 1 && !wrong) {
+                    int done = probes.indexOf(probe);
+                    if (seen == null && !wrong && done > 0 && behaviour.status() == null) {
+                        // The earlier calls may have used up the time.
+                        run(List.of(probes.subList(done, probes.size())));
+                    } else if (seen == null && batch.size() > 1 && !wrong) {
                         // The time or the memory may have run out for the batch as a whole.
                         run(batch.subList(i, i + 1));
                     } else if (difference != null && !wrong) {
