@@ -128,11 +128,12 @@
   </build>
 
   <profiles>
-    <!-- The example is a project of its own. With this profile, it is built against this build's jars. -->
+    <!-- The examples are projects of their own. With this profile, they are built against this build's jars. -->
     <profile>
       <id>examples</id>
       <modules>
         <module>examples/far-pointers</module>
+        <module>examples/toy</module>
       </modules>
     </profile>
     <!-- The formatter check, Error Prone and NullAway. The launcher builds with -Dquick, which leaves them out. -->

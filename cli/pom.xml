@@ -91,6 +91,13 @@
           <exclude>**/version.txt</exclude>
         </excludes>
       </resource>
+      <!-- The template of targets -new. -->
+      <resource>
+        <directory>../examples</directory>
+        <includes>
+          <include>toy/src/**</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>

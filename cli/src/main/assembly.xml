@@ -29,6 +29,7 @@
         <include>docs/*</include>
         <include>examples/*.ll</include>
         <include>examples/deopt/*</include>
+        <include>examples/toy/src/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -25,6 +25,7 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -271,9 +272,21 @@ public abstract class CallLowering implements LibcallLowering {
         return info.canLowerReturn() ? values : values.subList(1, values.size());
     }
 
+    /**
+     * The registers that take the first words of the arguments, in order, where a {@code va_list} is one pointer that walks
+     * through them and on into the stack. By default variadic arguments lie on the stack alone.
+     */
+    protected List<PhysReg> variadicWords() {
+        return List.of();
+    }
+
     /** The registers that may carry something to a variadic function, each with a type that covers it. */
     protected Map<PhysReg, LLT> variadicRegisters() {
-        return Map.of();
+        Map<PhysReg, LLT> types = new LinkedHashMap<>();
+        for (PhysReg register : variadicWords()) {
+            types.put(register, LLT.scalar(8 * vaListSize()));
+        }
+        return types;
     }
 
     /** Translates {@code va_arg} in a function of a convention. By default all have C's {@code va_list}. */
@@ -324,12 +337,29 @@ public abstract class CallLowering implements LibcallLowering {
 
     /**
      * Stores the argument registers that the named arguments leave free, where {@code va_arg} will find them. By
-     * default there are none, and the area starts behind the named arguments on the stack.
+     * default those among {@link #variadicWords} go right below the stack arguments.
      */
     protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
-        info.setRegisterSaveArea(builder.function()
+        int word = vaListSize();
+        CallPlan plan = info.argumentPlan();
+        List<PhysReg> words = variadicWords();
+        List<PhysReg> free = words.subList(plan.countAmong(words), words.size());
+        long bytes = (long) word * free.size();
+        StackObject area = builder.function()
                 .frame()
-                .add(StackObject.Kind.INCOMING, 0, 1, info.argumentPlan().stackBytes()));
+                .add(
+                        StackObject.Kind.INCOMING,
+                        bytes,
+                        words.isEmpty() ? 1 : word,
+                        free.isEmpty() ? plan.stackBytes() : -bytes);
+        info.setRegisterSaveArea(area);
+        for (int i = 0; i < free.size(); i++) {
+            builder.storeValue(
+                    copyFromRegister(builder, LLT.scalar(8 * word), free.get(i)),
+                    builder.offset(builder.frameIndex(area), (long) i * word),
+                    word,
+                    false);
+        }
     }
 
     /** Emits a return of these values, one for each of the function's results. */

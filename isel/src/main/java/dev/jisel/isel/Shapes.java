@@ -5,6 +5,7 @@ import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,14 @@ public final class Shapes {
     /** The constant with this value. */
     public static Shape constant(long value) {
         return new InRange(value, value, null);
+    }
+
+    /**
+     * Any pointer, as a base and an offset from {@code least} to {@code most}, which must include 0. The capture holds both
+     * operands. The base is a register, or a stack object that the frame resolves later.
+     */
+    public static Shape address(long least, long most, Capture capture) {
+        return new Address(least, most, capture);
     }
 
     /** The predicate of a comparison, if it is one of these. */
@@ -137,6 +146,28 @@ public final class Shapes {
         @Override
         public String toString() {
             return capture.toString();
+        }
+    }
+
+    private record Address(long least, long most, Capture capture) implements Shape {
+        @Override
+        public boolean matches(MachineOperand pointer, Selection selection) {
+            Operation sum = selection.definition(pointer, Opcode.G_PTR_ADD);
+            MachineOperand.Imm offset = sum == null ? null : selection.constant(sum.operand(2));
+            boolean folds = sum != null
+                    && !sum.advancesPhi()
+                    && offset != null
+                    && offset.value() >= least
+                    && offset.value() <= most;
+            MachineOperand base = sum != null && folds ? sum.operand(1) : pointer;
+            Operation object = selection.definition(base, Opcode.G_FRAME_INDEX);
+            return selection.capture(capture, object != null ? object.operand(1) : base)
+                    && selection.captureMore(capture, offset != null && folds ? offset : MachineOperand.Imm.of(0));
+        }
+
+        @Override
+        public String toString() {
+            return "address";
         }
     }
 }

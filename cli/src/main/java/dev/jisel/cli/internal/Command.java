@@ -101,10 +101,11 @@ enum Command {
     STACKMAPS("stackmaps", "FILE.o", "Prints the stack maps of an object.", EnumSet.noneOf(Flag.class)),
     TARGETS(
             "targets",
-            "[--check [options] [TRIPLE...]]",
-            "Lists the targets, or checks their tables, their encodings and their code.",
+            "[--check [options] [TRIPLE...] | --new NAME DIR]",
+            "Lists the targets, checks their tables, their encodings and their code, or starts a new one.",
             EnumSet.range(TRIPLE, RELOCATION),
-            CHECK);
+            CHECK,
+            Flag.NEW);
 
     final String spelling;
     final String operands;

@@ -54,6 +54,7 @@ enum Flag {
             "check",
             "",
             "compare: hold each function against the interpreter; targets: check tables, encodings and code"),
+    NEW("new", "NAME", "write a Maven project with a small working target of this name to DIR"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");

@@ -12,12 +12,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** {@code jisel targets}: lists the targets, or checks them. */
+/** {@code jisel targets}: lists the targets, checks them, or starts a new one. */
 final class TargetsCommand {
     private TargetsCommand() {}
 
     static int run(Arguments given, Terminal terminal) throws UsageError, IOException {
         List<Target> targets = Jisel.targets();
+        if (given.has(Flag.NEW)) {
+            return Scaffold.run(given, targets, terminal);
+        }
         List<String> triples = new ArrayList<>(given.values(Flag.TRIPLE));
         triples.addAll(given.files());
         if (!given.isSet(Flag.CHECK)) {

@@ -76,10 +76,8 @@ class TargetsCommandTest {
         List.of("gcc", "llvm-mc-22", "qemu-riscv64", "avr-gcc", "simavr").forEach(Tools::require);
         Run run = Run.of("", "targets --check");
         assertThat(run.out().lines())
-                .allMatch(line -> line.contains(": clean")
-                        || line.matches("riscv..: encodings: unchecked.*")
-                        || line.contains(": passed: ")
-                        || line.startsWith("avr: stack maps: "))
+                .allMatch(line ->
+                        line.contains(": clean") || line.contains(": passed: ") || line.startsWith("avr: stack maps: "))
                 .contains("x86_64: clean", "avr: clean")
                 .anyMatch(line -> line.matches("avr: stack maps: refused: .* not supported on this target"));
         assertThat(run.status()).isZero();

@@ -16,11 +16,8 @@ import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
-import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What RISC-V adds to plain calls: its rule for demotion, handlers, floats in integer registers, and variadics. */
 final class RISCVCallLowering extends CallLowering {
@@ -124,31 +121,9 @@ final class RISCVCallLowering extends CallLowering {
         return builder.reinterpret(type, builder.resize(Opcode.G_TRUNC, type.asScalar(), word));
     }
 
-    /** The registers go right below the stack arguments, so that one pointer walks through both. */
     @Override
-    protected void saveVariadicRegisters(CodeBuilder builder, FunctionLoweringInfo info) {
-        int word = vaListSize();
-        CallPlan plan = info.argumentPlan();
-        List<PhysReg> free = INTEGER_ARGUMENTS.subList(plan.countAmong(INTEGER_ARGUMENTS), INTEGER_ARGUMENTS.size());
-        long bytes = (long) word * free.size();
-        StackObject area = builder.function()
-                .frame()
-                .add(StackObject.Kind.INCOMING, bytes, word, free.isEmpty() ? plan.stackBytes() : -bytes);
-        info.setRegisterSaveArea(area);
-        for (int i = 0; i < free.size(); i++) {
-            builder.storeValue(
-                    copyFromRegister(builder, subtarget.word(), free.get(i)),
-                    builder.offset(builder.frameIndex(area), (long) i * word),
-                    word,
-                    false);
-        }
-    }
-
-    @Override
-    protected Map<PhysReg, LLT> variadicRegisters() {
-        Map<PhysReg, LLT> types = new LinkedHashMap<>();
-        INTEGER_ARGUMENTS.forEach(register -> types.put(register, subtarget.word()));
-        return types;
+    protected List<PhysReg> variadicWords() {
+        return INTEGER_ARGUMENTS;
     }
 
     @Override

@@ -15,7 +15,7 @@ import dev.jisel.mir.VReg;
 /** The operands that RISC-V instructions can fold. */
 final class RISCVShapes {
     static final Shape SIMM12 = constant(-2048, 2047, K);
-    static final Shape ADDRESS = new Address();
+    static final Shape ADDRESS = address(-2048, 2047, M);
     /** A positive constant that is one run of ones and too large for an immediate. */
     static final Shape FIELD = new Field();
 
@@ -83,28 +83,6 @@ final class RISCVShapes {
         @Override
         public String toString() {
             return capture.toString();
-        }
-    }
-
-    /** Any pointer, as a register or a stack object and a 12-bit offset. */
-    private record Address() implements Shape {
-        @Override
-        public boolean matches(MachineOperand pointer, Selection selection) {
-            Operation sum = selection.definition(pointer, G_PTR_ADD);
-            Imm offset = sum == null ? null : selection.constant(sum.operand(2));
-            boolean folds = sum != null
-                    && !sum.advancesPhi()
-                    && offset != null
-                    && offset.value() == RISCVConstants.low(offset.value());
-            MachineOperand base = sum != null && folds ? sum.operand(1) : pointer;
-            Operation object = selection.definition(base, G_FRAME_INDEX);
-            return selection.capture(M, object != null ? object.operand(1) : base)
-                    && selection.captureMore(M, offset != null && folds ? offset : Imm.of(0));
-        }
-
-        @Override
-        public String toString() {
-            return "address";
         }
     }
 

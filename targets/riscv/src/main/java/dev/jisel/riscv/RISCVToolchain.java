@@ -93,6 +93,18 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     }
 
     @Override
+    public Tool assembler() {
+        return new Tool(
+                List.of(
+                        "llvm-mc-22",
+                        "-triple=riscv" + subtarget.xlen(),
+                        "-mattr=-relax" + (subtarget.atomics() ? ",+a" : "")
+                                + extensions().replaceAll("[a-z]", ",+$0"),
+                        "-filetype=obj"),
+                "llvm-22");
+    }
+
+    @Override
     public List<String> clangOptions() {
         return List.of(
                 "--target=riscv" + subtarget.xlen() + "-unknown-elf",

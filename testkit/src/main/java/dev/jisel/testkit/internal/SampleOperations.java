@@ -57,7 +57,12 @@ public final class SampleOperations {
         }
         this.types = List.copyOf(all);
         for (Opcode opcode : Opcode.values()) {
-            if (opcode.isGeneric() && opcode != G_PHI && !opcode.desc().is(InstrDesc.Trait.SITE)) {
+            boolean unused =
+                    opcode == Opcode.G_BRJT && !machine.targetLowering().usesJumpTables();
+            if (opcode.isGeneric()
+                    && opcode != G_PHI
+                    && !unused
+                    && !opcode.desc().is(InstrDesc.Trait.SITE)) {
                 tryTypes(opcode, List.of());
             }
         }

@@ -1,0 +1,5 @@
+/** A target for jisel. */
+@NullMarked
+package org.example.toy;
+
+import org.jspecify.annotations.NullMarked;
