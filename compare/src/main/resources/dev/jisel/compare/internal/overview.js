@@ -67,7 +67,7 @@ function showCheck({ check }) {
   byId("check").hidden = false;
   byId("check").append(
     element("b", count ? "bad" : "good", `Findings of the check: ${count}. `),
-    `${check.checked} functions are checked, and ${Object.keys(check.unchecked).length} are not.`,
+    `Functions checked: ${check.checked} of ${check.checked + Object.keys(check.unchecked).length}.`,
     ...check.findings.map(finding => element("pre", "", finding.text)));
 }
 
