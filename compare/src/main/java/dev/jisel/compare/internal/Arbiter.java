@@ -46,7 +46,9 @@ public final class Arbiter {
         try {
             right = interpret(input, trial.matches() ? STEPS_AFTER_AGREEMENT : STEPS);
         } catch (Inconclusive reason) {
-            String doubt = "The interpreter cannot tell: " + Referee.explain(reason) + ".";
+            int line = input.line(reason.position());
+            String doubt = "The interpreter cannot tell: " + Referee.explain(reason)
+                    + (line == 0 ? "." : ", in line " + line + ".");
             return trial.matches()
                             || reason.kind() == Inconclusive.Kind.UNDEFINED
                             || !sides.stream().allMatch(side -> side.backend() instanceof JiselBackend)

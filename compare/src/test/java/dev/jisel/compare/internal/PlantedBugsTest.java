@@ -118,7 +118,9 @@ class PlantedBugsTest {
         String module = MODULE.replace("ret i32 0", "call i32 @getpid()\nret i32 0") + "declare i32 @getpid()\n";
         assertThat(run(module).json())
                 .asString(StandardCharsets.UTF_8)
-                .contains("cannot interpret a call of @getpid. llc's build exits with status 0", "wrong: planted")
+                .contains(
+                        "cannot interpret a call of @getpid, in line 12. llc's build exits with status 0",
+                        "wrong: planted")
                 .doesNotContain("wrong: good");
     }
 
@@ -154,6 +156,25 @@ class PlantedBugsTest {
         assertThat(new String(small, StandardCharsets.UTF_8))
                 .contains("sub i32")
                 .doesNotContain("printf", "poison", "undef");
+    }
+
+    @Test
+    void aModuleShrinksThoughItsUsesChangeTheirOrder() throws CompareError {
+        Tools.require("llvm-reduce-22");
+        String module = """
+        @unused = global i8 1
+        define void @f() {
+          call i8 @llvm.ctpop.i8(i8 1)
+          call i8 @llvm.ctpop.i8(i8 1)
+          ret void
+        }
+        declare i8 @llvm.ctpop.i8(i8)
+        """;
+        byte[] small = new Reducer(Duration.ofMinutes(1))
+                .reduce(
+                        new Source("", module.getBytes(StandardCharsets.UTF_8)),
+                        candidate -> candidate.text().split("call i8 @llvm", -1).length == 3);
+        assertThat(small).asString(StandardCharsets.UTF_8).doesNotContain("@unused", "uselistorder");
     }
 
     @Test

@@ -31,6 +31,10 @@ public final class Reducer {
     /** These would bring in poison, or need a target. */
     private static final String SKIPPED = "--skip-delta-passes=operands-poison,target-features-attr,module-data";
 
+    /** llvm-reduce states the order of uses, which means nothing to a program, and which jisel does not read. */
+    private static final Pattern USE_LISTS =
+            Pattern.compile("^[; ]*uselistorder(_bb)? .*\\n", Pattern.MULTILINE | Pattern.UNIX_LINES);
+
     /** What must stay true of a module. */
     public interface Symptom {
         boolean showsIn(Input candidate) throws CompareError;
@@ -139,7 +143,10 @@ public final class Reducer {
         try (BufferedReader requests = process.inputReader(StandardCharsets.UTF_8);
                 Writer answers = process.outputWriter(StandardCharsets.UTF_8)) {
             for (String name = requests.readLine(); name != null; name = requests.readLine()) {
-                byte[] text = workspace.read(name);
+                byte[] text = USE_LISTS
+                        .matcher(new String(workspace.read(name), StandardCharsets.ISO_8859_1))
+                        .replaceAll("")
+                        .getBytes(StandardCharsets.ISO_8859_1);
                 if (smallest != null && System.nanoTime() - start > limit.toNanos()) {
                     Files.deleteIfExists(workspace.path(name));
                     process.destroyForcibly();
