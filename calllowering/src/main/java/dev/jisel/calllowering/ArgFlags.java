@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param member whether the value is a piece of an aggregate or of a vector, and not a whole argument
  * @param oneLane whether the value is a vector of one lane, which its low-level type does not show
  * @param role the attribute that may give the value a place of its own
+ * @param arrayAlignment if the whole argument is an array of values of one type, the alignment that it asks for on the
+ *     stack; else 0. Front ends write a struct as such an array where a convention keeps its members together.
  */
 public record ArgFlags(
         Opcode extension,
@@ -22,7 +24,8 @@ public record ArgFlags(
         boolean variadic,
         boolean member,
         boolean oneLane,
-        Role role) {
+        Role role,
+        int arrayAlignment) {
     public static final ArgFlags PLAIN = extending(Opcode.G_ANYEXT);
     public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false, false);
 
@@ -50,7 +53,7 @@ public record ArgFlags(
             boolean variadic,
             boolean member,
             boolean oneLane) {
-        this(extension, byval, sret, variadic, member, oneLane, Role.NONE);
+        this(extension, byval, sret, variadic, member, oneLane, Role.NONE, 0);
     }
 
     /** Memory that is copied into the argument area. */
@@ -60,7 +63,7 @@ public record ArgFlags(
         return new ArgFlags(extension, null, false, false, false, false);
     }
 
-    ArgFlags asMember(boolean ofOneLane) {
-        return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane, role);
+    ArgFlags asMember(boolean ofOneLane, int alignmentOfArray) {
+        return new ArgFlags(extension, byval, sret, variadic, true, ofOneLane, role, alignmentOfArray);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jisel.calllowering;
 
+import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
 import dev.jisel.ir.DataLayout;
@@ -20,15 +21,36 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         ArgFlags flags = flags(attributes, variadic, layout);
         if (type.isAggregate()) {
 
-            for (Leaf leaf : Leaf.of(type, layout)) {
-                into.add(new ArgValue(leaf.type(), leaf.offset(), flags.asMember(leaf.oneLane())));
+            List<Leaf> leaves = Leaf.of(type, layout);
+            long stated = attributes.stackAlignment();
+            int arrayAlignment = type instanceof ArrayType && areAlike(leaves)
+                    ? (int) (stated != 0 ? stated : layout.alignment(type))
+                    : 0;
+            for (Leaf leaf : leaves) {
+                into.add(new ArgValue(leaf.type(), leaf.offset(), flags.asMember(leaf.oneLane(), arrayAlignment)));
             }
         } else if (type != SpecialType.VOID) {
             into.add(new ArgValue(
                     LLT.of(type, layout),
                     0,
-                    type instanceof VectorType vector ? flags.asMember(vector.length() == 1) : flags));
+                    type instanceof VectorType vector ? flags.asMember(vector.length() == 1, 0) : flags));
         }
+    }
+
+    /** Pointers count as integers. */
+    private static boolean areAlike(List<Leaf> leaves) {
+        for (Leaf leaf : leaves) {
+            if (leaf.oneLane() != leaves.get(0).oneLane()
+                    || withoutPointers(leaf.type())
+                            != withoutPointers(leaves.get(0).type())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static LLT withoutPointers(LLT type) {
+        return type.element().isPointer() ? type.withElement(type.element().asScalar()) : type;
     }
 
     private static ArgFlags flags(Attributes attributes, boolean variadic, DataLayout layout) {
@@ -47,7 +69,7 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         Opcode extension = attributes.has(Flag.SIGNEXT)
                 ? Opcode.G_SEXT
                 : attributes.has(Flag.ZEROEXT) ? Opcode.G_ZEXT : Opcode.G_ANYEXT;
-        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false, role(attributes));
+        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false, role(attributes), 0);
     }
 
     private static ArgFlags.Role role(Attributes attributes) {

@@ -57,13 +57,16 @@ public record Attributes(
 
     /** The string attributes that code generation may read. Each has a row in the support table. */
     public enum Key {
+        BRANCH_TARGET_ENFORCEMENT("branch-target-enforcement"),
         DISABLE_TAIL_CALLS("disable-tail-calls"),
         DONTCALL_ERROR("dontcall-error"),
         DONTCALL_WARN("dontcall-warn"),
         FRAME_POINTER("frame-pointer"),
+        GUARDED_CONTROL_STACK("guarded-control-stack"),
         INTERRUPT("interrupt"),
         NO_JUMP_TABLES("no-jump-tables"),
         PROBE_STACK("probe-stack"),
+        SIGN_RETURN_ADDRESS("sign-return-address"),
         SIGNAL("signal"),
         STACK_PROBE_SIZE("stack-probe-size"),
         STACKREALIGN("stackrealign"),

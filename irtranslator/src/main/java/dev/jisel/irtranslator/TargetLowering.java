@@ -1,5 +1,6 @@
 package dev.jisel.irtranslator;
 
+import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
@@ -46,18 +47,28 @@ public interface TargetLowering {
         void leave(CodeBuilder builder, VReg state);
     }
 
-    /** Atomic access to an aligned integer of twice a pointer's size, for which no generic operation is legal. */
-    interface DoubleWords {
+    /** Atomic access to an aligned integer, for which no generic operation is legal. Exchanges and updates are sequentially consistent. */
+    interface AtomicAccess {
         /** Returns what the memory held. */
         VReg compareExchange(CodeBuilder builder, VReg address, VReg expected, VReg replacement);
 
-        /** Null if only an exchange can read both words at once. */
+        /** Null, with nothing built, if only an exchange can read the value. */
         @Nullable
-        VReg load(CodeBuilder builder, VReg address);
+        VReg load(CodeBuilder builder, LLT type, VReg address, AtomicOrdering ordering);
+
+        /** False, with nothing built, if only an exchange can write the value. */
+        default boolean store(CodeBuilder builder, VReg value, VReg address, AtomicOrdering ordering) {
+            return false;
+        }
+
+        /** Does a {@code G_ATOMICRMW} operation and returns the old value; null, with nothing built, if that takes a loop of exchanges. */
+        default @Nullable VReg update(CodeBuilder builder, Opcode operation, VReg address, VReg operand) {
+            return null;
+        }
     }
 
-    /** Null if such accesses need a library. */
-    default @Nullable DoubleWords doubleWords() {
+    /** Null if an integer of this width is left to the generic operations, or to a library. */
+    default @Nullable AtomicAccess atomicAccess(int bits) {
         return null;
     }
 
@@ -84,6 +95,16 @@ public interface TargetLowering {
                 .equals("skip")) {
             throw new InputError("the attribute \"zero-call-used-regs\" is not supported on this target");
         }
+    }
+
+    /** Whether the target honours what {@code -mbranch-protection} asks for. If not, that is refused. */
+    default boolean hasBranchProtection() {
+        return false;
+    }
+
+    /** The address that a return address in a frame stands for, where it may carry a signature. */
+    default VReg plainReturnAddress(CodeBuilder builder, VReg stored) {
+        return stored;
     }
 
     /** Wraps the address of a callee that {@code nocf_check} exempts from the checks of control flow. */

@@ -33,6 +33,7 @@ final class KnownBits {
             case G_CONSTANT ->
                 signed || instr.wideImm(1).signum() >= 0 ? instr.wideImm(1).bitLength() + sign : width;
             case G_ICMP, G_FCMP -> 1 + sign;
+            case G_UADDO, G_USUBO, G_SADDO, G_SSUBO, G_UADDE, G_USUBE -> value == instr.reg(1) ? 1 + sign : width;
             case TARGET -> instr.is(InstrDesc.Trait.BOOLEAN) ? 1 + sign : width;
             case G_ZEXT -> needed(instr.reg(1), false, next) + sign;
             case G_SEXT -> signed ? needed(instr.reg(1), true, next) : width;

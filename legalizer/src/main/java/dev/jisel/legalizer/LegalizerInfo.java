@@ -43,9 +43,14 @@ public class LegalizerInfo {
 
     /** Values of any other type are kept in pieces of these. With {@code s1} among them, booleans are not widened. */
     public LegalizerInfo(List<LLT> registerTypes) {
+        this(registerTypes, 1);
+    }
+
+    /** Integer register types of fewer bits than given are there for the lanes of vectors. The target only moves them, and computes in wider ones. */
+    public LegalizerInfo(List<LLT> registerTypes, int narrowestComputed) {
         this.registerTypes = List.copyOf(registerTypes);
         for (LLT type : registerTypes) {
-            if (type.isScalar()) {
+            if (type.isScalar() && type.bits() >= narrowestComputed) {
                 int place = 0;
                 while (place < integers.size() && integers.get(place).bits() < type.bits()) {
                     place++;
@@ -246,7 +251,7 @@ public class LegalizerInfo {
         return registerTypes;
     }
 
-    /** The integer register types, narrowest first. */
+    /** The integer register types in which the target computes, narrowest first. */
     final List<LLT> integers() {
         return integers;
     }

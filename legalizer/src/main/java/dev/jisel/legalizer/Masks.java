@@ -22,8 +22,9 @@ final class Masks {
     private static VReg booleans(Rewriter b, VReg mask) {
         VReg[] lanes = b.unmerge(mask.type().element(), mask);
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] = b.resize(G_TRUNC, LLT.S1, lanes[i]);
-            b.pieces().markAsMaskLane(lanes[i]);
+            VReg source = lanes[i];
+            lanes[i] = b.resize(G_TRUNC, LLT.S1, source);
+            b.pieces().markAsMaskLane(lanes[i], source);
         }
         return b.merge(mask.type().withElement(LLT.S1), lanes);
     }
@@ -33,9 +34,9 @@ final class Masks {
         LLT type = null;
         for (VReg vector : vectors) {
             for (VReg lane : b.piecesOf(vector)) {
-                Operation truncation = lane.definedBy(G_TRUNC);
-                if (truncation != null && b.pieces().isMaskLane(lane)) {
-                    type = type == null ? truncation.reg(1).type() : type;
+                VReg source = b.pieces().maskLane(lane);
+                if (source != null) {
+                    type = type == null ? source.type() : type;
                 } else if (b.pieces().constant(lane) == null) {
                     return null;
                 }
@@ -52,10 +53,7 @@ final class Masks {
             BigInteger constant = b.pieces().constant(lanes[i]);
             lanes[i] = constant != null
                     ? b.constant(own, constant.negate())
-                    : b.resize(
-                            G_SEXT,
-                            own,
-                            Objects.requireNonNull(lanes[i].definition()).reg(1));
+                    : b.resize(G_SEXT, own, Objects.requireNonNull(b.pieces().maskLane(lanes[i])));
         }
         return b.resize(
                 G_SEXT,

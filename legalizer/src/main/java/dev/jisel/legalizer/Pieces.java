@@ -10,7 +10,8 @@ import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pieces {
     private VReg[][] table = new VReg[0][];
-    private final BitSet maskLanes = new BitSet();
+    private final Map<VReg, VReg> maskLanes = new HashMap<>();
 
     /** Notes that a boolean is the truncation of a value that is all zeros or all ones. */
-    void markAsMaskLane(VReg lane) {
-        maskLanes.set(lane.id());
+    void markAsMaskLane(VReg lane, VReg source) {
+        maskLanes.put(lane, source);
     }
 
-    boolean isMaskLane(VReg lane) {
-        return maskLanes.get(lane.id());
+    /** The value that such a boolean is the truncation of; null for any other. */
+    @Nullable
+    VReg maskLane(VReg lane) {
+        VReg source = maskLanes.get(lane);
+        return source == null ? null : source.resolve();
     }
 
     /** Records the pieces, and returns the value. */

@@ -87,7 +87,12 @@ final class Rewriter extends CodeBuilder {
             throw new InputError("a value of type " + value.type()
                     + " is not defined before its use, or by an instruction that needs it in one register");
         }
-        return known == null ? one(value) : known;
+        if (known != null) {
+            return known;
+        }
+        // An integer that the target only moves is still in the wider one that it was computed in.
+        Operation truncation = value.definedBy(Opcode.G_TRUNC);
+        return one(truncation != null && value.type().bits() < info.holder(1).bits() ? truncation.reg(1) : value);
     }
 
     /** Like {@code unmerge}, but straight from the pieces where they have the right type. */

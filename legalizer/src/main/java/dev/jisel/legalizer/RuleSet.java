@@ -1,10 +1,14 @@
 package dev.jisel.legalizer;
 
 import dev.jisel.legalizer.internal.Bits;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.VReg;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +109,35 @@ public final class RuleSet {
 
     public RuleSet customIf(Predicate<LegalityQuery> test, CustomAction action) {
         return add(new When(test, Action.custom(action)));
+    }
+
+    /**
+     * A conversion of vectors between lanes of two widths, for which a row converts the first lanes of one register into those of another.
+     * The wider lanes fill the register.
+     */
+    public RuleSet convertWith(Supplier<InstrDesc> row, LLT toRegister, LLT fromRegister) {
+        int group = Math.min(toRegister.length(), fromRegister.length());
+        LLT to = toRegister.element();
+        LLT from = fromRegister.element();
+        return customIf(
+                query -> query.type(0).element() == to
+                        && query.type(1).element() == from
+                        && query.type(0).length() % group == 0,
+                (conversion, b) -> {
+                    VReg[] lanes = b.unmerge(from, conversion.reg(1));
+                    for (int i = 0; i < lanes.length; i += group) {
+                        VReg[] first = new VReg[fromRegister.length()];
+                        Arrays.fill(first, b.undefined(from));
+                        System.arraycopy(lanes, i, first, 0, group);
+                        System.arraycopy(
+                                b.unmerge(to, b.compute(row.get(), toRegister, b.merge(fromRegister, first))),
+                                0,
+                                lanes,
+                                i,
+                                group);
+                    }
+                    return CustomAction.replaceWith(b.merge(conversion.reg(0).type(), lanes));
+                });
     }
 
     /** Moves, selects or compares the floats or pointers as integers; float arithmetic becomes a libcall. */

@@ -11,6 +11,7 @@ import static dev.jisel.mir.Opcode.G_ZEXTLOAD;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -50,7 +51,7 @@ final class UndefinedValues {
                 VReg value = instr.reg(0);
                 value.replaceWith(b.before(instr).constant(value.type(), 0));
                 instr.erase();
-            } else if (frozen || !instr.isPhi()) {
+            } else if (frozen || !(instr.isPhi() || instr.opcode() == Opcode.TARGET)) {
                 boolean partLoad = instr.opcode() == G_LOAD
                         && 8L * instr.access().bytes() < instr.reg(0).type().bits();
                 if (frozen && (partLoad || instr.opcode() == G_ANYEXT)) {

@@ -5,6 +5,7 @@ import static dev.jisel.mir.Opcode.*;
 import dev.jisel.ir.Condition;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
@@ -139,25 +140,52 @@ final class VectorRegisters {
         return lanes == null || lanes[0].definedBy(G_UNMERGE_VALUES) != null;
     }
 
-    /**
-     * A vector as wide as a float goes to and from memory as that float; a longer one, in such a piece and the rest.
-     */
+    /** A vector as wide as a float goes to and from memory as that float; one of another size, in such pieces or whole registers. */
     private static VReg @Nullable [] access(Rewriter b, Operation instr) {
         LLT type = instr.reg(0).type();
+        LLT register = b.info().vectorOf(type.element());
         LLT whole = type.bits() == 32 ? LLT.F32 : LLT.F64;
-        if (type.bits() != whole.bits()
-                || b.info().vectorOf(type.element()) == null
-                || b.info().vectorOf(whole) == null) {
+        boolean store = instr.opcode() == G_STORE;
+        if (register == null
+                || type == register
+                || b.info().vectorOf(whole) == null
+                || (store && !isInRegisters(b, instr.reg(0)))) {
             return null;
         }
-        if (instr.opcode() == G_LOAD) {
+        if (type.bits() != whole.bits()) {
+            return type.bits() > register.bits() && !instr.access().isVolatile()
+                    ? accessInRegisters(b, instr, register)
+                    : null;
+        }
+        if (!store) {
             return Rewriter.one(b.reinterpret(type, b.load(G_LOAD, whole, instr.reg(1), instr.access())));
-        }
-        if (!isInRegisters(b, instr.reg(0))) {
-            return null;
         }
         b.store(b.reinterpret(whole, instr.reg(0)), instr.reg(1), instr.access());
         return Rewriter.NONE;
+    }
+
+    /** The last register overlaps the one before it. */
+    private static VReg[] accessInRegisters(Rewriter b, Operation instr, LLT register) {
+        LLT type = instr.reg(0).type();
+        boolean store = instr.opcode() == G_STORE;
+        VReg[] lanes = store ? b.split(type.element(), instr.reg(0)) : new VReg[type.length()];
+        for (int next = 0; next < lanes.length; next += register.length()) {
+            int first = Math.min(next, lanes.length - register.length());
+            long offset = (long) first * type.element().bytes();
+            VReg address = b.offset(instr.reg(1), offset);
+            MemoryAccess part = instr.access().part(offset, register.bytes());
+            if (store) {
+                b.store(b.merge(register, Arrays.copyOfRange(lanes, first, first + register.length())), address, part);
+            } else {
+                System.arraycopy(
+                        b.unmerge(type.element(), b.load(G_LOAD, register, address, part)),
+                        next - first,
+                        lanes,
+                        next,
+                        first + register.length() - next);
+            }
+        }
+        return store ? Rewriter.NONE : Rewriter.one(b.merge(type, lanes));
     }
 
     /** The same bits as another type, where a scalar counts as a vector of one lane; null if registers do not help. */

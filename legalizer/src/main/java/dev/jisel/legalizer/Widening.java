@@ -84,8 +84,8 @@ final class Widening {
     }
 
     private static boolean isSignExtended(Rewriter b, VReg value) {
-        VReg[] pieces = b.pieces().find(value);
-        return pieces != null
+        VReg[] pieces = b.piecesOf(value);
+        return pieces[0] != value
                 && pieces.length == 1
                 && KnownBits.isExtended(G_SEXT, pieces[0], value.type().bits());
     }

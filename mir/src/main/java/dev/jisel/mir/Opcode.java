@@ -63,6 +63,8 @@ public enum Opcode {
     CFI_RESTORE("=r", SIDE_EFFECTS),
     CFI_REMEMBER_STATE("=", SIDE_EFFECTS),
     CFI_RESTORE_STATE("=", SIDE_EFFECTS),
+    /** From here on, the return address carries a signature if it did not, and else no longer does. */
+    CFI_NEGATE_RA_STATE("=", SIDE_EFFECTS),
 
     G_IMPLICIT_DEF("0="),
     /** An integer or a pointer. */

@@ -2,8 +2,11 @@ package dev.jisel.mir;
 
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Function;
+import dev.jisel.ir.GlobalVariable;
+import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +15,26 @@ import org.jspecify.annotations.Nullable;
  * What a function's source says beyond its instructions, for the hooks and passes that honour it. MIR text has it in its IR.
  *
  * @param attributes those of the function itself
+ * @param alignments those that the module states for its variables, by their symbols' names
  */
-public record Origin(String triple, Map<String, String> moduleFlags, Attributes attributes) {
-    public static final Origin NONE = new Origin("", Map.of(), Attributes.NONE);
+public record Origin(
+        String triple, Map<String, String> moduleFlags, Attributes attributes, Map<String, Long> alignments) {
+    public static final Origin NONE = new Origin("", Map.of(), Attributes.NONE, Map.of());
+
+    /** What the functions of a module have in common. */
+    public static Origin of(String triple, IRModule module) {
+        Map<String, Long> alignments = new HashMap<>();
+        for (GlobalVariable variable : module.variables()) {
+            if (variable.header().alignment() > 1) {
+                alignments.put(Symbol.of(variable).name(), variable.header().alignment());
+            }
+        }
+        return new Origin(triple, module.flags(), Attributes.NONE, alignments);
+    }
 
     /** The origin of a function in the same module. */
     public Origin of(Function function) {
-        return new Origin(triple, moduleFlags, function.attributes().function());
+        return new Origin(triple, moduleFlags, function.attributes().function(), alignments);
     }
 
     /** The value of a module flag, in decimal if it is a number, or null if the module has none. */
@@ -47,5 +63,10 @@ public record Origin(String triple, Map<String, String> moduleFlags, Attributes 
     /** Whether the triple names this system or environment, perhaps with a version. */
     public boolean isFor(String system) {
         return triple.contains("-" + system);
+    }
+
+    /** An alignment that an address is sure to have. What an access claims holds only if the access is reached. */
+    public int alignmentOf(SymbolRef address) {
+        return MemoryAccess.alignmentAt(alignments.getOrDefault(address.symbol().name(), 1L), address.offset());
     }
 }

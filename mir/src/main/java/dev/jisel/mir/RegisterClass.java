@@ -9,10 +9,18 @@ public final class RegisterClass {
     private final RegisterBank bank;
     private final int spillBytes;
     private final List<PhysReg> registers;
+    private final List<PhysReg> unallocated;
     private final long units;
     private final int file;
 
     public RegisterClass(String name, RegisterBank bank, int spillBytes, List<PhysReg> registers) {
+        this(name, bank, spillBytes, registers, List.of());
+    }
+
+    /** The {@code unallocated} registers are accepted too, but no value of this class is given one. A copy may still lead to them. */
+    public RegisterClass(
+            String name, RegisterBank bank, int spillBytes, List<PhysReg> registers, List<PhysReg> unallocated) {
+        this.unallocated = List.copyOf(unallocated);
         this.name = name;
         this.bank = bank;
         this.spillBytes = spillBytes;
@@ -63,6 +71,11 @@ public final class RegisterClass {
 
     public boolean contains(PhysReg register) {
         return registers.contains(register);
+    }
+
+    /** Whether an operand of this class may be this register. */
+    public boolean accepts(PhysReg register) {
+        return contains(register) || unallocated.contains(register);
     }
 
     /** Whether a value of this class can serve, with no copy, where the other class is asked for. */

@@ -22,6 +22,7 @@ import java.util.List;
  * @param bitFieldsInUnits whether a bit-field stays within an aligned unit of its type, as in System V, rather than
  *     starting at the next free bit
  * @param extended whether the target has {@code _Float16} and vectors
+ * @param paddingAligns whether a bit-field with no name counts for the alignment of its struct
  */
 public record CLayout(
         DataLayout dataLayout,
@@ -30,7 +31,21 @@ public record CLayout(
         FloatType doubleType,
         FloatType longDoubleType,
         boolean bitFieldsInUnits,
-        boolean extended) {
+        boolean extended,
+        boolean paddingAligns) {
+
+    /** A data model in which only members with names align their struct. */
+    public CLayout(
+            DataLayout dataLayout,
+            int intBits,
+            int longBits,
+            FloatType doubleType,
+            FloatType longDoubleType,
+            boolean bitFieldsInUnits,
+            boolean extended) {
+        this(dataLayout, intBits, longBits, doubleType, longDoubleType, bitFieldsInUnits, extended, false);
+    }
+
     /** A member, an element, a lane or a part of a complex number, and its offset in bits. */
     public record Field(Member member, long bitOffset) {
         public CType type() {
@@ -183,7 +198,9 @@ public record CLayout(
             }
             fields.add(new Field(member, start));
             end = Math.max(end, start + (member.isBitField() ? member.width() : bits));
-            widest = member.named() ? Math.max(widest, alignment) : widest;
+            if (member.named() || paddingAligns) {
+                widest = Math.max(widest, member.width() == 0 ? natural : alignment);
+            }
         }
         return new Shape(fields, DataLayout.alignTo((end + 7) / 8, widest), widest);
     }

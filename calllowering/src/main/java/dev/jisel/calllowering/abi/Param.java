@@ -24,6 +24,11 @@ public record Param(Type type, Attributes attributes) {
         return new Param(type, new Attributes((signed ? SIGNEXT : ZEROEXT).bit(), 0, 0, null, Map.of()));
     }
 
+    /** An argument that has this alignment if it lies on the stack. */
+    public static Param stackAligned(Type type, int alignment) {
+        return new Param(type, new Attributes(0, 0, alignment, null, Map.of()));
+    }
+
     public static Param byval(Type pointee, int alignment) {
         return pointer(BYVAL, pointee, alignment);
     }
@@ -69,6 +74,8 @@ public record Param(Type type, Attributes attributes) {
             return type + (isByval() ? " byval(" : " sret(") + content() + ")"
                     + (attributes.alignment() == 0 ? "" : " align " + attributes.alignment());
         }
-        return isExtended() ? type + " " + extension() : type.toString();
+        return type
+                + (isExtended() ? " " + extension() : "")
+                + (attributes.stackAlignment() == 0 ? "" : " alignstack(" + attributes.stackAlignment() + ")");
     }
 }

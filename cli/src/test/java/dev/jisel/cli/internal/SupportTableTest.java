@@ -88,7 +88,7 @@ class SupportTableTest {
                                 .getFullName()
                                 .matches("dev\\.jisel\\.ir\\.(Attributes\\.strings?|IRModule\\.flags)\\(.*")))
                 .as("but for the copy that a function's origin gets")
-                .allMatch(call -> call.getOriginOwner().getSimpleName().equals("ModuleCompiler")
+                .allMatch(call -> call.getOriginOwner().getSimpleName().equals("Origin")
                         && call.getName().equals("flags"));
     }
 

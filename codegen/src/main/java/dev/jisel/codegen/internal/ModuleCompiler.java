@@ -53,7 +53,7 @@ public final class ModuleCompiler {
         this.options = options;
         this.resumed = mir == null ? null : mir.functionsFor(subtargets::of);
         this.layout = layout(module, subtargets.ofModule());
-        this.origin = new Origin(subtargets.triple(), module.flags(), Attributes.NONE);
+        this.origin = Origin.of(subtargets.triple(), module);
         this.writer = new ModuleWriter(module, subtargets.ofModule(), layout, options);
         for (Function function : module.functions()) {
             if (!function.isDeclaration()) {

@@ -6,6 +6,7 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.irtranslator.TargetLowering.Intrinsic;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.ClobberSet;
@@ -134,8 +135,18 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
-    public @Nullable DoubleWords doubleWords() {
-        return base.targetLowering().doubleWords();
+    public @Nullable AtomicAccess atomicAccess(int bits) {
+        return base.targetLowering().atomicAccess(bits);
+    }
+
+    @Override
+    public boolean hasBranchProtection() {
+        return base.targetLowering().hasBranchProtection();
+    }
+
+    @Override
+    public VReg plainReturnAddress(CodeBuilder builder, VReg stored) {
+        return base.targetLowering().plainReturnAddress(builder, stored);
     }
 
     @Override

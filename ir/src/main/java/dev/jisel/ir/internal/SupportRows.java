@@ -92,7 +92,10 @@ final class SupportRows {
 
     private void parameterAttributes() {
         honoured(VALUE, "signext, zeroext", "The value is extended as the convention says.");
-        honoured(VALUE, "align, alignstack", "They align a `byval` copy, and the accesses of an intrinsic.");
+        honoured(
+                VALUE,
+                "align, alignstack",
+                "They align a `byval` copy, an array argument on the stack, and the accesses of an intrinsic.");
         honoured(PARAMETER, "byval, sret", "The convention places the copy or the pointer.");
         honoured(PARAMETER, "elementtype", "It gives the type of an indirect operand of inline assembly.");
         honoured(VALUE, "inreg", "It changes nothing, as with llc, or the convention refuses it.");
@@ -194,9 +197,13 @@ final class SupportRows {
         refused(STRING, "implicit-section-name", "It asks for a section by pragma.");
         refused(
                 STRING,
-                "branch-target-enforcement, sign-return-address, guarded-control-stack, ptrauth-*, "
-                        + "hw-shadow-stack, backchain",
+                "sign-return-address-key=b_key, branch-protection-pauth-lr, ptrauth-*, hw-shadow-stack, backchain",
                 "It asks for a protection or a frame layout that no target has.");
+        honoured(
+                STRING,
+                "branch-target-enforcement, sign-return-address=none|non-leaf|all, guarded-control-stack",
+                "Indirect branches land on markers and return addresses are signed, or the target refuses it.");
+        harmless(STRING, "sign-return-address-key=a_key", "Return addresses are signed with that key.");
         honoured(CALL_STRING, "dontcall-error, dontcall-warn", "A call that is left gives an error or a warning.");
         honoured(CALL_STRING, "trap-func-name", "A trap calls that function.");
         refused(CALL_STRING, "no_callee_saved_registers", "It asks that no register be preserved.");
@@ -280,14 +287,16 @@ final class SupportRows {
                 "They have no meaning for ELF.");
         harmless(
                 MODULE_FLAG,
-                "cf-protection-branch=0, cf-protection-return=0,  "
-                        + "branch-target-enforcement=0, sign-return-address=0, sign-return-address-all=0, "
-                        + "sign-return-address-with-bkey=0",
+                "cf-protection-branch=0, cf-protection-return=0, sign-return-address-with-bkey=0, branch-protection-pauth-lr=0",
                 "They ask for nothing.");
         honoured(
                 MODULE_FLAG,
                 "cf-protection-branch, cf-protection-return",
                 "Indirect branches land on markers and the object says so, or the target refuses it.");
+        honoured(
+                MODULE_FLAG,
+                "branch-target-enforcement, sign-return-address, sign-return-address-all, guarded-control-stack",
+                "The object claims these protections, or the target refuses them.");
         refused(MODULE_FLAG, "cf-branch-label-scheme", "It asks for landing pads with labels.");
         honoured(MODULE_FLAG, "indirect_branch_cs_prefix", "Calls through a retpoline get the prefix.");
         honoured(

@@ -44,7 +44,7 @@ final class Atomics {
     private final boolean synced;
 
     private final TargetLowering.@Nullable CriticalSection critical;
-    private final TargetLowering.@Nullable DoubleWords doubleWords;
+    private final TargetLowering.@Nullable AtomicAccess own;
 
     private Atomics(Values values, Instruction instruction, Instruction.Access access, VReg address, LLT type) {
         this.values = values;
@@ -67,12 +67,8 @@ final class Atomics {
                 && target.hasSyncFunctions()
                 && isAligned()
                 && bits.bits() <= address.type().bits();
-        this.doubleWords = found == null
-                        && isAligned()
-                        && bits.bits() == 2 * address.type().bits()
-                ? target.doubleWords()
-                : null;
-        this.unit = synced || doubleWords != null ? bits : found;
+        this.own = found == null && isAligned() ? target.atomicAccess(bits.bits()) : null;
+        this.unit = synced || own != null ? bits : found;
         this.critical = unit == null ? target.criticalSection() : null;
     }
 
@@ -131,8 +127,8 @@ final class Atomics {
 
     private void load() {
         VReg result;
-        if (doubleWords != null) {
-            VReg whole = doubleWords.load(b, address);
+        if (own != null) {
+            VReg whole = own.load(b, bits, address, access.ordering());
             result = whole != null ? whole : exchangeIfEqual(address, b.constant(bits, 0), b.constant(bits, 0));
         } else if (unit != null) {
             if (access.ordering() == AtomicOrdering.SEQ_CST
@@ -164,8 +160,10 @@ final class Atomics {
             uninterrupted(critical, false, old -> value);
             return;
         }
-        if (doubleWords != null) {
-            loop(old -> value);
+        if (own != null) {
+            if (!own.store(b, value, address, access.ordering())) {
+                loop(old -> value);
+            }
             return;
         }
         if (unit == null) {
@@ -195,8 +193,8 @@ final class Atomics {
         if (synced) {
             return sync("val_compare_and_swap", false, at, expected, replacement);
         }
-        if (doubleWords != null) {
-            return doubleWords.compareExchange(b, at, expected, replacement);
+        if (own != null) {
+            return own.compareExchange(b, at, expected, replacement);
         }
         if (unit != null) {
             return b.build(G_ATOMIC_CMPXCHG, unit, at, expected, replacement);
@@ -222,11 +220,18 @@ final class Atomics {
             case "xor" -> G_ATOMICRMW_XOR;
             default -> null;
         };
-        VReg old = opcode != null && unit == bits && has(opcode, bits)
-                ? b.build(opcode, bits, address, operation.equals("sub") ? b.negate(operand) : operand)
-                : loop(value -> b.reinterpret(
-                        bits, apply(operation, b.reinterpret(type, value), b.reinterpret(type, operand))));
+        VReg old = opcode != null && (own != null || (unit == bits && has(opcode, bits)))
+                ? inOneStep(opcode, operation.equals("sub") ? b.negate(operand) : operand)
+                : null;
+        if (old == null) {
+            old = loop(value ->
+                    b.reinterpret(bits, apply(operation, b.reinterpret(type, value), b.reinterpret(type, operand))));
+        }
         values.define(instruction, b.reinterpret(type, old));
+    }
+
+    private @Nullable VReg inOneStep(Opcode opcode, VReg operand) {
+        return own != null ? own.update(b, opcode, address, operand) : b.build(opcode, bits, address, operand);
     }
 
     private VReg apply(String operation, VReg old, VReg operand) {

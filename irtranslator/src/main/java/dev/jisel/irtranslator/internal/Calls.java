@@ -18,11 +18,13 @@ import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.Origin;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,8 +64,10 @@ final class Calls {
         CallAttributes signature = body.function().attributes();
         CallConv convention = lowering.conventionOfDefinition(signature);
         values.environment().target().checkAttributes(attributes);
+        if (!values.environment().target().hasBranchProtection() && asksForBranchProtection()) {
+            throw new InputError("-mbranch-protection is not supported on this target");
+        }
         applyAttributes();
-
         List<ArgValue> arguments = new ArrayList<>();
         int[] ends = new int[type.parameters().size() + 1];
         for (int i = 0; i < type.parameters().size(); i++) {
@@ -94,6 +98,16 @@ final class Calls {
             }
         }
         return false;
+    }
+
+    private boolean asksForBranchProtection() {
+        Origin origin = builder.function().origin();
+        return attributes.has(Attributes.Key.BRANCH_TARGET_ENFORCEMENT)
+                || attributes.has(Attributes.Key.SIGN_RETURN_ADDRESS)
+                || attributes.has(Attributes.Key.GUARDED_CONTROL_STACK)
+                || origin.has(ModuleFlag.BRANCH_TARGET_ENFORCEMENT)
+                || origin.has(ModuleFlag.SIGN_RETURN_ADDRESS)
+                || origin.has(ModuleFlag.GUARDED_CONTROL_STACK);
     }
 
     /** Translates {@code va_arg}. */

@@ -188,8 +188,10 @@ public final class Intrinsics {
             case "rint" -> direct("F=F", G_FRINT);
             case "nearbyint" -> direct("F=F", G_FNEARBYINT);
             case "copysign" -> direct("F=FF", G_FCOPYSIGN);
-            case "minnum", "minimumnum" -> direct("F=FF", G_FMINNUM);
-            case "maxnum", "maximumnum" -> direct("F=FF", G_FMAXNUM);
+            case "minimumnum" -> new Rule("F=FF", call -> MathCalls.ignoringNaNs(call, G_FMINNUM));
+            case "maximumnum" -> new Rule("F=FF", call -> MathCalls.ignoringNaNs(call, G_FMAXNUM));
+            case "minnum" -> direct("F=FF", G_FMINNUM);
+            case "maxnum" -> direct("F=FF", G_FMAXNUM);
             case "minimum" -> direct("F=FF", G_FMINIMUM);
             case "maximum" -> direct("F=FF", G_FMAXIMUM);
             case "canonicalize" -> new Rule("F=F", MathCalls::canonicalize);

@@ -10,9 +10,11 @@ import dev.jisel.ir.IntType;
 import dev.jisel.irtranslator.internal.Intrinsics.Rule;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -92,11 +94,24 @@ final class MathCalls {
         call.define(builder.merge(types.get(0), firsts), builder.merge(types.get(1), seconds));
     }
 
-    /** A product with one changes nothing but a signalling NaN. */
     static void canonicalize(IntrinsicCall call) {
+        call.define(quiet(call.builder(), call.argument(0)));
+    }
+
+    /** A product with one changes nothing but a signalling NaN. */
+    private static VReg quiet(CodeBuilder builder, VReg value) {
+        VReg one = convert(builder, value.type().element(), builder.constant(LLT.F32, Float.floatToIntBits(1)));
+        return builder.binary(G_FMUL, value, builder.splat(value.type(), one));
+    }
+
+    /** A minimum or a maximum that passes over a signalling NaN too, which a processor's own instruction may not. */
+    static void ignoringNaNs(IntrinsicCall call, Opcode opcode) {
         CodeBuilder builder = call.builder();
-        VReg one = convert(builder, call.type().element(), builder.constant(LLT.F32, Float.floatToIntBits(1)));
-        call.define(builder.binary(G_FMUL, call.argument(0), builder.splat(call.type(), one)));
+        VReg[] operands = call.arguments();
+        if (call.values().environment().isLegal().test(opcode, call.type().element())) {
+            Arrays.setAll(operands, i -> quiet(builder, operands[i]));
+        }
+        call.define(builder.build(opcode, call.type(), operands));
     }
 
     /** An integer as an integer of another width, or a float as a float. */

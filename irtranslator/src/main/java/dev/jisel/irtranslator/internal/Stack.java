@@ -227,7 +227,8 @@ final class Stack {
     static void walk(IntrinsicCall call, boolean returnAddress) {
         CodeBuilder builder = call.builder();
         LLT pointer = builder.function().pointerType();
-        TargetLowering.FrameRecord record = call.values().environment().target().frameRecord();
+        TargetLowering target = call.values().environment().target();
+        TargetLowering.FrameRecord record = target.frameRecord();
         if (call.constant(0) < 0 || call.constant(0) > Short.MAX_VALUE) {
             throw new InputError("the depth must be from 0 to " + Short.MAX_VALUE);
         }
@@ -238,8 +239,13 @@ final class Stack {
         }
         call.define(
                 returnAddress
-                        ? builder.loadValue(
-                                pointer, builder.offset(frame, record.returnAddressOffset()), pointer.bytes(), false)
+                        ? target.plainReturnAddress(
+                                builder,
+                                builder.loadValue(
+                                        pointer,
+                                        builder.offset(frame, record.returnAddressOffset()),
+                                        pointer.bytes(),
+                                        false))
                         : frame);
     }
 }

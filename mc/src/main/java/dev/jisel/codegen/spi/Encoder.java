@@ -59,6 +59,11 @@ public interface Encoder {
         return null;
     }
 
+    /** The local symbol that tells linkers and disassemblers where code starts in a section; null if there is none. */
+    default @Nullable String mappingSymbol() {
+        return null;
+    }
+
     /** Null if the target's linkers leave code as it is. */
     default @Nullable Relaxation relaxation() {
         return null;
@@ -106,6 +111,16 @@ public interface Encoder {
     /** The number of instructions over which the assembler is sure to make a branch reach. */
     default int longestNearFunction() {
         return Integer.MAX_VALUE;
+    }
+
+    /** The same for one branch, if some reach further than others. */
+    default int reach(MachineInstr branch) {
+        return longestNearFunction();
+    }
+
+    /** For how many instructions a row counts in such a reach, at most. */
+    default int length(MachineInstr instr) {
+        return 1;
     }
 
     /** Whether a statement of inline assembly that starts with this word is an instruction, and so no macro of any size. */

@@ -33,7 +33,9 @@ final class FarBranches {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 position += instr.opcode() == Opcode.NOPS
                         ? instr.imm(0)
-                        : instr.opcode() == Opcode.INLINEASM ? length(FunctionAssembler.text(instr), encoder) : 1;
+                        : instr.opcode() == Opcode.INLINEASM
+                                ? length(FunctionAssembler.text(instr), encoder)
+                                : instr.opcode() == Opcode.TARGET ? encoder.length(instr) : 1;
             }
             ends[block.id()] = position;
         }
@@ -44,12 +46,12 @@ final class FarBranches {
         for (MachineBasicBlock block : function.blocks()) {
             int behind = 0;
             for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
-                behind++;
+                behind += instr.opcode() == Opcode.TARGET ? encoder.length(instr) : 1;
                 int target = Edges.targetOperand(instr);
                 // Only terminators follow a branch.
                 if (target >= 0
                         && Math.abs(starts[instr.block(target).id()] - ends[block.id()]) + behind
-                                > encoder.longestNearFunction()) {
+                                > encoder.reach(instr)) {
                     far.add(instr);
                 }
             }

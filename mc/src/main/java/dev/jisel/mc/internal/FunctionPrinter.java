@@ -95,6 +95,7 @@ final class FunctionPrinter {
             case CFI_RESTORE -> onRegister(".cfi_restore ", instr);
             case CFI_REMEMBER_STATE -> text.add(".cfi_remember_state");
             case CFI_RESTORE_STATE -> text.add(".cfi_restore_state");
+            case CFI_NEGATE_RA_STATE -> text.add(".cfi_negate_ra_state");
             default -> {
                 if (!branchSizes.isEmpty() && branchSizes.containsKey(instr)) {
                     encoder.printBranch(instr, branchSizes.get(instr), text);

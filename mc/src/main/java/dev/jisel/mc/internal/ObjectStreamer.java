@@ -11,10 +11,12 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ public final class ObjectStreamer implements Streamer {
     private final Encoder.@Nullable Relaxation relaxation;
     private final Distances distances;
     private final List<String> exported = new ArrayList<>();
+    /** The sections that have their mapping symbol. */
+    private final Set<Chunk> mapped = new HashSet<>();
+
     private @Nullable UnwindTable unwind;
     private Chunk current;
 
@@ -78,6 +83,10 @@ public final class ObjectStreamer implements Streamer {
         return new Code(code.size(), () -> {
             long start = current.size();
             labels.forEach((name, offset) -> define(name, current, start + offset));
+            String mapping = encoder.mappingSymbol();
+            if (mapping != null && mapped.add(current)) {
+                define(mapping + "." + mapped.size(), current, start);
+            }
             append(code);
             flags |= encoder.contagiousFlags();
             if (unwinds) {

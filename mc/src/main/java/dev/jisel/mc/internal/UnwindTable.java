@@ -22,6 +22,7 @@ final class UnwindTable {
     private static final int REMEMBER_STATE = 0x0a;
     private static final int RESTORE_STATE = 0x0b;
     private static final int DEF_CFA = 0x0c;
+    private static final int NEGATE_RA_STATE = 0x2d;
     static final int PCREL_SDATA4 = 0x1b;
 
     private final Chunk chunk;
@@ -62,6 +63,7 @@ final class UnwindTable {
                     onRegister(RESTORE, RESTORE_EXTENDED, ((PhysReg) directive.operand(0)).dwarfNumber());
                 case CFI_REMEMBER_STATE -> bytes.put(REMEMBER_STATE);
                 case CFI_RESTORE_STATE -> bytes.put(RESTORE_STATE);
+                case CFI_NEGATE_RA_STATE -> bytes.put(NEGATE_RA_STATE);
                 default -> throw new IllegalStateException(directive + " has no encoding");
             }
         }

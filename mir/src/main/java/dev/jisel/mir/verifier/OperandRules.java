@@ -158,7 +158,7 @@ final class OperandRules {
         if (info.fixed() != null && info.fixed() != register) {
             return "must be " + info.fixed();
         }
-        if (info.fixed() == null && wanted != null && allocatable.overlaps(register) && !wanted.contains(register)) {
+        if (info.fixed() == null && wanted != null && allocatable.overlaps(register) && !wanted.accepts(register)) {
             return "must be in class " + wanted;
         }
 

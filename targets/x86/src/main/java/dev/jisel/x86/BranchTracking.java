@@ -5,18 +5,16 @@ import static dev.jisel.x86.X86Instructions.JMP64TABLE;
 import static dev.jisel.x86.X86Instructions.TAILJMP_R;
 import static dev.jisel.x86.X86Instructions.TAILJMP_R10;
 
-import dev.jisel.codegen.spi.MachinePass;
+import dev.jisel.codegen.spi.LandingMarks;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.ModuleFlag;
 import dev.jisel.isel.Selection;
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -26,9 +24,9 @@ import java.util.Set;
 
 /**
  * Indirect branch tracking, the half of {@code -fcf-protection} that changes code. The processor faults unless an indirect branch
- * lands on {@code endbr64} or has the prefix {@code notrack}. This pass comes last, so that nothing gets in front of a marker.
+ * lands on {@code endbr64} or has the prefix {@code notrack}.
  */
-final class BranchTracking implements MachinePass {
+final class BranchTracking extends LandingMarks {
     static final X86Row ENDBR64 =
             X86Row.sequence("ENDBR64", "endbr64", "f30f1efa", Set.of(Trait.SIDE_EFFECTS), List.of());
 
@@ -68,44 +66,27 @@ final class BranchTracking implements MachinePass {
     }
 
     @Override
-    public void run(MachineFunction function, TargetMachine machine) {
-        if (!function.origin().has(ModuleFlag.CF_PROTECTION_BRANCH)) {
-            return;
-        }
-        MachineIRBuilder builder = new MachineIRBuilder(function);
-        boolean[] reached = new boolean[function.blockIdCount()];
-        reached[function.entry().id()] = !function.origin().attributes().has(Attributes.Flag.NOCF_CHECK);
-        for (MachineBasicBlock block : function.blocks()) {
-            MachineBasicBlock pad = block.unwindSuccessor();
-            if (pad != null) {
-                reached[pad.id()] = true;
-            }
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.desc() == JMP64TABLE) {
-                    instr.setDesc(NOT_TRACKED.get(TRACKED.indexOf(JMP64TABLE)));
-                } else if (function.frame().has(FrameInfo.Flag.RETURNS_TWICE) && mayReturnTwice(instr)) {
-                    builder.after(instr).emit(ENDBR64);
-                }
-            }
-        }
-        for (MachineBasicBlock block : function.blocks()) {
-            if (reached[block.id()] || block.addressLabel() != null) {
-                MachineInstr first = block.first();
-                builder.at(block, first != null && first.opcode() == Opcode.CFI_RESTORE_STATE ? first.next() : first)
-                        .emit(ENDBR64);
-            }
+    protected boolean isProtected(MachineFunction function) {
+        return function.origin().has(ModuleFlag.CF_PROTECTION_BRANCH);
+    }
+
+    @Override
+    protected void mark(MachineIRBuilder builder, Arrival arrival) {
+        if (arrival == Arrival.JUMP
+                || (arrival == Arrival.CALL
+                        && !builder.function().origin().attributes().has(Attributes.Flag.NOCF_CHECK))) {
+            builder.emit(ENDBR64);
         }
     }
 
-    /** MIR does not say which call it is. That of a patch point is ruled out, since its bytes are counted. */
-    private static boolean mayReturnTwice(MachineInstr instr) {
-        if (!instr.is(Trait.CALL) || instr.is(Trait.SITE)) {
-            return false;
+    @Override
+    public void run(MachineFunction function, TargetMachine machine) {
+        super.run(function, machine);
+        for (MachineBasicBlock block : isProtected(function) ? function.blocks() : List.<MachineBasicBlock>of()) {
+            MachineInstr last = block.last();
+            if (last != null && last.desc() == JMP64TABLE) {
+                last.setDesc(NOT_TRACKED.get(TRACKED.indexOf(JMP64TABLE)));
+            }
         }
-        MachineInstr before = instr.previous();
-        if (before != null && before.desc() == X86Instructions.MOV64RI) {
-            before = before.previous();
-        }
-        return before == null || before.opcode() == Opcode.STACKMAP || !before.is(Trait.SITE);
     }
 }

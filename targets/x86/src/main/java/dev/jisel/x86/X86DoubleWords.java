@@ -1,5 +1,6 @@
 package dev.jisel.x86;
 
+import dev.jisel.ir.AtomicOrdering;
 import dev.jisel.ir.Attributes;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
@@ -13,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Atomic access to 16 bytes, with {@code cmpxchg16b}. */
-record X86DoubleWords(X86Subtarget subtarget) implements TargetLowering.DoubleWords {
+record X86DoubleWords(X86Subtarget subtarget) implements TargetLowering.AtomicAccess {
     @Override
     public VReg compareExchange(CodeBuilder builder, VReg address, VReg expected, VReg replacement) {
         List<MachineOperand> operands = new ArrayList<>();
@@ -30,12 +31,12 @@ record X86DoubleWords(X86Subtarget subtarget) implements TargetLowering.DoubleWo
     }
 
     @Override
-    public @Nullable VReg load(CodeBuilder builder, VReg address) {
+    public @Nullable VReg load(CodeBuilder builder, LLT type, VReg address, AtomicOrdering ordering) {
         if (!subtarget.avx() || builder.function().origin().attributes().has(Attributes.Flag.NOIMPLICITFLOAT)) {
             return null;
         }
         return builder.reinterpret(
-                LLT.S128,
+                type,
                 builder.compute(
                         SystemInstructions.MOVAPS_ATOMIC,
                         LLT.vector(2, LLT.S64),

@@ -1,5 +1,6 @@
 package dev.jisel.x86;
 
+import static dev.jisel.isel.Lanes.splatOf;
 import static dev.jisel.mir.LLT.*;
 import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.x86.PackedInstructions.*;
@@ -13,7 +14,6 @@ import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
-import java.util.Arrays;
 
 /** The custom actions for the vector operations that SSE2 has only in part. */
 final class X86PackedLowering {
@@ -23,41 +23,10 @@ final class X86PackedLowering {
         rules.forOps(G_SHL, G_LSHR, G_ASHR).customFor(X86PackedLowering::shift, V16S8, V8S16, V4S32, V2S64);
         rules.forOps(G_SMULH).customFor(X86PackedLowering::signedHigh, V4S32);
         rules.forOps(G_CTPOP).customFor(X86PackedLowering::countOnes, V16S8, V8S16, V4S32, V2S64);
-        inPairs(rules, G_SITOFP, F64, S32, "cvtdq2pd");
-        inPairs(rules, G_FPTOSI, S32, F64, "cvttpd2dq");
-        inPairs(rules, G_FPEXT, F64, F32, "cvtps2pd");
-        inPairs(rules, G_FPTRUNC, F32, F64, "cvtpd2ps");
-    }
-
-    /** A conversion to or from doubles, which takes two lanes at a time. */
-    private static void inPairs(LegalizerInfo rules, Opcode opcode, LLT to, LLT from, String mnemonic) {
-        rules.forOps(opcode)
-                .customIf(
-                        query -> query.type(0).element() == to
-                                && query.type(1).element() == from
-                                && query.type(0).length() % 2 == 0,
-                        (conversion, b) -> {
-                            VReg[] lanes = b.unmerge(from, conversion.reg(1));
-                            LLT source = vector(128 / from.bits(), from);
-                            for (int i = 0; i < lanes.length; i += 2) {
-                                VReg[] pair = new VReg[source.length()];
-                                Arrays.fill(pair, b.undefined(from));
-                                System.arraycopy(lanes, i, pair, 0, 2);
-                                System.arraycopy(
-                                        b.unmerge(
-                                                to,
-                                                b.compute(
-                                                        get(mnemonic),
-                                                        vector(128 / to.bits(), to),
-                                                        b.merge(source, pair))),
-                                        0,
-                                        lanes,
-                                        i,
-                                        2);
-                            }
-                            return CustomAction.replaceWith(
-                                    b.merge(conversion.reg(0).type(), lanes));
-                        });
+        rules.forOps(G_SITOFP).convertWith(() -> get("cvtdq2pd"), V2F64, V4S32);
+        rules.forOps(G_FPTOSI).convertWith(() -> get("cvttpd2dq"), V4S32, V2F64);
+        rules.forOps(G_FPEXT).convertWith(() -> get("cvtps2pd"), V2F64, V4F32);
+        rules.forOps(G_FPTRUNC).convertWith(() -> get("cvtpd2ps"), V4F32, V2F64);
     }
 
     private static CustomAction.Outcome signedHigh(Operation product, CodeBuilder b) {

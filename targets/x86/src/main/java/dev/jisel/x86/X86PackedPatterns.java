@@ -6,6 +6,7 @@ import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.x86.PackedInstructions.*;
 
 import dev.jisel.ir.Condition;
+import dev.jisel.isel.Lanes;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.legalizer.LegalizerInfo;
@@ -16,8 +17,6 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.List;
-import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** The arithmetic on 128-bit vectors: what is legal, and its patterns. */
 final class X86PackedPatterns {
@@ -90,11 +89,7 @@ final class X86PackedPatterns {
             table.select(op(
                             G_AND,
                             type,
-                            op(
-                                    G_XOR,
-                                    any(A),
-                                    (ones, s) -> isSplat(ones, value -> value == -1)
-                                            || s.decline(ones, "is not", "all ones")),
+                            op(G_XOR, any(A), (ones, s) -> isSplat(ones, -1) || s.decline(ones, "is not", "all ones")),
                             any(B)))
                     .as(get("pandn"), A, B);
             table.select(op(G_AND, type, any(A), any(B))).as(get("pand"), A, B);
@@ -143,25 +138,8 @@ final class X86PackedPatterns {
         return s.compute(byImmediate(mnemonic), value, Imm.of(amount));
     }
 
-    /** The one value in all defined lanes of a vector, if it is known to have one. */
-    static @Nullable VReg splatOf(MachineOperand operand) {
-        Operation vector = operand instanceof VReg register ? register.definedBy(G_BUILD_VECTOR) : null;
-        for (int i = 2; vector != null && i < vector.operandCount(); i++) {
-            Operation first = vector.reg(1).definedBy(G_CONSTANT);
-            Operation lane = vector.reg(i).definedBy(G_CONSTANT);
-            if (vector.reg(i) != vector.reg(1)
-                    && vector.reg(i).definedBy(G_IMPLICIT_DEF) == null
-                    && (first == null || lane == null || first.imm(1) != lane.imm(1))) {
-                return null;
-            }
-        }
-        return vector == null ? null : vector.reg(1);
-    }
-
-    private static boolean isSplat(MachineOperand vector, LongPredicate test) {
-        VReg lane = splatOf(vector);
-        Operation constant = lane == null ? null : lane.definedBy(G_CONSTANT);
-        return constant != null && test.test(constant.imm(1));
+    private static boolean isSplat(MachineOperand vector, long value) {
+        return Long.valueOf(value).equals(Lanes.constantSplatOf(vector));
     }
 
     private static void multiplyBytes(Selection s) {
@@ -200,7 +178,7 @@ final class X86PackedPatterns {
 
     private static VReg lowHalves(VReg value) {
         Operation and = value.definedBy(G_AND);
-        return and != null && isSplat(and.operand(2), mask -> mask == 0xFFFF_FFFFL) ? and.reg(1) : value;
+        return and != null && isSplat(and.operand(2), 0xFFFF_FFFFL) ? and.reg(1) : value;
     }
 
     private static boolean isNarrow(VReg value) {

@@ -2,6 +2,7 @@ package dev.jisel.x86;
 
 import static dev.jisel.x86.SseInstructions.*;
 
+import dev.jisel.isel.Lanes;
 import dev.jisel.isel.Selection;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // A shuffle is never compared or changed.
 record X86Shuffle(Selection s, VReg first, VReg second, int bits, int[] from) {
-    static final int ANY = -1;
+    private static final int ANY = Lanes.ANY;
     /** Beyond these, moving each lane through a general register is shorter. */
     private static final int MOST_BYTE_SHIFTS = 8;
 

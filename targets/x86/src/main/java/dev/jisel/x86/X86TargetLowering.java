@@ -8,6 +8,7 @@ import dev.jisel.ir.InputError;
 import dev.jisel.ir.ModuleFlag;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
+import dev.jisel.irtranslator.TargetLowering.Intrinsic;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.LLT;
@@ -154,8 +155,8 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
     }
 
     @Override
-    public @Nullable DoubleWords doubleWords() {
-        return subtarget.cx16() ? new X86DoubleWords(subtarget) : null;
+    public @Nullable AtomicAccess atomicAccess(int bits) {
+        return bits == 128 && subtarget.cx16() ? new X86DoubleWords(subtarget) : null;
     }
 
     /** The front end has stored the frame and the stack pointer in the buffer. */

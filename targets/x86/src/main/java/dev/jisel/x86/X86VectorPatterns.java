@@ -1,10 +1,13 @@
 package dev.jisel.x86;
 
+import static dev.jisel.isel.Lanes.constantBits;
+import static dev.jisel.isel.Lanes.isUndefined;
 import static dev.jisel.isel.Shapes.*;
 import static dev.jisel.mir.LLT.*;
 import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.x86.SseInstructions.*;
 
+import dev.jisel.isel.Lanes;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
@@ -56,19 +59,6 @@ final class X86VectorPatterns {
         return result;
     }
 
-    private static boolean isUndefined(VReg lane) {
-        return lane.definedBy(G_IMPLICIT_DEF) != null;
-    }
-
-    /** The bits of a constant or undefined lane. */
-    private static @Nullable Long constantBits(VReg lane) {
-        Operation definition = lane.definition();
-        if (definition != null && (definition.opcode() == G_CONSTANT || definition.opcode() == G_FCONSTANT)) {
-            return definition.imm(1);
-        }
-        return isUndefined(lane) ? 0L : null;
-    }
-
     private static VReg build(Selection s) {
         int bits = s.result().type().element().bits();
         VReg[] lanes = new VReg[s.root().useCount()];
@@ -106,32 +96,14 @@ final class X86VectorPatterns {
 
     /** Takes the lanes from at most two sources, each a vector, a scalar or all the constants; else null. */
     private static @Nullable VReg shuffle(Selection s, int bits, VReg[] lanes) {
-        List<MachineOperand> sources = new ArrayList<>(2);
-        int[] from = new int[lanes.length];
-        long[] constants = Arrays.stream(lanes)
-                .filter(lane -> !isUndefined(lane))
-                .map(X86VectorPatterns::constantBits)
-                .filter(Objects::nonNull)
-                .mapToLong(Long::longValue)
-                .distinct()
-                .toArray();
-        for (int i = 0; i < lanes.length; i++) {
-            Operation vector = lanes[i].definedBy(G_UNMERGE_VALUES);
-            MachineOperand source = constantBits(lanes[i]) != null
-                    ? MachineOperand.Absent.NO_REGISTER
-                    : vector != null ? vector.use(0) : lanes[i];
-            if (!isUndefined(lanes[i]) && !sources.contains(source)) {
-                sources.add(source);
-            }
-            int lane = source == lanes[i]
-                    ? 0
-                    : vector != null ? List.of(vector.operands()).indexOf(lanes[i]) : i;
-            from[i] = isUndefined(lanes[i]) ? X86Shuffle.ANY : sources.indexOf(source) * lanes.length + lane;
-        }
+        Lanes origins = new Lanes(s.root());
+        List<MachineOperand> sources = origins.sources();
+        int[] from = origins.from();
+        Long uniform = origins.onlyConstant();
         if (sources.size() > 2) {
             return null;
         }
-        for (int i = 0; constants.length == 1 && i < lanes.length; i++) {
+        for (int i = 0; uniform != null && i < lanes.length; i++) {
             int partner = from[i ^ 1] % lanes.length;
             // Any lane of a uniform constant will do, so it is taken from where interleaving would find it.
             if (from[i] >= 0
@@ -148,8 +120,8 @@ final class X86VectorPatterns {
                             ? constant(
                                     s,
                                     bits,
-                                    i -> constants.length == 1
-                                            ? constants[0]
+                                    i -> uniform != null
+                                            ? uniform
                                             : Objects.requireNonNullElse(constantBits(lanes[i]), 0L))
                             : value.type().isVector() ? value : inVectorRegister(s, value));
         }
