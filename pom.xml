@@ -27,6 +27,7 @@
     <module>compare</module>
     <module>targets/x86</module>
     <module>targets/riscv</module>
+    <module>targets/aarch64</module>
     <module>targets/avr</module>
     <module>cli</module>
     <module>benchmark</module>

@@ -38,6 +38,12 @@
     </dependency>
     <dependency>
       <groupId>dev.jisel</groupId>
+      <artifactId>jisel-aarch64</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
       <artifactId>jisel-testkit</artifactId>
       <version>${project.version}</version>
       <exclusions>

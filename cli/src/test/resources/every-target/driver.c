@@ -5,13 +5,25 @@ unsigned char global[512];
 static unsigned char memory[512] __attribute__((aligned(64))), results[4096] __attribute__((aligned(64)));
 static u64 hash;
 
+#ifdef __aarch64__
+__asm__(".text\n.globl _start\n_start: bl run");
+#else
 __asm__(".text\n.globl _start\n_start: call run");
+#endif
 
 #ifdef __x86_64__
 enum { WRITE = 1, EXIT = 60 };
 static void system_call(long number, long a, const void *b, long c) {
   __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c) : "rcx", "r11", "memory");
 }
+#elif defined __aarch64__
+enum { WRITE = 64, EXIT = 93 };
+static void system_call(long number, long a, const void *b, long c) {
+  register long x0 __asm__("x0") = a, x1 __asm__("x1") = (long)b, x2 __asm__("x2") = c, x8 __asm__("x8") = number;
+  __asm__ volatile("svc #0" : "+r"(x0) : "r"(x1), "r"(x2), "r"(x8) : "memory");
+}
+/* libgcc's atomic helpers ask for the processor's features. */
+unsigned long __getauxval(unsigned long type) { return 0; }
 #else
 enum { WRITE = 64, EXIT = 93 };
 static void system_call(long number, long a, const void *b, long c) {

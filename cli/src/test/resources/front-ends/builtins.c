@@ -68,6 +68,8 @@ int main(int argc, char **argv) {
   if (*(int *)pages != 0x200 || _MM_GET_ROUNDING_MODE() != _MM_ROUND_UP) return 1;
   unsigned long before = __builtin_readcyclecounter();
   return __builtin_readcyclecounter() - before - 1 > 1UL << 40;
+#elif defined __aarch64__
+  __builtin_arm_yield(), __builtin_arm_dmb(11), __builtin_arm_dsb(15), __builtin_arm_isb(15);
 #else
   __builtin_riscv_pause();
 #endif

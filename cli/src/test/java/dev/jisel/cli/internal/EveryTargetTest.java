@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Functions that compute the same on x86-64, RV64 and RV32, under both selectors, as llc's code for x86-64 does. */
+/** Functions that compute the same on x86-64, RV64, RV32 and AArch64, under both selectors, as llc's code for x86-64 does. */
 class EveryTargetTest {
     private static final String DRIVER =
             Path.of("src/test/resources/every-target/driver.c").toAbsolutePath().toString();
@@ -103,18 +103,21 @@ class EveryTargetTest {
                     "-o",
                     "llc.o");
             List<String> expected = List.of();
-            for (String arch : List.of("x86_64", "riscv64", "riscv32")) {
+            for (String arch : List.of("x86_64", "riscv64", "riscv32", "aarch64")) {
                 gcc(work, arch, "-O2", "-ffreestanding", "-fno-stack-protector", "-c", DRIVER);
                 if (expected.isEmpty()) {
                     expected = run(work, arch, "llc.o");
                     assertThat(expected).hasSize(count);
                 }
-                for (Selector selector : Selector.values()) {
-                    CompileOptions options = CompileOptions.DEFAULT
-                            .withTriple(arch + "-linux-gnu")
-                            .withSelector(selector)
-                            .withVerify(true)
-                            .withFileType(FileType.OBJECT);
+                CompileOptions plain = CompileOptions.DEFAULT
+                        .withTriple(arch + "-linux-gnu")
+                        .withVerify(true)
+                        .withFileType(FileType.OBJECT);
+                List<CompileOptions> ways = new ArrayList<>(List.of(plain, plain.withSelector(Selector.DAG)));
+                if (arch.equals("aarch64") && ir.contains("atomic")) {
+                    Collections.addAll(ways, plain.withFeatures("+lse"), plain.withFeatures("+outline-atomics"));
+                }
+                for (CompileOptions options : ways) {
                     assertThat(run(
                                     work,
                                     arch,
@@ -123,7 +126,7 @@ class EveryTargetTest {
                                             new Jisel(options)
                                                     .compile("f.ll", ir)
                                                     .bytes())))
-                            .as("%s, %s", arch, selector)
+                            .as("%s", options)
                             .containsExactlyElementsOf(expected);
                 }
             }
@@ -138,7 +141,9 @@ class EveryTargetTest {
                     default -> List.<String>of();
                 });
         Collections.addAll(all, arguments);
-        work.run(arch.equals("x86_64") ? "gcc" : "riscv64-unknown-elf-gcc", all.toArray(new String[0]));
+        work.run(
+                arch.startsWith("riscv") ? "riscv64-unknown-elf-gcc" : arch + "-linux-gnu-gcc",
+                all.toArray(new String[0]));
     }
 
     private static List<String> run(Workspace work, String arch, String object) {
@@ -150,7 +155,7 @@ class EveryTargetTest {
 
     @Test
     void everyRowStatesTheRangeOfItsImmediates() {
-        for (String triple : List.of("x86_64-linux-gnu", "riscv64-linux-gnu", "avr")) {
+        for (String triple : List.of("x86_64-linux-gnu", "riscv64-linux-gnu", "avr", "aarch64-linux-gnu")) {
             for (InstrDesc row : new Jisel(CompileOptions.DEFAULT.withTriple(triple))
                     .machine()
                     .instructions()) {

@@ -97,7 +97,15 @@ class FrontEndsTest {
         "x86_64, lanes.ll, ,",
         "riscv64, lanes.ll, ,",
         "x86_64, forwarding.ll, ,",
-        "riscv64, forwarding.ll, ,"
+        "riscv64, forwarding.ll, ,",
+        "aarch64, runtime.c, -O2, -fPIC",
+        "aarch64, threads.cpp, -O2, -mbranch-protection=standard",
+        "aarch64, builtins.c, -O2, -fno-math-errno",
+        "aarch64, personalities.ll, ,",
+        "aarch64, loops.c, -O2, -mstrict-align",
+        "aarch64, registers.c, -O1, -frounding-math",
+        "aarch64, lanes.ll, ,",
+        "aarch64, forwarding.ll, ,"
     })
     void printsWhatItShould(String arch, String name, String level, String option) throws Exception {
         String expected = Files.readString(SOURCES.resolve(name.replaceAll("\\..*", ".out")));
@@ -116,7 +124,7 @@ class FrontEndsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x86_64", "riscv64"})
+    @ValueSource(strings = {"x86_64", "riscv64", "aarch64"})
     void constrainedFloatsRoundAndRaiseAsGccsDo(String arch) throws Exception {
         try (Workspace work = new Workspace()) {
             String expected = run(work, arch, "-w", "-frounding-math", "-xc", source("environment.c"));
@@ -130,7 +138,7 @@ class FrontEndsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x86_64", "riscv64"})
+    @ValueSource(strings = {"x86_64", "riscv64", "aarch64"})
     void aSharedObjectLoadsAndRuns(String arch) throws Exception {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, arch, "library.c", "-O2", "-fPIC");
@@ -149,7 +157,7 @@ class FrontEndsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x86_64", "riscv64"})
+    @ValueSource(strings = {"x86_64", "riscv64", "aarch64"})
     void theStackProtectorStopsAnOverflow(String arch) throws Exception {
         try (Workspace work = new Workspace()) {
             String object =

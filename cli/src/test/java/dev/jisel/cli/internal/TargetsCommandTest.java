@@ -73,12 +73,13 @@ class TargetsCommandTest {
 
     @Test
     void everyTargetIsClean() {
-        List.of("gcc", "llvm-mc-22", "qemu-riscv64", "avr-gcc", "simavr").forEach(Tools::require);
+        List.of("gcc", "llvm-mc-22", "qemu-riscv64", "aarch64-linux-gnu-gcc", "avr-gcc", "simavr")
+                .forEach(Tools::require);
         Run run = Run.of("", "targets --check");
         assertThat(run.out().lines())
                 .allMatch(line ->
                         line.contains(": clean") || line.contains(": passed: ") || line.startsWith("avr: stack maps: "))
-                .contains("x86_64: clean", "avr: clean")
+                .contains("x86_64: clean", "avr: clean", "aarch64: clean")
                 .anyMatch(line -> line.matches("avr: stack maps: refused: .* not supported on this target"));
         assertThat(run.status()).isZero();
     }
