@@ -147,6 +147,17 @@ class PlantedBugsTest {
     }
 
     @Test
+    void aMissingHelperIsNamed() throws CompareError {
+        JiselCompiler jisel = new JiselCompiler(CompileOptions.DEFAULT, Jisel.targets());
+        ObjectCompiler needy = text ->
+                jisel.object(text + "declare void @helper() define void @needy() { call void @helper() ret void }");
+        assertThat(new Referee(MACHINE, CompileOptions.DEFAULT)
+                        .check(INPUT, List.of(new Contestant("it", needy)))
+                        .text())
+                .contains("not checked: the code of it needs helper, which no library has");
+    }
+
+    @Test
     void aMismatchShrinksToTheWrongInstruction() throws CompareError {
         Tools.require("llvm-reduce-22");
         Referee referee = new Referee(MACHINE, CompileOptions.DEFAULT);

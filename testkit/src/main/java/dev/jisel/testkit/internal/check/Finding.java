@@ -3,6 +3,8 @@ package dev.jisel.testkit.internal.check;
 import dev.jisel.ir.Names;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What one side does wrong with one function.
@@ -11,6 +13,8 @@ import java.util.Objects;
  * @param pass the first of jisel's passes after which the function is wrong, or why that is not known; empty for llc
  */
 public record Finding(Kind kind, Contestant side, String function, String detail, String pass) {
+    private static final Pattern MISSING = Pattern.compile("undefined reference to .([\\w.$]+)");
+
     /** What has happened. */
     public enum Kind {
         WRONG,
@@ -23,6 +27,15 @@ public record Finding(Kind kind, Contestant side, String function, String detail
     static Finding of(Contestant side, String function, Throwable failure) {
         if (String.valueOf(failure.getMessage()).contains("will not fit in region")) {
             return new Finding(Kind.TOO_LARGE, side, function, "its program is too large for the target", "");
+        }
+        Matcher missing = MISSING.matcher(String.valueOf(failure.getMessage()));
+        if (missing.find()) {
+            return new Finding(
+                    Kind.REFUSAL,
+                    side,
+                    function,
+                    "the code of " + side.name() + " needs " + missing.group(1) + ", which no library has",
+                    "");
         }
         return new Finding(
                 failure instanceof CompareError ? Kind.REFUSAL : Kind.CRASH,
