@@ -40,7 +40,7 @@ public final class CCState {
     /** Those of these registers that are still free, in their order. */
     public List<PhysReg> free(List<PhysReg> registers) {
         List<PhysReg> free = new ArrayList<>(registers);
-        free.removeAll(taken);
+        free.removeIf(register -> register.overlapsAny(taken));
         return free;
     }
 
@@ -61,7 +61,7 @@ public final class CCState {
     public int freeAmong(List<PhysReg> registers) {
         int free = 0;
         for (PhysReg register : registers) {
-            free += taken.contains(register) ? 0 : 1;
+            free += register.overlapsAny(taken) ? 0 : 1;
         }
         return free;
     }
@@ -70,7 +70,7 @@ public final class CCState {
     public boolean assignRegister(List<PhysReg> registers) {
         for (int i = 0; i < registers.size(); i++) {
             PhysReg register = registers.get(i);
-            if (!taken.contains(register)) {
+            if (!register.overlapsAny(taken)) {
                 taken.add(register);
                 locations.add(new Location(register, 0));
                 return true;

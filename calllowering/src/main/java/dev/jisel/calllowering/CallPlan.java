@@ -49,7 +49,7 @@ public record CallPlan(List<Assignment> assignments, long stackBytes, int stackA
     /** How many of these registers carry parts. */
     public int countAmong(List<PhysReg> candidates) {
         List<PhysReg> taken = registers();
-        taken.retainAll(candidates);
+        taken.removeIf(register -> !register.overlapsAny(candidates));
         return taken.size();
     }
 }

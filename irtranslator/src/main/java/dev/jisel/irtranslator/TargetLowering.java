@@ -107,6 +107,16 @@ public interface TargetLowering {
         return stored;
     }
 
+    /** Loads the lanes whose booleans are true, with zeros for the others; null, with nothing built, if the target has no instruction for that. */
+    default @Nullable VReg maskedLoad(CodeBuilder builder, LLT type, VReg address, VReg mask) {
+        return null;
+    }
+
+    /** Stores the lanes whose booleans are true; false, with nothing built, if the target has no instruction for that. */
+    default boolean maskedStore(CodeBuilder builder, VReg value, VReg address, VReg mask) {
+        return false;
+    }
+
     /** Wraps the address of a callee that {@code nocf_check} exempts from the checks of control flow. */
     default VReg uncheckedCallee(CodeBuilder builder, VReg address) {
         return address;

@@ -17,12 +17,14 @@ public final class Lanes {
 
     private final Operation vector;
     private final List<MachineOperand> sources = new ArrayList<>(2);
-    private final int[] from;
+    private final int[] origins;
+    private final int[] indices;
 
     public Lanes(Operation vector) {
         this.vector = vector;
-        this.from = new int[vector.useCount()];
-        for (int i = 0; i < from.length; i++) {
+        this.origins = new int[vector.useCount()];
+        this.indices = new int[origins.length];
+        for (int i = 0; i < origins.length; i++) {
             VReg lane = get(i);
             Operation whole = lane.definedBy(Opcode.G_UNMERGE_VALUES);
             MachineOperand source = constantBits(lane) != null
@@ -31,10 +33,10 @@ public final class Lanes {
             if (!isUndefined(lane) && !sources.contains(source)) {
                 sources.add(source);
             }
-            int index = source == lane
+            indices[i] = source == lane
                     ? 0
                     : whole != null ? List.of(whole.operands()).indexOf(lane) : i;
-            from[i] = isUndefined(lane) ? ANY : sources.indexOf(source) * from.length + index;
+            origins[i] = isUndefined(lane) ? ANY : sources.indexOf(source);
         }
     }
 
@@ -47,16 +49,21 @@ public final class Lanes {
         return sources;
     }
 
-    /** For each lane, the one that it takes, counting on through the sources; or {@link #ANY}. */
-    public int[] from() {
-        return from.clone();
+    /** The number of the source that a lane comes from, or {@link #ANY}. */
+    public int source(int lane) {
+        return origins[lane];
+    }
+
+    /** Which lane of its source a lane is. */
+    public int index(int lane) {
+        return indices[lane];
     }
 
     /** The bits of the constant lanes, with zeros for the others. */
     public BigInteger constants() {
         int bits = get(0).type().bits();
         BigInteger all = BigInteger.ZERO;
-        for (int i = from.length - 1; i >= 0; i--) {
+        for (int i = origins.length - 1; i >= 0; i--) {
             all = all.shiftLeft(bits)
                     .or(BigInteger.valueOf(Objects.requireNonNullElse(constantBits(get(i)), 0L))
                             .mod(BigInteger.ONE.shiftLeft(bits)));
@@ -67,8 +74,8 @@ public final class Lanes {
     /** The one value of all the constant lanes; null if there are several, or none. */
     public @Nullable Long onlyConstant() {
         Long only = null;
-        for (int i = 0; i < from.length; i++) {
-            Long bits = from[i] == ANY ? null : constantBits(get(i));
+        for (int i = 0; i < origins.length; i++) {
+            Long bits = origins[i] == ANY ? null : constantBits(get(i));
             if (bits != null && only != null && !bits.equals(only)) {
                 return null;
             }

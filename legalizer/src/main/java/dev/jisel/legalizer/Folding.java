@@ -211,7 +211,10 @@ final class Folding {
         boolean takesLanes = false;
         for (int i = 1; i < vector.operandCount(); i++) {
             VReg lane = vector.reg(i);
-            takesLanes |= lane.definedBy(G_UNMERGE_VALUES) != null;
+            Operation whole = lane.definedBy(G_UNMERGE_VALUES);
+            // To join or to halve registers moves no lane within its half.
+            takesLanes |= whole != null
+                    && !(whole.defCount() < vector.useCount() && whole.reg((i - 1) % whole.defCount()) == lane);
             if (lane.definedBy(G_UNMERGE_VALUES) == null
                     && lane.definedBy(G_IMPLICIT_DEF) == null
                     && b.pieces().constant(lane) == null) {

@@ -279,10 +279,9 @@ public class LegalizerInfo {
         if (!type.isVector()) {
             return Breakdown.inIntegers(type, holder(type.bits()));
         }
-        LLT part = vectorOf(type.element());
+        LLT part = vectorFor(type);
         if (part != null) {
-            return new Breakdown(
-                    LLT.vector((int) DataLayout.alignTo(type.length(), part.length()), type.element()), part);
+            return inVectors(type, part);
         }
         return Breakdown.laneByLane(type, breakDown(type.element()));
     }
@@ -297,7 +296,7 @@ public class LegalizerInfo {
         return false;
     }
 
-    /** The register type with these lanes, if there is one and the target computes on vectors. */
+    /** The first register type with these lanes, which must be the narrowest; null if there is none, or if the target does not compute on vectors. */
     final @Nullable LLT vectorOf(LLT lane) {
         for (LLT type : registerTypes) {
             if (type.isVector() && type.element() == lane) {
@@ -305,6 +304,26 @@ public class LegalizerInfo {
             }
         }
         return null;
+    }
+
+    /** The narrowest such register type that holds a vector, or else the widest. */
+    final @Nullable LLT vectorFor(LLT type) {
+        LLT best = vectorOf(type.element());
+        for (LLT other : registerTypes) {
+            if (best != null
+                    && best.length() < type.length()
+                    && other.element() == type.element()
+                    && other.length() > best.length()) {
+                best = other;
+            }
+        }
+        return best;
+    }
+
+    /** A vector in registers of one type, of which the last is padded. */
+    static Breakdown inVectors(LLT type, LLT register) {
+        return new Breakdown(
+                LLT.vector((int) DataLayout.alignTo(type.length(), register.length()), type.element()), register);
     }
 
     /** The widest integer that libgcc's helpers take. */

@@ -63,20 +63,21 @@ final class Masks {
 
     static @Nullable VReg compare(Rewriter b, Operation instr) {
         LLT type = instr.reg(2).type();
-        LLT register = b.info().vectorOf(type.element());
         LLT lane = type.element().asScalar();
-        if (register == null
-                || instr.reg(0).type().element() != LLT.S1
-                || !b.info()
+        LLT register = VectorRegisters.choose(
+                b.info(),
+                type,
+                each -> b.info()
                         .has(
                                 G_COMPARE_MASK,
-                                register.withElement(lane),
-                                register,
-                                instr.condition(1).ordinal())) {
+                                each.withElement(lane),
+                                each,
+                                instr.condition(1).ordinal()));
+        if (register == null || instr.reg(0).type().element() != LLT.S1) {
             return null;
         }
-        VReg[] left = VectorRegisters.split(b, instr.reg(2));
-        VReg[] right = VectorRegisters.split(b, instr.reg(3));
+        VReg[] left = VectorRegisters.split(b, instr.reg(2), register.length());
+        VReg[] right = VectorRegisters.split(b, instr.reg(3), register.length());
         Arrays.setAll(
                 left, i -> b.build(G_COMPARE_MASK, register.withElement(lane), instr.operand(1), left[i], right[i]));
         return booleans(b, VectorRegisters.join(b, type.withElement(lane), left));
@@ -131,11 +132,16 @@ final class Masks {
     /** The booleans as the bits of another type. */
     static @Nullable VReg gather(Rewriter b, LLT to, VReg booleans) {
         LLT lane = laneType(b, booleans);
-        LLT register = lane == null ? null : b.info().vectorOf(lane);
-        if (lane == null || register == null || !b.info().has(G_SIGN_BITS, LLT.S32, register, 0)) {
+        LLT register = lane == null
+                ? null
+                : VectorRegisters.choose(
+                        b.info(),
+                        booleans.type().withElement(lane),
+                        each -> b.info().has(G_SIGN_BITS, LLT.S32, each, 0));
+        if (lane == null || register == null) {
             return null;
         }
-        VReg[] parts = VectorRegisters.split(b, mask(b, booleans, lane));
+        VReg[] parts = VectorRegisters.split(b, mask(b, booleans, lane), register.length());
         Arrays.setAll(
                 parts, i -> b.resize(G_TRUNC, LLT.scalar(register.length()), b.build(G_SIGN_BITS, LLT.S32, parts[i])));
         return b.reinterpret(to, IntegerArtifacts.join(b, to.asScalar(), parts));

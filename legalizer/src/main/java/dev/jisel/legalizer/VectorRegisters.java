@@ -10,6 +10,7 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +41,24 @@ final class VectorRegisters {
         return result == null ? null : Rewriter.one(result);
     }
 
-    /** The registers that hold a vector whose lanes have a register type. */
-    static VReg[] split(Rewriter b, VReg value) {
-        return b.info().breakDown(value.type()).split(b, value, G_ANYEXT);
+    /** The registers with so many lanes that hold a vector. */
+    static VReg[] split(Rewriter b, VReg value, int lanes) {
+        return LegalizerInfo.inVectors(
+                        value.type(), LLT.vector(lanes, value.type().element()))
+                .split(b, value, G_ANYEXT);
     }
 
     static VReg join(Rewriter b, LLT type, VReg... registers) {
-        return b.info().breakDown(type).join(b, type, registers);
+        return LegalizerInfo.inVectors(type, registers[0].type()).join(b, type, registers);
+    }
+
+    /** The register type for a vector, or else the narrowest with its lanes, if that passes a test; else null. */
+    static @Nullable LLT choose(LegalizerInfo info, LLT type, Predicate<LLT> test) {
+        LLT fitting = info.vectorFor(type);
+        LLT narrowest = info.vectorOf(type.element());
+        return fitting != null && test.test(fitting)
+                ? fitting
+                : narrowest != null && test.test(narrowest) ? narrowest : null;
     }
 
     private static @Nullable VReg laneWise(Rewriter b, Operation instr) {
@@ -54,21 +66,25 @@ final class VectorRegisters {
         Opcode opcode = instr.opcode();
         LLT type = instr.reg(0).type();
         LLT source = instr.reg(1).type();
-        LLT register = info.vectorOf(type.element());
-        LLT from = info.vectorOf(source.element());
-        if (register == null || from == null || from.length() != register.length()) {
+        if (source.element().bits() != type.element().bits() || info.vectorOf(source.element()) == null) {
             return null;
         }
-        boolean has = opcode.operandOfType(1) < 0 ? info.has(opcode, register) : info.has(opcode, register, from, 0);
-        if (type == register || !(has || hasRecipe(opcode))) {
-            return has || !hasRecipe(opcode) ? null : IntegerLowering.lower(b, instr)[0];
+        LLT direct = choose(
+                info,
+                type,
+                each -> opcode.operandOfType(1) < 0
+                        ? info.has(opcode, each)
+                        : info.has(opcode, each, each.withElement(source.element()), 0));
+        LLT register = direct == null && hasRecipe(opcode) ? info.vectorFor(type) : direct;
+        if (register == null || type == register) {
+            return register != null && direct == null ? IntegerLowering.lower(b, instr)[0] : null;
         }
         VReg[][] uses = new VReg[instr.useCount()][];
         for (int i = 0; i < uses.length; i++) {
             if (!(instr.use(i) instanceof VReg value)) {
                 return null;
             }
-            uses[i] = split(b, value);
+            uses[i] = split(b, value, register.length());
         }
         VReg[] results = new VReg[uses[0].length];
         for (int part = 0; part < results.length; part++) {
@@ -194,10 +210,11 @@ final class VectorRegisters {
         if (from.element() == LLT.S1 && from.isVector()) {
             return Masks.gather(b, to, value);
         }
-        LLT source = b.info().vectorOf(from.element());
-        LLT register = b.info().vectorOf(to.element());
+        LLT source = b.info().vectorFor(from);
+        LLT register = b.info().vectorFor(to);
         if (source == null
                 || register == null
+                || register.bits() != source.bits()
                 || (source == from && register == to)
                 || !b.info().has(G_BITCAST, register, source, 0)) {
             return null;
@@ -207,7 +224,7 @@ final class VectorRegisters {
         }
         VReg[] parts;
         if (from.isVector()) {
-            parts = split(b, value);
+            parts = split(b, value, source.length());
         } else {
             VReg[] lanes = new VReg[source.length()];
             Arrays.fill(lanes, b.undefined(from));

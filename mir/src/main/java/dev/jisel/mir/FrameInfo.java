@@ -89,4 +89,9 @@ public final class FrameInfo {
     public void requireCallAlignment(int alignment) {
         callAlignment = Math.max(callAlignment, alignment);
     }
+
+    /** A slot for the allocator. It comes too late to make the frame realign the stack, so the widest registers get no more than the usual alignment. */
+    public StackObject addSpill(int bytes) {
+        return add(StackObject.Kind.SPILL, bytes, Math.min(bytes, 16), 0);
+    }
 }

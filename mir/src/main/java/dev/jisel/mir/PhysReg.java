@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import java.util.Collection;
 import java.util.List;
 
 /** A machine register. It occupies a set of <em>units</em> in one <em>register file</em>, which has up to 64 of them. Two
@@ -62,6 +63,16 @@ public final class PhysReg extends Register {
 
     public boolean overlaps(PhysReg other) {
         return (units & other.unitsIn(file)) != 0;
+    }
+
+    /** Whether this is one of some registers, or overlaps one. */
+    public boolean overlapsAny(Collection<PhysReg> others) {
+        for (PhysReg other : others) {
+            if (other == this || overlaps(other)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

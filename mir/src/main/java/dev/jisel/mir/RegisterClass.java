@@ -78,6 +78,16 @@ public final class RegisterClass {
         return contains(register) || unallocated.contains(register);
     }
 
+    /** The register of this class that overlaps one which the class only accepts; else null. A copy between the two may be free. */
+    public @Nullable PhysReg aliasOf(@Nullable PhysReg register) {
+        for (int i = 0; register != null && !unallocated.isEmpty() && i < registers.size(); i++) {
+            if (registers.get(i) != register && registers.get(i).overlaps(register)) {
+                return registers.get(i);
+            }
+        }
+        return null;
+    }
+
     /** Whether a value of this class can serve, with no copy, where the other class is asked for. */
     public boolean satisfies(RegisterClass other) {
         return this == other || (bank == other.bank && file == other.file && (units & ~other.units) == 0);

@@ -150,6 +150,16 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public @Nullable VReg maskedLoad(CodeBuilder builder, LLT type, VReg address, VReg mask) {
+        return base.targetLowering().maskedLoad(builder, type, address, mask);
+    }
+
+    @Override
+    public boolean maskedStore(CodeBuilder builder, VReg value, VReg address, VReg mask) {
+        return base.targetLowering().maskedStore(builder, value, address, mask);
+    }
+
+    @Override
     public boolean usesJumpTables() {
         return base.targetLowering().usesJumpTables();
     }

@@ -81,8 +81,8 @@ final class AssemblyRegisters {
             operand.register = allowed.size() == 1
                     ? allowed.get(0)
                     : allowed.stream()
-                            .filter(each -> !(start && atStart.contains(each)) && !(end && atEnd.contains(each)))
-                            .min(Comparator.comparing(each -> atStart.contains(each) || atEnd.contains(each)))
+                            .filter(each -> !(start && each.overlapsAny(atStart)) && !(end && each.overlapsAny(atEnd)))
+                            .min(Comparator.comparing(each -> each.overlapsAny(atStart) || each.overlapsAny(atEnd)))
                             .orElseThrow(() -> new InputError("no register is left for the constraint '"
                                     + operand.constraint + "' and a value of type " + operand.type));
             if (start) {

@@ -11,7 +11,7 @@ import dev.jisel.mir.VReg;
 import java.util.Arrays;
 
 /**
- * The loads and stores of vectors under a mask. They need no branch: a lane that is switched off reads or writes a
+ * The loads and stores of vectors under a mask. Where the target has no instruction for them, they still need no branch: a lane that is switched off reads or writes a
  * scratch slot instead.
  */
 final class MaskedAccess {
@@ -77,8 +77,18 @@ final class MaskedAccess {
                         .operand(last + 1)
                         .type()
                         .equals(call.instruction().type()));
-        MaskedAccess access = new MaskedAccess(call, layout, call.type(), 0, last - 1);
         CodeBuilder b = call.builder();
+        VReg whole = isPlain(call, layout, call.type(), 0, last - 1)
+                ? call.values()
+                        .environment()
+                        .target()
+                        .maskedLoad(b, call.type(), call.argument(0), call.argument(last - 1))
+                : null;
+        if (whole != null) {
+            call.define(b.select(call.argument(last - 1), whole, call.argument(last)));
+            return;
+        }
+        MaskedAccess access = new MaskedAccess(call, layout, call.type(), 0, last - 1);
         VReg[] lanes = b.unmerge(access.element, call.argument(last));
         Arrays.setAll(
                 lanes,
@@ -93,10 +103,26 @@ final class MaskedAccess {
     static void store(IntrinsicCall call, Layout layout) {
         call.require(call.argumentCount() >= 3);
         VReg value = call.argument(0);
-        MaskedAccess access = new MaskedAccess(call, layout, value.type(), 1, call.argumentCount() - 1);
+        int last = call.argumentCount() - 1;
+        if (isPlain(call, layout, value.type(), 1, last)
+                && call.values()
+                        .environment()
+                        .target()
+                        .maskedStore(call.builder(), value, call.argument(1), call.argument(last))) {
+            return;
+        }
+        MaskedAccess access = new MaskedAccess(call, layout, value.type(), 1, last);
         VReg[] lanes = call.builder().unmerge(access.element, value);
         for (int i = 0; i < lanes.length; i++) {
             call.builder().storeValue(lanes[i], access.addresses[i], access.alignment, false);
         }
+    }
+
+    /** Whether an access is well formed, and of the kind that a target may have an instruction for. */
+    private static boolean isPlain(IntrinsicCall call, Layout layout, LLT type, int addressAt, int maskAt) {
+        return layout == Layout.CONSECUTIVE
+                && maskAt <= addressAt + 2
+                && call.argument(addressAt).type() == call.builder().function().pointerType()
+                && call.argument(maskAt).type() == type.withElement(LLT.S1);
     }
 }

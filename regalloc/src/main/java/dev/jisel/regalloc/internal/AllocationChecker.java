@@ -191,6 +191,13 @@ final class AllocationChecker {
         }
     }
 
+    /** Follows a move of a whole register: what a part of it held goes along, to a part of the other place. */
+    void moveWithin(MachineOperand to, MachineOperand from) {
+        if (enabled) {
+            steps.add(state -> state.put(to, state.at(from)));
+        }
+    }
+
     void rename(MachineOperand result, MachineOperand source) {
         if (enabled) {
             steps.add(state -> state.rename(Map.of(result, source)));
@@ -215,10 +222,11 @@ final class AllocationChecker {
         }
         for (int i = original.length - 1; i >= 0; i--) {
             RegisterClass wanted = instr.info(i).registerClass();
-            if (original[i] instanceof VReg
+            if (original[i] instanceof VReg value
                     && instr.operand(i) instanceof PhysReg register
                     && wanted != null
-                    && !wanted.contains(register)) {
+                    && !wanted.contains(register)
+                    && !(wanted.accepts(register) && value.registerClass() != wanted)) {
                 throw new IllegalStateException("wrong allocation: " + register + " is not in class " + wanted);
             }
             if (i >= instr.defCount() && original[i] instanceof Register) {

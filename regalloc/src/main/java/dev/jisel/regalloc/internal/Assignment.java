@@ -147,7 +147,8 @@ final class Assignment {
         if (fits(partner.latestRegister, bundle, free)) {
             return partner.latestRegister;
         }
-        return bundle.registerClass.firstIn(free);
+        PhysReg alias = bundle.registerClass.aliasOf(partner.latestRegister);
+        return fits(alias, bundle, free) ? alias : bundle.registerClass.firstIn(free);
     }
 
     private static boolean fits(@Nullable PhysReg register, Bundle bundle, long free) {

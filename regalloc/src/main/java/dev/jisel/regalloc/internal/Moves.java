@@ -19,6 +19,9 @@ final class Moves {
     /** A move of a bundle's value. A place is a register, a slot or, as a source, the value of a constant bundle. */
     record Move(MachineOperand to, MachineOperand from, Bundle source) {}
 
+    /** A place that only the checker knows. */
+    private static final MachineOperand LOW_PART_OF_SPARE = MachineOperand.Absent.NO_REGISTER;
+
     private final MachineIRBuilder builder;
     private final InstrInfo target;
     private final AllocationChecker checker;
@@ -68,37 +71,42 @@ final class Moves {
      * @param reserved the units that must not be touched, not even to be put back
      */
     void emitParallel(List<Move> moves, long free, long reserved) {
-        Map<MachineOperand, Move> writers = new LinkedHashMap<>();
-        Map<MachineOperand, Integer> readers = new HashMap<>();
+        Map<Object, Move> writers = new LinkedHashMap<>();
+        Map<Object, Integer> readers = new HashMap<>();
         for (Move move : moves) {
-            writers.put(move.to, move);
-            readers.merge(move.from, 1, Integer::sum);
+            writers.put(key(move.to), move);
+            readers.merge(key(move.from), 1, Integer::sum);
         }
         for (Move leaf : moves) {
-            for (Move move = writers.get(leaf.to);
-                    move != null && !readers.containsKey(move.to);
-                    move = writers.get(move.from)) {
+            for (Move move = writers.get(key(leaf.to));
+                    move != null && !readers.containsKey(key(move.to));
+                    move = writers.get(key(move.from))) {
                 emitAny(move, free, reserved);
-                writers.remove(move.to);
-                readers.computeIfPresent(move.from, (place, count) -> count == 1 ? null : count - 1);
+                writers.remove(key(move.to));
+                readers.computeIfPresent(key(move.from), (place, count) -> count == 1 ? null : count - 1);
             }
         }
         for (Move first : moves) {
-            if (writers.remove(first.to) != null) {
+            if (writers.remove(key(first.to)) != null) {
                 emitCycle(first, writers, free, reserved);
             }
         }
     }
 
+    /** A register and its own low part are one place. */
+    private static Object key(MachineOperand place) {
+        return place instanceof PhysReg register ? Long.numberOfTrailingZeros(register.units()) : place;
+    }
+
     /**
      * What is left are cycles. One source is set aside, which frees its place for the move that writes it, and so on.
      */
-    private void emitCycle(Move first, Map<MachineOperand, Move> writers, long free, long reserved) {
+    private void emitCycle(Move first, Map<Object, Move> writers, long free, long reserved) {
         PhysReg register = first.source.registerClass.firstIn(free);
         MachineOperand aside = register != null ? register : spare(0);
         long left = register != null ? free & ~register.units() : free;
         emitAny(new Move(aside, first.from, first.source), left, reserved);
-        for (Move move = writers.remove(first.from); move != null; move = writers.remove(move.from)) {
+        for (Move move = writers.remove(key(first.from)); move != null; move = writers.remove(key(move.from))) {
             emitAny(move, left, reserved);
         }
         emitAny(new Move(first.to, aside, first.source), left, reserved);
@@ -114,13 +122,19 @@ final class Moves {
             PhysReg scratch =
                     idle != null ? idle : Objects.requireNonNull(move.source.registerClass.firstIn(~reserved));
             Bundle tenant = idle != null ? move.source : widestTenant(scratch);
+            PhysReg borrowed = Objects.requireNonNullElse(tenant.registerClass.aliasOf(scratch), scratch);
+            PhysReg low = Objects.requireNonNullElse(lowPart(borrowed), borrowed);
             if (idle == null) {
-                emit(spare(1), scratch, tenant);
+                emit(spare(1), borrowed, tenant);
+                checker.moveWithin(LOW_PART_OF_SPARE, low);
             }
             emit(scratch, move.from, move.source);
             emit(move.to, scratch, move.source);
             if (idle == null) {
-                emit(scratch, spare(1), tenant);
+                emit(borrowed, spare(1), tenant);
+                if (low != borrowed) {
+                    checker.moveWithin(low, LOW_PART_OF_SPARE);
+                }
             }
         }
     }
@@ -129,17 +143,28 @@ final class Moves {
     private Bundle widestTenant(PhysReg register) {
         RegisterClass widest = null;
         for (RegisterClass candidate : classes) {
-            if (candidate.contains(register) && (widest == null || candidate.spillBytes() > widest.spillBytes())) {
+            if ((candidate.contains(register) || candidate.aliasOf(register) != null)
+                    && (widest == null || candidate.spillBytes() > widest.spillBytes())) {
                 widest = candidate;
             }
         }
         return new Bundle(builder.function().newVReg(Objects.requireNonNull(widest)));
     }
 
+    private @Nullable PhysReg lowPart(PhysReg register) {
+        for (RegisterClass candidate : classes) {
+            PhysReg alias = candidate.aliasOf(register);
+            if (alias != null) {
+                return alias;
+            }
+        }
+        return null;
+    }
+
     private StackObject spare(int index) {
         StackObject slot = spare[index];
         if (slot == null) {
-            slot = builder.function().frame().add(StackObject.Kind.SPILL, widestSpill, widestSpill, 0);
+            slot = builder.function().frame().addSpill(widestSpill);
             spare[index] = slot;
         }
         return slot;

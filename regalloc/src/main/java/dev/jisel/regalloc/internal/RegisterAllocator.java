@@ -4,7 +4,6 @@ import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterSet;
-import dev.jisel.mir.StackObject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -75,7 +74,7 @@ public final class RegisterAllocator {
                     && byEnd.element().whole.end() <= bundle.whole.start()
                     && !frame.has(FrameInfo.Flag.RETURNS_TWICE);
             int bytes = bundle.registerClass.spillBytes();
-            bundle.slot = reuse ? byEnd.remove().slot : frame.add(StackObject.Kind.SPILL, bytes, bytes, 0);
+            bundle.slot = reuse ? byEnd.remove().slot : frame.addSpill(bytes);
             byEnd.add(bundle);
         }
     }

@@ -117,7 +117,7 @@ final class RegisterFile {
 
     StackObject newSlot(VReg value) {
         int bytes = value.registerClass().spillBytes();
-        return builder.function().frame().add(StackObject.Kind.SPILL, bytes, bytes, 0);
+        return builder.function().frame().addSpill(bytes);
     }
 
     void move(PhysReg to, PhysReg from, VReg value) {

@@ -24,14 +24,18 @@ final class Shuffle {
     private final Selection s;
     private final Lanes lanes;
     private final Size size;
+    /** For each lane, the one that it takes, counting on through the sources. */
     private final int[] from;
+
     private final @Nullable VReg[] registers;
 
     private Shuffle(Selection s) {
         this.s = s;
         this.lanes = new Lanes(s.root());
         this.size = Size.of(s.result().type());
-        this.from = lanes.from();
+        this.from = IntStream.range(0, size.lanes)
+                .map(i -> lanes.source(i) == Lanes.ANY ? Lanes.ANY : lanes.source(i) * size.lanes + lanes.index(i))
+                .toArray();
         this.registers = new VReg[lanes.sources().size()];
     }
 

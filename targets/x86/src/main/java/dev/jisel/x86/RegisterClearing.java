@@ -9,13 +9,12 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.PhysReg;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Honours {@code "zero-call-used-regs"}: on each way out, clears the chosen registers that the caller cannot rely on. */
 final class RegisterClearing {
@@ -40,24 +39,26 @@ final class RegisterClearing {
                     && !X86CallingConvention.VECTOR_ARGUMENTS.contains(register));
         }
         if (choice.startsWith("used")) {
-            chosen.retainAll(used(function));
+            Set<PhysReg> used = used(function);
+            chosen.removeIf(register -> !register.overlapsAny(used));
         }
         ClobberSet convention = function.convention();
-        (convention == null ? INFO.calleeSaved() : convention.preserved()).forEach(chosen::remove);
+        chosen.removeIf(
+                register -> register.overlapsAny(convention == null ? INFO.calleeSaved() : convention.preserved()));
         for (MachineBasicBlock block : function.blocks()) {
             MachineInstr exit = block.last();
             if (exit != null && exit.is(InstrDesc.Trait.RETURN)) {
-                clear(chosen, List.of(exit.operands()), new MachineIRBuilder(function).before(exit));
+                clear(chosen, registers(exit), new MachineIRBuilder(function).before(exit));
             }
         }
     }
 
     /** The top of the x87 stack stands for all of it. */
-    private static Set<MachineOperand> used(MachineFunction function) {
-        Set<MachineOperand> used = new HashSet<>();
+    private static Set<PhysReg> used(MachineFunction function) {
+        Set<PhysReg> used = new HashSet<>();
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                Collections.addAll(used, instr.operands());
+                used.addAll(registers(instr));
                 if (instr.desc() instanceof X86Row row && row.mnemonic.startsWith("f")) {
                     used.add(ST.get(0));
                 }
@@ -66,16 +67,23 @@ final class RegisterClearing {
         return used;
     }
 
-    private static void clear(Set<PhysReg> chosen, List<MachineOperand> live, MachineIRBuilder builder) {
+    private static void clear(Set<PhysReg> chosen, List<PhysReg> live, MachineIRBuilder builder) {
         for (PhysReg register : chosen) {
             if (ST.contains(register)) {
                 long free = X87_DEPTH - ST.stream().filter(live::contains).count();
                 for (int i = 0; i < 2 * free; i++) {
                     builder.emit(i < free ? X87Instructions.FLDZ : X87Instructions.FPOP);
                 }
-            } else if (!live.contains(register)) {
+            } else if (!register.overlapsAny(live)) {
                 builder.emit(XMM.contains(register) ? SseInstructions.ZERO : X86Instructions.MOV32R0, register);
             }
         }
+    }
+
+    private static List<PhysReg> registers(MachineInstr instr) {
+        return Stream.of(instr.operands())
+                .filter(PhysReg.class::isInstance)
+                .map(PhysReg.class::cast)
+                .toList();
     }
 }

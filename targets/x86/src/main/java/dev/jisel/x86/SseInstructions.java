@@ -8,10 +8,12 @@ import static dev.jisel.x86.X86Row.Role.RM;
 
 import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.x86.X86Instructions.Sized;
+import dev.jisel.x86.X86Row.Code;
+import dev.jisel.x86.X86Row.Field;
 import java.util.Locale;
 import java.util.Set;
 
-/** The SSE2 instructions. A scalar one has its forms for {@code float} and {@code double} at 32 and 64 bits. */
+/** The moves of SSE2, and its instructions on scalars. Such a one has its forms for {@code float} and {@code double} at 32 and 64 bits. */
 final class SseInstructions {
     private static final Set<Trait> PURE = Set.of();
     private static final Field OUT = out(REG, 128);
@@ -56,12 +58,17 @@ final class SseInstructions {
                     Set.of(REMATERIALIZABLE),
                     OUT,
                     MEMORY));
-    static final X86Row MOVAPS = row("MOVAPSrr", "movaps", code(0, 0x0F28), PURE, OUT, IN);
-    static final X86Row MOVAPS_POOL =
-            row("MOVAPSpool", "movaps", code(0, 0x0F28), Set.of(REMATERIALIZABLE), OUT, MEMORY);
-    static final X86Row MOVUPS_RM = row("MOVUPSrm", "movups", code(0, 0x0F10), Set.of(LOADS), OUT, MEMORY);
-    static final X86Row MOVUPS_MR = row("MOVUPSmr", "movups", code(0, 0x0F11), Set.of(STORES), MEMORY, in(REG, 128));
-    static final X86Row ZERO = row("V_SET0", "xorps", code(0, 0x0F57), Set.of(REMATERIALIZABLE), out(BOTH, 128));
+    static final X86Row MOVAPS =
+            row("MOVAPSrr", "movaps", code(0, 0x0F28), PURE, OUT, IN).widens();
+    static final X86Row MOVAPS_POOL = row(
+                    "MOVAPSpool", "movaps", code(0, 0x0F28), Set.of(REMATERIALIZABLE), OUT, MEMORY)
+            .widens();
+    static final X86Row MOVUPS_RM = row("MOVUPSrm", "movups", code(0, 0x0F10), Set.of(LOADS), OUT, MEMORY)
+            .widens();
+    static final X86Row MOVUPS_MR = row("MOVUPSmr", "movups", code(0, 0x0F11), Set.of(STORES), MEMORY, in(REG, 128))
+            .widens();
+    static final X86Row ZERO = row("V_SET0", "xorps", code(0, 0x0F57), Set.of(REMATERIALIZABLE), out(BOTH, 128))
+            .widens();
     static final Sized TO_XMM = new Sized(
             32,
             n -> row(
@@ -80,23 +87,6 @@ final class SseInstructions {
                     PURE,
                     out(RM, n),
                     in(REG, 128)));
-
-    static final X86Row ANDPS = packed("andps", code(0, 0x0F54), Set.of(COMMUTATIVE));
-    static final X86Row ORPS = packed("orps", code(0, 0x0F56), Set.of(COMMUTATIVE));
-    static final X86Row XORPS = packed("xorps", code(0, 0x0F57), Set.of(COMMUTATIVE));
-    /** Interleaves the low lanes, by their width. */
-    static final Sized PUNPCKL = new Sized(8, n -> switch (n) {
-        case 8 -> packed("punpcklbw", code(0x66, 0x0F60), PURE);
-        case 16 -> packed("punpcklwd", code(0x66, 0x0F61), PURE);
-        case 32 -> packed("punpckldq", code(0x66, 0x0F62), PURE);
-        default -> packed("punpcklqdq", code(0x66, 0x0F6C), PURE);
-    });
-
-    static final X86Row PSRLDQ =
-            row("PSRLDQri", "psrldq", code(0x66, 0x0F73).digit(3), PURE, out(RM, 128), TIED_XMM, immediate(8));
-    static final X86Row PINSRW =
-            row("PINSRWrm", "pinsrw", code(0x66, 0x0FC4), Set.of(LOADS), OUT, TIED_XMM, MEMORY, immediate(8));
-    static final X86Row PEXTRW = row("PEXTRWrr", "pextrw", code(0x66, 0x0FC5), PURE, out(REG, 32), IN, immediate(8));
 
     private SseInstructions() {}
 
@@ -119,10 +109,6 @@ final class SseInstructions {
 
     private static Sized arithmetic(String word, int opcode, Set<Trait> traits) {
         return new Sized(32, n -> foldable(word + suffix(n), "", scalar(n, opcode), traits, OUT, TIED_XMM, IN));
-    }
-
-    private static X86Row packed(String mnemonic, Code code, Set<Trait> traits) {
-        return row(name(mnemonic, "rr"), mnemonic, code, traits, OUT, TIED_XMM, IN);
     }
 
     /** The tied operand supplies the upper lanes; a zero there ends the dependency on what the register held. */

@@ -1,15 +1,17 @@
 package dev.jisel.x86;
 
 import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Registers.YMM;
 
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The constraints and operand modifiers of GNU inline assembly, in AT&amp;T syntax or in Intel's. */
-record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
+record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect {
     private static final List<PhysReg> GENERAL =
             List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, RBX);
     /** The registers with a second byte, whose names start with these letters. */
@@ -21,7 +23,7 @@ record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
             case 'r', 'q', 'l' -> GENERAL;
             case 'R' -> List.of(RAX, RCX, RDX, RSI, RDI, RBX);
             case 'Q' -> LEGACY;
-            case 'x', 'v' -> XMM;
+            case 'x', 'v' -> avx ? Stream.concat(XMM.stream(), YMM.stream()).toList() : XMM;
             default -> List.of();
         };
     }
@@ -51,14 +53,16 @@ record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
                 }
             }
         }
-        return XMM.stream()
-                .filter(register -> register.name().equals(name))
-                .findFirst()
-                .orElse(null);
+        return name.matches("[xyz]mm(\\d|1[0-5])")
+                ? (avx && name.startsWith("y") ? YMM : XMM).get(Integer.parseInt(name.substring(3)))
+                : null;
     }
 
     @Override
     public @Nullable LLT carrier(PhysReg register, LLT type) {
+        if (YMM.contains(register)) {
+            return type.isVector() && type.bits() == 256 && type.element().bits() >= 8 ? type : null;
+        }
         if (!XMM.contains(register)) {
             return type.bits() <= 64 && !type.isVector() ? LLT.S64 : null;
         }
@@ -70,8 +74,12 @@ record X86AssemblyDialect(boolean intel) implements AssemblyDialect {
 
     @Override
     public @Nullable String spell(PhysReg register, LLT type, String modifier) {
-        if (XMM.contains(register)) {
-            return modifier.isEmpty() || modifier.equals("x") ? prefixed(register.name()) : null;
+        if (X86Registers.VR128.accepts(register)) {
+            return modifier.isEmpty()
+                    ? prefixed(register.name())
+                    : modifier.matches("[xt]")
+                            ? prefixed(X86Printer.name(register, modifier.equals("x") ? 128 : 256))
+                            : null;
         }
         return switch (modifier) {
             case "" -> prefixed(X86Printer.name(register, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1)));

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** What x86-64 adds to plain calls: the result pointer in {@code rax}, results on the x87 stack, and variadics. */
 final class X86CallLowering extends CallLowering {
     private static final LLT V2S64 = LLT.vector(2, S64);
+    private static final LLT V4S64 = LLT.vector(4, S64);
+    private static final List<LLT> CHUNKS = List.of(V4S64, V2S64, S64, S32, S16, S8);
     private static final int INTEGER_SAVE_BYTES = 8 * INTEGER_ARGUMENTS.size();
 
     private final X86Subtarget subtarget;
@@ -41,7 +43,7 @@ final class X86CallLowering extends CallLowering {
     }
 
     X86CallLowering(X86Subtarget subtarget, List<CallConv> conventions) {
-        super(conventions, 16, subtarget.sse() ? List.of(V2S64, S64, S32, S16, S8) : List.of(S64, S32, S16, S8), true);
+        super(conventions, 16, CHUNKS.subList(subtarget.avx() ? 0 : subtarget.sse() ? 1 : 2, CHUNKS.size()), true);
         this.subtarget = subtarget;
     }
 
@@ -78,10 +80,12 @@ final class X86CallLowering extends CallLowering {
 
     @Override
     public void checkSignature(Attributes function, List<ArgValue> values) {
-        for (int i = 0; subtarget.avx() && i < values.size(); i++) {
+        for (int i = 0; subtarget.hasForVectors("avx512f") && i < values.size(); i++) {
             LLT type = values.get(i).type();
-            if (type.isVector() && (type.bits() > 128 || type.length() > 16)) {
-                throw new InputError("passing " + type + " in AVX registers is not supported");
+            if (type.isVector()
+                    && (type.bits() > 256
+                            || (type.length() > 8 && type.element().bits() < 8))) {
+                throw new InputError("passing " + type + " in the registers of AVX-512 is not supported");
             }
         }
     }
@@ -207,7 +211,8 @@ final class X86CallLowering extends CallLowering {
     protected Map<PhysReg, LLT> variadicRegisters() {
         Map<PhysReg, LLT> types = new LinkedHashMap<>(Map.of(RAX, S32));
         INTEGER_ARGUMENTS.forEach(register -> types.put(register, S64));
-        vectorArguments().forEach(register -> types.put(register, V2S64));
+        (subtarget.avx() ? X86Registers.YMM.subList(0, 8) : vectorArguments())
+                .forEach(register -> types.put(register, subtarget.avx() ? V4S64 : V2S64));
         return types;
     }
 

@@ -14,6 +14,7 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The System V convention (psABI 3.2.3). Types that C does not have go where llc's default selector puts them.
  *
@@ -58,7 +59,16 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
         return Breakdown.whole(extended || type.bits() > 16 ? S32 : type.bits() > 8 ? S16 : S8);
     }
 
-    private static Breakdown vector(LLT type, boolean extended) {
+    private Breakdown vector(LLT type, boolean extended) {
+        Breakdown inRegisters = inRegisters(type, XMM_BITS);
+        // With AVX, what does not fit one XMM register takes YMM registers.
+        if (subtarget.avx() && (inRegisters == null || inRegisters.partCount() > 1)) {
+            inRegisters = inRegisters(type, 2 * XMM_BITS);
+        }
+        return inRegisters != null ? inRegisters : Breakdown.laneByLane(type, lane(type.element(), extended));
+    }
+
+    private static @Nullable Breakdown inRegisters(LLT type, int bits) {
         LLT lane = type.element();
         if (lane == BF16 || (lane.isPointer() && lane.addressSpace() != 0)) {
             lane = lane.asScalar();
@@ -66,16 +76,19 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
         boolean nativeLane = lane.bits() >= 8 && lane.bits() <= 64 && Integer.bitCount(lane.bits()) == 1;
         boolean evenLength = Integer.bitCount(type.length()) == 1;
         // Integer vectors of another length take a register only where the next power of two fills it.
-        boolean padded = type.bits() <= XMM_BITS
-                && (type.bits() > XMM_BITS / 2 || type.element().isFloat());
+        boolean padded =
+                type.bits() <= bits && (type.bits() > bits / 2 || type.element().isFloat());
         if (nativeLane && (evenLength || padded)) {
-            LLT register = LLT.vector(XMM_BITS / lane.bits(), lane);
-            return new Breakdown(type.bits() <= XMM_BITS ? register : type.withElement(lane), register);
+            LLT register = LLT.vector(bits / lane.bits(), lane);
+            return new Breakdown(type.bits() <= bits ? register : type.withElement(lane), register);
         }
-        if (evenLength && type.length() <= 16 && lane.bits() < XMM_BITS / type.length()) {
-            return Breakdown.whole(type.withElement(LLT.scalar(XMM_BITS / type.length())));
+        if (evenLength
+                && type.length() <= bits / 8
+                && lane.bits() < bits / type.length()
+                && bits / type.length() <= 64) {
+            return Breakdown.whole(type.withElement(LLT.scalar(bits / type.length())));
         }
-        return Breakdown.laneByLane(type, lane(type.element(), extended));
+        return null;
     }
 
     /** A wide integer takes a power of two of registers as a lane, though not on its own. */
@@ -113,6 +126,11 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
         return part.isScalar() || part.isPointer();
     }
 
+    /** The vector registers of the width that a part needs. */
+    static List<PhysReg> holding(LLT part) {
+        return part.bits() > XMM_BITS ? X86Registers.YMM : XMM;
+    }
+
     @Override
     public void assignArgument(ArgValue value, Breakdown breakdown, CCState state) {
         ArgFlags.ByValue byval = value.flags().byval();
@@ -124,14 +142,20 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
             state.assignStack(8, 8);
         } else if (!assignByRole(value, breakdown, state)) {
             for (int i = 0; i < breakdown.partCount(); i++) {
-                assignPart(breakdown.part(), state);
+                if (breakdown.part().bits() > XMM_BITS && value.flags().variadic()) {
+                    state.assignStack(32, 32);
+                } else {
+                    assignPart(breakdown.part(), state);
+                }
             }
         }
     }
 
     static void assignPart(LLT part, CCState state) {
-        if (part == F80 || !state.assignRegister(isGeneral(part) ? INTEGER_ARGUMENTS : VECTOR_ARGUMENTS)) {
-            int slot = part.bits() > 64 ? 16 : 8;
+        if (part == F80
+                || !state.assignRegister(
+                        isGeneral(part) ? INTEGER_ARGUMENTS : holding(part).subList(0, 8))) {
+            int slot = part.bits() > XMM_BITS ? 32 : part.bits() > 64 ? 16 : 8;
             state.assignStack(slot, slot);
         }
     }
@@ -142,7 +166,7 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
             return state.assignRegister(INTEGER_RESULTS);
         }
         if (part.isVector()) {
-            return state.assignRegister(XMM.subList(0, 4));
+            return state.assignRegister(holding(part).subList(0, 4));
         }
         if (part.bits() == 16) {
             return state.assignRegister(XMM.subList(0, 3));

@@ -48,17 +48,23 @@ final class X86Conventions {
         List<PhysReg> windows =
                 join(join(C, List.of(RSI, RDI)), vectors.subList(Math.min(6, vectors.size()), vectors.size()));
         return List.of(
-                new CallConv(preserving("ccc", C), sysv),
-                new CallConv(preserving("fastcc", C), fast),
-                new CallConv(preserving("x86_64_sysvcc", C), sysv),
+                new CallConv(preserving(subtarget, "ccc", C), sysv),
+                new CallConv(preserving(subtarget, "fastcc", C), fast),
+                new CallConv(preserving(subtarget, "x86_64_sysvcc", C), sysv),
                 new CallConv(
-                        preserving("coldcc", join(join(C, List.of(R11, R10, R9, R8, RDI, RSI, RDX, RCX)), vectors)),
+                        preserving(
+                                subtarget,
+                                "coldcc",
+                                join(join(C, List.of(R11, R10, R9, R8, RDI, RSI, RDX, RCX)), vectors)),
                         sysv),
-                new CallConv(preserving("tailcc", C), fast, CALLEE_POPS),
-                new CallConv(preserving("preserve_mostcc", MOST), sysv),
-                new CallConv(preserving("preserve_allcc", join(MOST, vectors)), sysv),
+                new CallConv(preserving(subtarget, "tailcc", C), fast, CALLEE_POPS),
+                new CallConv(preserving(subtarget, "preserve_mostcc", MOST), sysv),
                 new CallConv(
-                        preserving("preserve_nonecc", List.of(RBP)),
+                        preserving(
+                                subtarget, "preserve_allcc", join(MOST, subtarget.avx() ? X86Registers.YMM : vectors)),
+                        sysv),
+                new CallConv(
+                        preserving(subtarget, "preserve_nonecc", List.of(RBP)),
                         new Pinned(
                                 sysv,
                                 List.of(R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX),
@@ -66,17 +72,20 @@ final class X86Conventions {
                                 false),
                         FIXED_ARGUMENTS),
                 new CallConv(
-                        preserving("ghccc", List.of()),
+                        preserving(subtarget, "ghccc", List.of()),
                         new Pinned(
                                 sysv, List.of(R13, RBP, R12, RBX, R14, RSI, RDI, R8, R9, R15), XMM.subList(1, 7), true),
                         FIXED_ARGUMENTS),
-                new CallConv(preserving("swiftcc", C), new Swift(sysv)),
-                new CallConv(preserving("swifttailcc", List.of(RBP, R15, R12, RBX)), new Swift(sysv), CALLEE_POPS),
-                new CallConv(preserving("win64cc", windows), new Win64CallingConvention(sysv), NO_RED_ZONE));
+                new CallConv(preserving(subtarget, "swiftcc", C), new Swift(sysv)),
+                new CallConv(
+                        preserving(subtarget, "swifttailcc", List.of(RBP, R15, R12, RBX)),
+                        new Swift(sysv),
+                        CALLEE_POPS),
+                new CallConv(preserving(subtarget, "win64cc", windows), new Win64CallingConvention(sysv), NO_RED_ZONE));
     }
 
-    private static ClobberSet preserving(String name, List<PhysReg> registers) {
-        return new ClobberSet(name, X86Registers.INFO, registers);
+    private static ClobberSet preserving(X86Subtarget subtarget, String name, List<PhysReg> registers) {
+        return new ClobberSet(name, subtarget.registers(), registers);
     }
 
     private static List<PhysReg> join(List<PhysReg> first, List<PhysReg> second) {
@@ -112,7 +121,12 @@ final class X86Conventions {
                     : isGeneral(part)
                             ? integers
                             : part.isVector()
-                                    ? part.element().isFloat() && part.element().bits() == 16 ? List.of() : vectors
+                                    ? part.element().isFloat() && part.element().bits() == 16
+                                            ? List.of()
+                                            : vectors.stream()
+                                                    .map(each -> X86CallingConvention.holding(part)
+                                                            .get(each.encoding()))
+                                                    .toList()
                                     : part == LLT.F32 || part == LLT.F64 ? vectors : List.of();
             if (state.freeAmong(own) == 0) {
                 sysv.assignArgument(value, breakdown, state);

@@ -28,6 +28,8 @@ final class X86Encoder implements Encoder {
     private static final int R_X86_64_GOTTPOFF = 22;
     private static final int R_X86_64_GOTPCRELX = 41;
     private static final int R_X86_64_REX_GOTPCRELX = 42;
+    private static final int MOVAPS = 0x0F28;
+    private static final Field IS4 = X86Row.immediate(8);
     private static final Format FORMAT = new Format(
             62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
     /** The recommended no-operations of 1 to 8 bytes. */
@@ -77,7 +79,9 @@ final class X86Encoder implements Encoder {
         int rex = row.code.wide() ? 0x48 : 0;
         int reg = row.code.digit();
         int rm = -1;
+        int vvvv = 0;
         int memory = -1;
+        boolean gathered = false;
         Field last = null;
         MachineOperand trailing = null;
         int index = instr.defCount() - row.defCount();
@@ -89,11 +93,18 @@ final class X86Encoder implements Encoder {
             switch (field.role()) {
                 case REG -> reg = number;
                 case RM -> rm = number;
-                case BOTH -> {
+                case VVVV -> vvvv = number;
+                case BOTH, MERGED -> {
                     reg = number;
-                    rm = number;
+                    vvvv = number;
+                    rm = field.role() == Role.BOTH ? number : rm;
                 }
-                case MEMORY -> {
+                case IS4 -> {
+                    last = IS4;
+                    trailing = Imm.of(16L * number);
+                }
+                case MEMORY, GATHERED -> {
+                    gathered = field.role() == Role.GATHERED;
                     memory = index;
                     rex |= (number >= 8 ? 0x41 : 0)
                             | (instr.operand(index + 2) instanceof PhysReg scaled && scaled.encoding() >= 8 ? 0x42 : 0);
@@ -112,6 +123,15 @@ final class X86Encoder implements Encoder {
             }
             index++;
         }
+        // The short VEX prefix has no bit for the r/m field, so the register there changes places with another if it
+        // can.
+        if (row.code.vex() != 0 && rm >= 8 && (opcode == MOVAPS ? reg < 8 : vvvv < 8 && commutes(instr, row))) {
+            int high = rm;
+            rm = opcode == MOVAPS ? reg : vvvv;
+            reg = opcode == MOVAPS ? high : reg;
+            vvvv = opcode == MOVAPS ? 0 : high;
+            opcode += opcode == MOVAPS ? 1 : 0;
+        }
         rex |= (reg >= 8 ? 0x44 : 0) | (rm >= 8 ? 0x41 : 0);
         long value = trailing instanceof Imm immediate ? immediate.value() : 0;
         int trailingBytes = last == null ? 0 : last.bits() / 8;
@@ -127,21 +147,16 @@ final class X86Encoder implements Encoder {
             opcode += 0x10; // A shift by one has a form of its own.
             trailingBytes = 0;
         }
-        if (row.code.prefix() > 0xFF) {
-            out.put(row.code.prefix() >> 8);
-        }
-        if (row.code.prefix() != 0) {
-            out.put(row.code.prefix());
-        }
-        if (rex != 0) {
-            out.put(rex);
-        }
-        if (opcode > 0xFF) {
-            out.put(opcode >> 8);
+        if (row.code.vex() != 0) {
+            encodeVex(row.code, rex, vvvv, out);
+        } else {
+            putAll(row.code.prefix(), out);
+            putAll(rex, out);
+            putAll(opcode >> 8, out);
         }
         out.put(opcode);
         if (memory >= 0) {
-            encodeAddress(instr, memory, (reg & 7) << 3, trailingBytes, out);
+            encodeAddress(instr, memory, gathered, (reg & 7) << 3, trailingBytes, out);
         } else if (rm >= 0) {
             out.put(0xC0 | (reg & 7) << 3 | (rm & 7));
         }
@@ -149,6 +164,47 @@ final class X86Encoder implements Encoder {
             out.relocate(R_X86_64_PLT32, callee.symbol(), callee.offset() - 4);
         }
         out.put(value, trailingBytes);
+    }
+
+    /** Up to two bytes, the high one first. */
+    private static void putAll(int bytes, CodeBuffer out) {
+        if (bytes > 0xFF) {
+            out.put(bytes >> 8);
+        }
+        if (bytes != 0) {
+            out.put(bytes);
+        }
+    }
+
+    /** A scalar operation takes the other lanes from its first source. Of the comparisons, those for equality and for order commute. */
+    private static boolean commutes(MachineInstr instr, X86Row row) {
+        int opcode = row.code.opcode();
+        return opcode >> 8 == 0x0F
+                && (opcode == 0x0FC2 ? (instr.imm(3) & 3) % 3 == 0 : row.is(InstrDesc.Trait.COMMUTATIVE))
+                && row.code.prefix() <= 0x66;
+    }
+
+    private static void encodeVex(X86Row.Code code, int rex, int vvvv, CodeBuffer out) {
+        int map = switch (code.opcode() >> 8) {
+            case 0x0F -> 1;
+            case 0x0F38 -> 2;
+            default -> 3;
+        };
+        int prefix = switch (code.prefix()) {
+            case 0 -> 0;
+            case 0x66 -> 1;
+            case 0xF3 -> 2;
+            default -> 3;
+        };
+        int rest = (~vvvv & 15) << 3 | (code.vex() == 256 ? 4 : 0) | prefix;
+        if (map == 1 && (rex & 0b1011) == 0) {
+            out.put(0xC5);
+            out.put((~rex & 4) << 5 | rest);
+        } else {
+            out.put(0xC4);
+            out.put((~rex & 7) << 5 | map);
+            out.put((rex & 8) << 4 | rest);
+        }
     }
 
     private static void encodeThreadLocalCall(SymbolRef variable, CodeBuffer out) {
@@ -175,7 +231,8 @@ final class X86Encoder implements Encoder {
         return callsThroughTable ? THROUGH_TABLE : null;
     }
 
-    private static void encodeAddress(MachineInstr instr, int at, int regField, int trailingBytes, CodeBuffer out) {
+    private static void encodeAddress(
+            MachineInstr instr, int at, boolean gathered, int regField, int trailingBytes, CodeBuffer out) {
         if (instr.operand(at + 3) instanceof SymbolRef target) {
             out.put(regField | 5);
             out.relocate(
@@ -189,7 +246,8 @@ final class X86Encoder implements Encoder {
         }
         long displacement = instr.imm(at + 3);
         int index = instr.operand(at + 2) instanceof PhysReg scaled ? scaled.encoding() : RSP.encoding();
-        int scale = index == RSP.encoding() ? 0 : Long.numberOfTrailingZeros(instr.imm(at + 1));
+        boolean indexed = gathered || index != RSP.encoding();
+        int scale = !indexed ? 0 : Long.numberOfTrailingZeros(instr.imm(at + 1));
         int scaledIndex = scale << 6 | (index & 7) << 3;
         if (!(instr.operand(at) instanceof PhysReg register)) {
             out.put(regField | 4);
@@ -199,7 +257,7 @@ final class X86Encoder implements Encoder {
         }
         int base = register.encoding() & 7;
         int mode = displacement == 0 && base != RBP.encoding() ? 0 : displacement == (byte) displacement ? 1 : 2;
-        boolean sib = index != RSP.encoding() || base == RSP.encoding();
+        boolean sib = indexed || base == RSP.encoding();
         out.put(mode << 6 | regField | (sib ? 4 : base));
         if (sib) {
             out.put(scaledIndex | base);

@@ -19,6 +19,7 @@ import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import dev.jisel.x86.X86Instructions.Binary;
 import java.util.Objects;
 
 /**
@@ -214,8 +215,8 @@ final class X86FlagPatterns {
     private void selectFloat(Selection s) {
         Operation comparison = s.definition(s.root().reg(1), G_FCMP);
         Condition condition = comparison == null ? Condition.F_FALSE : comparison.condition(1);
-        boolean swap = !X86PackedPatterns.PREDICATES.contains(condition);
-        int predicate = X86PackedPatterns.PREDICATES.indexOf(swap ? condition.swapped() : condition);
+        boolean swap = !VectorComparison.PREDICATES.contains(condition);
+        int predicate = VectorComparison.PREDICATES.indexOf(swap ? condition.swapped() : condition);
         if (comparison != null
                 && predicate >= 0
                 && s.isNear(comparison)
@@ -226,9 +227,9 @@ final class X86FlagPatterns {
                     comparison.reg(swap ? 2 : 3),
                     Imm.of(predicate));
             s.emit(
-                    ORPS,
+                    PackedInstructions.get("orps"),
                     s.result(),
-                    s.compute(ANDPS, s.root().operand(2), mask),
+                    s.compute(PackedInstructions.get("andps"), s.root().operand(2), mask),
                     s.compute(PackedInstructions.get("pandn"), mask, s.root().operand(3)));
             return;
         }

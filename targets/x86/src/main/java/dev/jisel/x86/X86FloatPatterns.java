@@ -40,15 +40,16 @@ final class X86FloatPatterns {
             arithmetic(table, G_FMUL, MULS, type, address);
             arithmetic(table, G_FDIV, DIVS, type, address);
             table.select(op(G_FSQRT, type, any(A))).as(SQRTS.at(bits), A);
-            table.select(op(G_FNEG, type, any(A))).by(s -> s.emit(XORPS, s.result(), s.get(A), mask(s, sign, bits)));
+            table.select(op(G_FNEG, type, any(A)))
+                    .by(s -> s.emit(PackedInstructions.get("xorps"), s.result(), s.get(A), mask(s, sign, bits)));
             table.select(op(G_FABS, type, any(A)))
-                    .by(s -> s.emit(ANDPS, s.result(), s.get(A), mask(s, magnitude, bits)));
+                    .by(s -> s.emit(PackedInstructions.get("andps"), s.result(), s.get(A), mask(s, magnitude, bits)));
             table.select(op(G_FCOPYSIGN, type, any(A), any(B)))
                     .by(s -> s.emit(
-                            ORPS,
+                            PackedInstructions.get("orps"),
                             s.result(),
-                            s.compute(ANDPS, s.get(A), mask(s, magnitude, bits)),
-                            s.compute(ANDPS, s.get(B), mask(s, sign, bits))));
+                            s.compute(PackedInstructions.get("andps"), s.get(A), mask(s, magnitude, bits)),
+                            s.compute(PackedInstructions.get("andps"), s.get(B), mask(s, sign, bits))));
             for (LLT integer : List.of(S32, S64)) {
                 X86Row convert = (type == F32 ? CVTSI2SS : CVTSI2SD).at(integer.bits());
                 table.select(op(G_SITOFP, type, load(integer, address))).by(s -> {

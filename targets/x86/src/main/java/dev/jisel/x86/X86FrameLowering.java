@@ -69,16 +69,20 @@ final class X86FrameLowering implements FrameLowering {
         List<PhysReg> general = new ArrayList<>(frame.saved().size());
         List<PhysReg> vectors = new ArrayList<>(0);
         for (PhysReg register : frame.saved()) {
-            (X86Registers.XMM.contains(register) ? vectors : general).add(register);
+            (X86Registers.VR128.accepts(register) ? vectors : general).add(register);
         }
         long gap = Math.max(0, frame.argumentSaveBytes() - 8);
         long pushed = gap + 8L * (1 + general.size() + (frame.framePointer() ? 1 : 0));
-        long needed = frame.bodyBytes() + 16L * vectors.size();
+        long needed = frame.bodyBytes() + (long) savedBits(vectors) / 8 * vectors.size();
         boolean leaf = !frame.makesCalls() && !frame.dynamic();
         long body = leaf && needed == 0 ? 0 : DataLayout.alignTo(pushed + needed, STACK_ALIGNMENT) - pushed;
         boolean realigned = frame.alignment() > STACK_ALIGNMENT;
         boolean inRedZone = leaf && !realigned && frame.redZoneAllowed() && body <= RED_ZONE;
         return new X86Layout(frame, general, vectors, gap, pushed, body, inRedZone ? 0 : body, realigned);
+    }
+
+    private static int savedBits(List<PhysReg> vectors) {
+        return !vectors.isEmpty() && X86Registers.VR256.contains(vectors.get(0)) ? 256 : 128;
     }
 
     /**
@@ -118,7 +122,9 @@ final class X86FrameLowering implements FrameLowering {
                 builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth + allocated));
             }
             for (int i = 0; i < vectors.size(); i++) {
-                builder.emit(SseInstructions.MOVUPS_MR, X86Addresses.join(vectorSlot(i), vectors.get(i)));
+                builder.emit(
+                        SseInstructions.MOVUPS_MR.at(savedBits(vectors)),
+                        X86Addresses.join(vectorSlot(i), vectors.get(i)));
                 builder.emit(CFI_OFFSET, vectors.get(i), Imm.of(-vectorDepth(i)));
             }
             if (realigned) {
@@ -139,7 +145,7 @@ final class X86FrameLowering implements FrameLowering {
         }
 
         private long vectorDepth(int index) {
-            return pushed + 16L * (index + 1);
+            return pushed + savedBits(vectors) / 8L * (index + 1);
         }
 
         private MachineOperand[] vectorSlot(int index) {
@@ -168,7 +174,9 @@ final class X86FrameLowering implements FrameLowering {
         @Override
         public void emitEpilogue(MachineIRBuilder builder) {
             for (int i = 0; i < vectors.size(); i++) {
-                builder.emit(SseInstructions.MOVUPS_RM, X86Addresses.join(vectors.get(i), vectorSlot(i)));
+                builder.emit(
+                        SseInstructions.MOVUPS_RM.at(savedBits(vectors)),
+                        X86Addresses.join(vectors.get(i), vectorSlot(i)));
             }
             long depth = pushed;
             if (realigned || frame.dynamic()) {

@@ -5,6 +5,7 @@ import static dev.jisel.x86.X86Addresses.inFrame;
 import static dev.jisel.x86.X86Addresses.join;
 import static dev.jisel.x86.X86Instructions.*;
 import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Registers.VR256;
 
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.MachineBasicBlock;
@@ -22,13 +23,21 @@ import java.util.List;
 final class X86InstrInfo implements InstrInfo {
     @Override
     public MachineInstr move(RegisterClass registerClass, PhysReg to, PhysReg from, int bits) {
-        return new MachineInstr(registerClass == GR64 ? MOV_RR.at(bits <= 32 ? 32 : 64) : MOVAPS, 1, to, from);
+        return new MachineInstr(
+                registerClass == GR64
+                        ? MOV_RR.at(bits <= 32 ? 32 : 64)
+                        : MOVAPS.at(VR256.contains(to) && VR256.contains(from) ? 256 : 128),
+                1,
+                to,
+                from);
     }
 
     @Override
     public MachineInstr spill(RegisterClass registerClass, StackObject to, PhysReg from) {
         return new MachineInstr(
-                registerClass == GR64 ? MOV_MR.at(64) : registerClass == FR64 ? MOVS_MR.at(64) : MOVUPS_MR,
+                registerClass == GR64
+                        ? MOV_MR.at(64)
+                        : registerClass == FR64 ? MOVS_MR.at(64) : MOVUPS_MR.at(8 * registerClass.spillBytes()),
                 0,
                 join(inFrame(to, 0), from));
     }
@@ -36,7 +45,9 @@ final class X86InstrInfo implements InstrInfo {
     @Override
     public MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from) {
         return new MachineInstr(
-                registerClass == GR64 ? MOV_RM.at(64) : registerClass == FR64 ? MOVS_RM.at(64) : MOVUPS_RM,
+                registerClass == GR64
+                        ? MOV_RM.at(64)
+                        : registerClass == FR64 ? MOVS_RM.at(64) : MOVUPS_RM.at(8 * registerClass.spillBytes()),
                 1,
                 join(to, inFrame(from, 0)));
     }
@@ -55,7 +66,8 @@ final class X86InstrInfo implements InstrInfo {
     public boolean canReadFromStack(MachineInstr instr, int operand) {
         return instr.desc() instanceof X86Row row
                 && row.memoryForm != null
-                && row.memoryForm.fields[operand] == X86Row.MEMORY;
+                && row.memoryForm.fields[operand] == X86Row.MEMORY
+                && row.memoryBytes <= instr.reg(operand).registerClass().spillBytes();
     }
 
     @Override

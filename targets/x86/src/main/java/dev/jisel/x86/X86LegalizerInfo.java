@@ -27,7 +27,7 @@ import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What x86-64 with SSE2 has. Of an s1 in a register, only bit 0 is defined. */
+/** What x86-64 has. Of an s1 in a register, only bit 0 is defined. */
 final class X86LegalizerInfo extends LegalizerInfo {
     private static final LLT P0 = LLT.pointer(0, 64);
     private static final List<LLT> BOOLEAN = List.of(S1);
@@ -37,8 +37,6 @@ final class X86LegalizerInfo extends LegalizerInfo {
     private static final List<LLT> SSE = List.of(F32, F64);
 
     private static final List<LLT> FLOATS = List.of(F16, BF16, F32, F64, F80, F128);
-    private static final List<LLT> VECTORS =
-            List.of(vector(S8), vector(S16), vector(S32), vector(S64), vector(F16), vector(F32), vector(F64));
 
     /** Address spaces from here up have a meaning: a segment, or a pointer of another size. */
     private static final int FIRST_SPECIAL_SPACE = 256;
@@ -49,13 +47,18 @@ final class X86LegalizerInfo extends LegalizerInfo {
     X86LegalizerInfo(X86Subtarget subtarget) {
         super(
                 subtarget.sse()
-                        ? join(join(GENERAL, FLOATS), join(VECTORS, List.of(P0, vector(P0))))
+                        ? join(
+                                join(GENERAL, FLOATS),
+                                join(subtarget.registerVectors(S8, S16, S32, S64, F16, F32, F64, P0), List.of(P0)))
                         : join(GENERAL, List.of(P0)));
+        new X86ExtensionPatterns(subtarget).addRules(this);
         integerRules();
         memoryRules();
         if (subtarget.sse()) {
             floatRules(subtarget.x87() ? List.of(F32, F64, F80) : SSE);
-            X86PackedPatterns.addRules(this);
+            List<LLT> whole = join(subtarget.registerVectors(S8, S16, S32, S64, F16, F32, F64), List.of(F128));
+            forOps(G_BITCAST).legalFor(whole, whole);
+            new X86PackedPatterns(subtarget).addRules(this);
         }
     }
 
@@ -101,8 +104,7 @@ final class X86LegalizerInfo extends LegalizerInfo {
         forOps(G_FPTRUNC).legalFor(arithmetic, arithmetic).libcallFor(List.of(F16), List.of(F32, F64, F80, F128));
         forOps(G_SITOFP).legalFor(arithmetic, WORDS);
         forOps(G_FPTOSI).legalFor(WORDS, arithmetic);
-        List<LLT> xmm = join(VECTORS, List.of(F128));
-        RuleSet casts = forOps(G_BITCAST).legalFor(xmm, xmm);
+        RuleSet casts = forOps(G_BITCAST);
         for (LLT type : List.of(F16, BF16, F32, F64)) {
             casts.legalFor(List.of(type), List.of(type.asScalar())).legalFor(List.of(type.asScalar()), List.of(type));
         }
@@ -136,10 +138,6 @@ final class X86LegalizerInfo extends LegalizerInfo {
         }
         return CustomAction.replaceWith(
                 builder.load(instr.opcode(), instr.reg(0).type(), address, instr.access()));
-    }
-
-    private static LLT vector(LLT element) {
-        return LLT.vector(128 / element.bits(), element);
     }
 
     private static List<LLT> join(List<LLT> first, List<LLT> second) {

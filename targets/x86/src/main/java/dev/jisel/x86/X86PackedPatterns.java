@@ -3,12 +3,13 @@ package dev.jisel.x86;
 import static dev.jisel.isel.Shapes.*;
 import static dev.jisel.mir.LLT.*;
 import static dev.jisel.mir.Opcode.*;
-import static dev.jisel.x86.PackedInstructions.*;
+import static dev.jisel.x86.PackedInstructions.suffix;
 
-import dev.jisel.ir.Condition;
 import dev.jisel.isel.Lanes;
+import dev.jisel.isel.OperationShape;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
+import dev.jisel.isel.Shape;
 import dev.jisel.legalizer.LegalizerInfo;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -16,164 +17,261 @@ import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/** The arithmetic on 128-bit vectors: what is legal, and its patterns. */
-final class X86PackedPatterns {
-    static final LLT V16S8 = vector(16, S8);
-    static final LLT V8S16 = vector(8, S16);
-    static final LLT V4S32 = vector(4, S32);
-    static final LLT V2S64 = vector(2, S64);
-    static final LLT V4F32 = vector(4, F32);
-    static final LLT V2F64 = vector(2, F64);
-    private static final List<LLT> INTEGERS = List.of(V16S8, V8S16, V4S32, V2S64);
-    private static final List<LLT> FLOATS = List.of(V4F32, V2F64);
-
-    /** The conditions of the SSE comparisons, by their immediates. */
-    static final List<Condition> PREDICATES = List.of(
-            Condition.F_OEQ,
-            Condition.F_OLT,
-            Condition.F_OLE,
-            Condition.F_UNO,
-            Condition.F_UNE,
-            Condition.F_UGE,
-            Condition.F_UGT,
-            Condition.F_ORD);
+/** The arithmetic on vectors: what is legal, and its patterns. */
+record X86PackedPatterns(X86Subtarget subtarget) {
+    private static final LLT[] INTEGERS = {S8, S16, S32, S64};
+    private static final LLT[] FLOATS = {F32, F64};
+    /** The immediates of the rounding instructions. Bit 3 keeps them from raising the inexact exception. */
+    static final Map<Opcode, Integer> ROUNDINGS = new EnumMap<>(Map.of(
+            G_INTRINSIC_ROUNDEVEN, 8, G_FFLOOR, 9, G_FCEIL, 10, G_INTRINSIC_TRUNC, 11, G_FRINT, 4, G_FNEARBYINT, 12));
 
     private static final int DEEPEST = 6;
 
-    /** An operation that is one instruction: the stem of its mnemonic, and its types. */
-    private record Direct(Opcode opcode, String stem, List<LLT> types) {}
+    /** An operation that is one instruction with a feature: the stem of its mnemonic, and its lanes. */
+    private record Direct(Opcode opcode, String stem, String feature, List<LLT> lanes) {
+        Direct(Opcode opcode, String stem, String feature, LLT... lanes) {
+            this(opcode, stem, feature, List.of(lanes));
+        }
+    }
 
     private static final List<Direct> DIRECT = List.of(
-            new Direct(G_ADD, "padd", INTEGERS),
-            new Direct(G_SUB, "psub", INTEGERS),
-            new Direct(G_MUL, "pmull", List.of(V8S16)),
-            new Direct(G_SMULH, "pmulh", List.of(V8S16)),
-            new Direct(G_UMULH, "pmulhu", List.of(V8S16)),
-            new Direct(G_SADDSAT, "padds", List.of(V16S8, V8S16)),
-            new Direct(G_UADDSAT, "paddus", List.of(V16S8, V8S16)),
-            new Direct(G_SSUBSAT, "psubs", List.of(V16S8, V8S16)),
-            new Direct(G_USUBSAT, "psubus", List.of(V16S8, V8S16)),
-            new Direct(G_SMIN, "pmins", List.of(V8S16)),
-            new Direct(G_SMAX, "pmaxs", List.of(V8S16)),
-            new Direct(G_UMIN, "pminu", List.of(V16S8)),
-            new Direct(G_UMAX, "pmaxu", List.of(V16S8)),
-            new Direct(G_FADD, "add", FLOATS),
-            new Direct(G_FSUB, "sub", FLOATS),
-            new Direct(G_FMUL, "mul", FLOATS),
-            new Direct(G_FDIV, "div", FLOATS));
+            new Direct(G_ADD, "padd", "sse2", INTEGERS),
+            new Direct(G_SUB, "psub", "sse2", INTEGERS),
+            new Direct(G_MUL, "pmull", "sse2", S16),
+            new Direct(G_MUL, "pmull", "sse4.1", S32),
+            new Direct(G_SMULH, "pmulh", "sse2", S16),
+            new Direct(G_UMULH, "pmulhu", "sse2", S16),
+            new Direct(G_SADDSAT, "padds", "sse2", S8, S16),
+            new Direct(G_UADDSAT, "paddus", "sse2", S8, S16),
+            new Direct(G_SSUBSAT, "psubs", "sse2", S8, S16),
+            new Direct(G_USUBSAT, "psubus", "sse2", S8, S16),
+            new Direct(G_SMIN, "pmins", "sse2", S16),
+            new Direct(G_SMAX, "pmaxs", "sse2", S16),
+            new Direct(G_UMIN, "pminu", "sse2", S8),
+            new Direct(G_UMAX, "pmaxu", "sse2", S8),
+            new Direct(G_SMIN, "pmins", "sse4.1", S8, S32),
+            new Direct(G_SMAX, "pmaxs", "sse4.1", S8, S32),
+            new Direct(G_UMIN, "pminu", "sse4.1", S16, S32),
+            new Direct(G_UMAX, "pmaxu", "sse4.1", S16, S32),
+            new Direct(G_ABS, "pabs", "ssse3", S8, S16, S32),
+            new Direct(G_FADD, "add", "sse2", FLOATS),
+            new Direct(G_FSUB, "sub", "sse2", FLOATS),
+            new Direct(G_FMUL, "mul", "sse2", FLOATS),
+            new Direct(G_FDIV, "div", "sse2", FLOATS),
+            new Direct(G_FSQRT, "sqrt", "sse2", FLOATS));
 
-    private X86PackedPatterns() {}
-
-    static void addRules(LegalizerInfo rules) {
-        DIRECT.forEach(direct -> rules.forOps(direct.opcode).legalFor(direct.types));
-        rules.forOps(G_AND, G_OR, G_XOR, G_MUL).legalFor(INTEGERS);
-        X86PackedLowering.addRules(rules);
-        rules.forOps(G_UMULH).legalFor(V4S32);
-
-        rules.forOps(G_FSQRT, G_FNEG, G_FABS).legalFor(FLOATS);
-        rules.forOps(G_SITOFP).legalFor(List.of(V4F32), List.of(V4S32));
-        rules.forOps(G_FPTOSI).legalFor(List.of(V4S32), List.of(V4F32));
-        rules.forOps(G_COMPARE_MASK).legalFor(INTEGERS, INTEGERS).legalFor(INTEGERS, FLOATS);
-        rules.forOps(G_SIGN_BITS).legalFor(List.of(S32), INTEGERS);
+    private List<LLT> types(Direct direct) {
+        return subtarget.vectors(direct.feature, direct.lanes.toArray(new LLT[0]));
     }
 
-    static void add(PatternTable table) {
+    void addRules(LegalizerInfo rules) {
+        List<LLT> integers = subtarget.vectors("sse2", INTEGERS);
+        List<LLT> floats = subtarget.vectors("sse2", FLOATS);
         for (Direct direct : DIRECT) {
-            for (LLT type : direct.types) {
-                table.select(op(direct.opcode, type, any(A), any(B))).as(get(direct.stem, type.element()), A, B);
+            rules.forOps(direct.opcode).legalFor(types(direct));
+        }
+        rules.forOps(G_AND, G_OR, G_XOR).legalFor(subtarget.registerVectors(INTEGERS));
+        rules.forOps(G_MUL).legalFor(integers);
+        rules.forOps(G_UMULH).legalFor(subtarget.vectors("sse2", S32));
+        rules.forOps(G_BSWAP).legalFor(subtarget.vectors("ssse3", S16, S32, S64));
+        rules.forOps(G_FNEG, G_FABS).legalFor(floats);
+        rules.forOps(G_FMA).legalFor(subtarget.vectors("fma", FLOATS));
+        for (Opcode opcode : ROUNDINGS.keySet()) {
+            rules.forOps(opcode).legalFor(subtarget.vectors("sse4.1", FLOATS));
+        }
+        rules.forOps(G_SITOFP).legalFor(subtarget.registerVectors(F32), subtarget.registerVectors(S32));
+        rules.forOps(G_FPTOSI).legalFor(subtarget.registerVectors(S32), subtarget.registerVectors(F32));
+        rules.forOps(G_COMPARE_MASK)
+                .legalFor(integers, subtarget.vectors("sse2", S8, S16, S32, S64, X86Patterns.P0))
+                .legalFor(subtarget.registerVectors(S32, S64), floats);
+        rules.forOps(G_SIGN_BITS)
+                .legalFor(List.of(S32), subtarget.registerVectors(S32, S64))
+                .legalFor(List.of(S32), subtarget.vectors("sse2", S8))
+                .legalFor(List.of(S32), List.of(vector(8, S16)));
+        new X86PackedLowering(subtarget).addRules(rules);
+    }
+
+    /** Emits code whose value is the root's result. */
+    private record Emitter(X86Subtarget subtarget, Function<X86Vectors, VReg> code) implements Consumer<Selection> {
+        @Override
+        public void accept(Selection s) {
+            s.alias(s.result(), code.apply(new X86Vectors(s, subtarget)));
+        }
+    }
+
+    /** The root's uses, as they are, in the instruction for its lanes. A class, since a cold JVM is slow to link lambdas. */
+    private record Plain(String mnemonic) implements Function<X86Vectors, VReg> {
+        @Override
+        public VReg apply(X86Vectors v) {
+            Operation root = v.s().root();
+            return v.folding(mnemonic, Arrays.copyOfRange(root.operands(), 1, root.operandCount()));
+        }
+    }
+
+    private void add(PatternTable table, OperationShape root, Function<X86Vectors, VReg> code) {
+        table.select(root).by(new Emitter(subtarget, code));
+    }
+
+    void add(PatternTable table) {
+        for (Direct direct : DIRECT) {
+            for (LLT type : types(direct)) {
+                add(table, op(direct.opcode, type), new Plain(direct.stem + suffix(type.element())));
             }
         }
-        for (LLT type : INTEGERS) {
-            table.select(op(
-                            G_AND,
-                            type,
-                            op(G_XOR, any(A), (ones, s) -> isSplat(ones, -1) || s.decline(ones, "is not", "all ones")),
-                            any(B)))
-                    .as(get("pandn"), A, B);
-            table.select(op(G_AND, type, any(A), any(B))).as(get("pand"), A, B);
-            table.select(op(G_OR, type, any(A), any(B))).as(get("por"), A, B);
-            table.select(op(G_XOR, type, any(A), any(B))).as(get("pxor"), A, B);
-            table.select(op(G_COMPARE_MASK, type, any(C), any(A), any(B)))
-                    .by(s -> s.alias(
-                            s.result(),
-                            compare(s, s.root().condition(1), s.reg(A).type().element(), s.reg(A), s.reg(B))));
+        for (LLT type : subtarget.registerVectors(INTEGERS)) {
+            addIntegers(table, type);
         }
-        table.select(op(G_MUL, V16S8, any(A), any(B))).by(X86PackedPatterns::multiplyBytes);
-        table.select(op(G_MUL, V4S32, any(A), any(B))).by(s -> multiplyWords(s, 0xE8));
-        table.select(op(G_UMULH, V4S32, any(A), any(B))).by(s -> multiplyWords(s, 0xED));
-        table.select(op(G_MUL, V2S64, any(A), any(B))).by(X86PackedPatterns::multiplyLongs);
-        for (LLT type : FLOATS) {
-            int bits = type.element().bits();
-            table.select(op(G_FSQRT, type, any(A))).as(get("sqrt", type.element()), A);
-            table.select(op(G_FNEG, type, any(A)))
-                    .by(s -> s.emit(
-                            SseInstructions.XORPS,
-                            s.result(),
-                            s.get(A),
-                            X86VectorPatterns.constant(s, bits, i -> 1L << (bits - 1))));
-            table.select(op(G_FABS, type, any(A)))
-                    .by(s -> s.emit(
-                            SseInstructions.ANDPS,
-                            s.result(),
-                            s.get(A),
-                            X86VectorPatterns.constant(s, bits, i -> ~(1L << (bits - 1)))));
+        for (LLT type : subtarget.registerVectors(FLOATS)) {
+            addFloats(table, type);
         }
-        table.select(op(G_SITOFP, V4F32, any(A))).as(get("cvtdq2ps"), A);
-        table.select(op(G_FPTOSI, V4S32, any(A))).as(get("cvttps2dq"), A);
-        table.select(op(G_SIGN_BITS, reg(V16S8, A))).as(get("pmovmskb"), A);
-        table.select(op(G_SIGN_BITS, reg(V8S16, A)))
-                .by(s -> s.emit(
-                        get("pmovmskb"), s.result(), packed(s, "packsswb", s.get(A), s.compute(SseInstructions.ZERO))));
-        table.select(op(G_SIGN_BITS, reg(V4S32, A))).as(get("movmskps"), A);
-        table.select(op(G_SIGN_BITS, reg(V2S64, A))).as(get("movmskpd"), A);
+        add(
+                table,
+                op(G_COMPARE_MASK),
+                v -> VectorComparison.emit(
+                        v,
+                        v.s().root().condition(1),
+                        v.s().root().reg(2),
+                        v.s().root().reg(3)));
+        add(table, op(G_SIGN_BITS), X86PackedPatterns::signBits);
     }
 
-    private static VReg packed(Selection s, String mnemonic, MachineOperand... uses) {
-        return s.compute(get(mnemonic), uses);
+    private record AllOnes() implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection s) {
+            return isSplat(operand, -1) || s.decline(operand, "is not", "all ones");
+        }
     }
 
-    private static VReg shifted(Selection s, String mnemonic, VReg value, int amount) {
-        return s.compute(byImmediate(mnemonic), value, Imm.of(amount));
+    private void addIntegers(PatternTable table, LLT type) {
+        // Without AVX2, only the logic for floats has 256 bits.
+        boolean asFloats = type.bits() == 256 && !subtarget.has("avx2");
+        Shape inverted = op(G_XOR, any(A), new AllOnes());
+        if (subtarget.avx()) {
+            Shape mask = (operand, s) -> (operand == s.get(A) && s.definition(operand, G_COMPARE_MASK) != null)
+                    || s.decline(operand, "is not the mask", A);
+            add(
+                    table,
+                    op(G_OR, type, op(G_AND, inverted, any(C)), op(G_AND, mask, any(B))),
+                    v -> v.blend(v.s().reg(A), v.s().reg(B), v.s().reg(C)));
+        }
+        add(
+                table,
+                op(G_AND, type, inverted, any(B)),
+                v -> v.folding(asFloats ? "andnps" : "pandn", v.s().get(A), v.s().get(B)));
+        add(table, op(G_AND, type), new Plain(asFloats ? "andps" : "pand"));
+        add(table, op(G_OR, type), new Plain(asFloats ? "orps" : "por"));
+        add(table, op(G_XOR, type), new Plain(asFloats ? "xorps" : "pxor"));
+        if (type.element() != S16 && !(type.element() == S32 && subtarget.has("sse4.1"))) {
+            add(table, op(G_MUL, type, any(A), any(B)), X86PackedPatterns::multiply);
+        }
+        if (type.element() == S32) {
+            add(table, op(G_UMULH, type, any(A), any(B)), X86PackedPatterns::multiply);
+            add(table, op(G_FPTOSI, type), new Plain("cvttps2dq"));
+        }
+        if (subtarget.has("ssse3")) {
+            add(
+                    table,
+                    op(G_BSWAP, type, any(A)),
+                    v -> X86Shuffle.lookUp(
+                            v,
+                            List.of(v.s().reg(A)),
+                            8,
+                            i -> i % 16 ^ (type.element().bytes() - 1)));
+        }
+    }
+
+    private void addFloats(PatternTable table, LLT type) {
+        add(table, op(G_FNEG, type, any(A)), X86PackedPatterns::changeSign);
+        add(table, op(G_FABS, type, any(A)), X86PackedPatterns::changeSign);
+        if (type.element() == F32) {
+            add(table, op(G_SITOFP, type), new Plain("cvtdq2ps"));
+        }
+        if (subtarget.has("sse4.1")) {
+            ROUNDINGS.forEach((opcode, mode) -> add(
+                    table,
+                    op(opcode, type, any(A)),
+                    v -> v.folding("round" + suffix(type.element()), v.s().get(A), Imm.of(mode))));
+        }
+        if (subtarget.has("fma")) {
+            addFused(table, type, suffix(type.element()));
+        }
+    }
+
+    /** For a vector or a scalar, whose mnemonics have this ending. */
+    void addFused(PatternTable table, LLT type, String ending) {
+        for (String stem : List.of("vfnmsub", "vfnmadd", "vfmsub", "vfmadd")) {
+            Shape factor = stem.startsWith("vfn") ? op(G_FNEG, any(A)) : any(A);
+            Shape term = stem.endsWith("sub") ? op(G_FNEG, any(C)) : any(C);
+            add(
+                    table,
+                    op(G_FMA, type, factor, any(B), term),
+                    v -> v.folding(stem + "231" + ending, v.s().get(C), v.s().get(A), v.s().get(B)));
+        }
+    }
+
+    private static VReg changeSign(X86Vectors v) {
+        int bits = v.s().result().type().element().bits();
+        boolean negates = v.s().root().opcode() == G_FNEG;
+        return v.op(
+                negates ? "xorps" : "andps",
+                v.s().get(A),
+                v.constant(bits, i -> negates ? 1L << (bits - 1) : ~(1L << (bits - 1))));
+    }
+
+    private static VReg signBits(X86Vectors any) {
+        VReg value = any.s().root().reg(1);
+        X86Vectors v = any.at(value.type().bits());
+        return switch (value.type().element().bits()) {
+            case 8 -> v.op("pmovmskb", value);
+            case 16 -> v.op("pmovmskb", v.op("packsswb", value, v.constant(64, i -> 0)));
+            case 32 -> v.op("movmskps", value);
+            default -> v.op("movmskpd", value);
+        };
     }
 
     private static boolean isSplat(MachineOperand vector, long value) {
         return Long.valueOf(value).equals(Lanes.constantSplatOf(vector));
     }
 
-    private static void multiplyBytes(Selection s) {
-        VReg even = packed(
-                s, "pand", packed(s, "pmullw", s.get(A), s.get(B)), X86VectorPatterns.constant(s, 16, i -> 0xFF));
-        VReg odd = packed(s, "pmullw", shifted(s, "psrlw", s.reg(A), 8), shifted(s, "psrlw", s.reg(B), 8));
-        s.emit(get("por"), s.result(), even, shifted(s, "psllw", odd, 8));
-    }
-
-    /** The choice, as {@code pshufd} takes it, is of the low or the high halves of the products. */
-    private static void multiplyWords(Selection s, int halves) {
-        VReg odd = packed(
-                s, "pmuludq", packed(s, "pshufd", s.get(A), Imm.of(0xF5)), packed(s, "pshufd", s.get(B), Imm.of(0xF5)));
-        VReg even = packed(s, "pmuludq", s.get(A), s.get(B));
-        s.emit(
-                SseInstructions.PUNPCKL.at(32),
-                s.result(),
-                packed(s, "pshufd", even, Imm.of(halves)),
-                packed(s, "pshufd", odd, Imm.of(halves)));
+    private static VReg multiply(X86Vectors v) {
+        VReg left = v.s().reg(A);
+        VReg right = v.s().reg(B);
+        if (left.type().element() == S64) {
+            return multiplyLongs(v, left, right);
+        }
+        if (left.type().element() == S8) {
+            VReg even = v.op("pand", v.op("pmullw", left, right), v.constant(16, i -> 0xFF));
+            return v.op(
+                    "por",
+                    even,
+                    v.shift("psllw", v.op("pmullw", v.shift("psrlw", left, 8), v.shift("psrlw", right, 8)), 8));
+        }
+        Imm halves = Imm.of(v.s().root().opcode() == G_UMULH ? 0xED : 0xE8);
+        VReg odd = v.op("pmuludq", v.op("pshufd", left, Imm.of(0xF5)), v.op("pshufd", right, Imm.of(0xF5)));
+        return v.op("punpckldq", v.op("pshufd", v.op("pmuludq", left, right), halves), v.op("pshufd", odd, halves));
     }
 
     /** The product of the low halves, plus a cross product for each high half that may not be zero. */
-    private static void multiplyLongs(Selection s) {
-        VReg left = lowHalves(s.reg(A));
-        VReg right = lowHalves(s.reg(B));
+    private static VReg multiplyLongs(X86Vectors v, VReg one, VReg other) {
+        VReg left = lowHalves(one);
+        VReg right = lowHalves(other);
         VReg cross = null;
-        for (VReg wide : List.of(s.reg(A), s.reg(B))) {
+        for (VReg wide : List.of(one, other)) {
             if (!isNarrow(wide)) {
-                VReg product = packed(s, "pmuludq", shifted(s, "psrlq", wide, 32), wide == s.reg(A) ? right : left);
-                cross = cross == null ? product : packed(s, "paddq", cross, product);
+                VReg product = v.op("pmuludq", v.shift("psrlq", wide, 32), wide == one ? right : left);
+                cross = cross == null ? product : v.op("paddq", cross, product);
             }
         }
-        VReg low = packed(s, "pmuludq", left, right);
-        s.alias(s.result(), cross == null ? low : packed(s, "paddq", low, shifted(s, "psllq", cross, 32)));
+        VReg low = v.op("pmuludq", left, right);
+        return cross == null ? low : v.op("paddq", low, v.shift("psllq", cross, 32));
     }
 
     private static VReg lowHalves(VReg value) {
@@ -182,10 +280,10 @@ final class X86PackedPatterns {
     }
 
     private static boolean isNarrow(VReg value) {
-        return isZero(value, 1, DEEPEST) && isZero(value, 3, DEEPEST);
+        return IntStream.range(0, value.type().length()).allMatch(lane -> isZero(value, 2 * lane + 1, DEEPEST));
     }
 
-    /** Whether one of the four 32-bit words of a vector is known to be zero. */
+    /** Whether one of the 32-bit words of a vector is known to be zero. */
     private static boolean isZero(VReg vector, int word, int depth) {
         Operation source = vector.definition();
         if (source == null || depth == 0) {
@@ -209,40 +307,13 @@ final class X86PackedPatterns {
                         words * List.of(lane.operands()).indexOf(source.reg(1 + word / words)) + word % words,
                         depth - 1);
             }
-            default -> source.desc() == byImmediate("psrlq") && source.imm(2) >= 32 && word % 2 == 1;
+            default ->
+                word % 2 == 1
+                        && source.desc() instanceof X86Row row
+                        && (row.mnemonic.matches("v?pmovzx.q")
+                                || (row.mnemonic.endsWith("psrlq")
+                                        && source.operand(2) instanceof Imm amount
+                                        && amount.value() >= 32));
         };
-    }
-
-    private static VReg compare(Selection s, Condition condition, LLT lane, VReg left, VReg right) {
-        int predicate = PREDICATES.indexOf(condition);
-        if (predicate >= 0) {
-            return s.compute(get("cmp", lane), left, right, Imm.of(predicate));
-        }
-        return switch (condition) {
-            case F_FALSE -> s.compute(SseInstructions.ZERO);
-            case F_ONE ->
-                packed(
-                        s,
-                        "pand",
-                        compare(s, Condition.F_ORD, lane, left, right),
-                        compare(s, Condition.F_UNE, lane, left, right));
-            case F_OGT, F_OGE, F_ULT, F_ULE, SLT, ULT -> compare(s, condition.swapped(), lane, right, left);
-            case EQ -> {
-                VReg equal = s.compute(get("pcmpeq", lane == S64 ? S32 : lane), left, right);
-                yield lane == S64 ? packed(s, "pand", equal, packed(s, "pshufd", equal, Imm.of(0xB1))) : equal;
-            }
-            case SGT -> lane == S64 ? greaterLongs(s, left, right) : s.compute(get("pcmpgt", lane), left, right);
-            case UGT -> {
-                VReg sign = X86VectorPatterns.constant(s, lane.bits(), i -> 1L << (lane.bits() - 1));
-                yield compare(s, Condition.SGT, lane, packed(s, "pxor", left, sign), packed(s, "pxor", right, sign));
-            }
-            default -> packed(s, "pxor", compare(s, condition.inverse(), lane, left, right), s.compute(ALL_ONES));
-        };
-    }
-
-    /** Where the high halves are equal, the borrow of the difference decides. */
-    private static VReg greaterLongs(Selection s, VReg left, VReg right) {
-        VReg byBorrow = packed(s, "pand", packed(s, "psubq", right, left), packed(s, "pcmpeqd", left, right));
-        return packed(s, "pshufd", packed(s, "por", byBorrow, packed(s, "pcmpgtd", left, right)), Imm.of(0xF5));
     }
 }

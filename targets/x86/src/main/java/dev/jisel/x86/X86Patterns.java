@@ -40,10 +40,11 @@ final class X86Patterns {
         if (subtarget.sse()) {
             X86FloatPatterns.add(table, address);
             X86Banks.addPatterns(table, address);
-            X86VectorPatterns.add(table, address);
-            X86PackedPatterns.add(table);
+            X86VectorPatterns.add(table, address, subtarget);
+            new X86PackedPatterns(subtarget).add(table);
             X87Patterns.add(table, address);
         }
+        new X86ExtensionPatterns(subtarget).add(table, address);
         X86AtomicPatterns.add(table, address);
         new X86FlagPatterns(address).add(table);
         addresses(table, address);

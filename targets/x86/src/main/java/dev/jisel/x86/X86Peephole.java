@@ -37,6 +37,10 @@ final class X86Peephole {
             if (!(instr.desc() instanceof X86Row row)) {
                 continue;
             }
+            if (row == SseInstructions.MOVAPS && ((PhysReg) instr.operand(0)).overlaps((PhysReg) instr.operand(1))) {
+                instr.erase(); // A copy between a register and its own low half.
+                continue;
+            }
             if ((needed == Needed.ZERO_OR_SIGN && isRepeatedTest(instr, row))
                     || (onlyReader != null && skipsBoolean(instr, onlyReader))) {
                 needed = onlyReader != null && !readsZeroOrSign(onlyReader, (X86Row) onlyReader.desc())

@@ -43,7 +43,7 @@ final class X86Printer {
         int index = instr.defCount() - row.defCount() + row.operandCount();
         for (int i = row.fields.length - 1; i >= 0; i--) {
             Field field = row.fields[i];
-            index -= field.role() == Role.MEMORY ? 4 : 1;
+            index -= field.operandCount();
             if (field.role() == Role.CONDITION) {
                 out.add(CONDITIONS[(int) instr.imm(index)]);
             } else if (field.role() != Role.HIDDEN) {
@@ -55,11 +55,12 @@ final class X86Printer {
 
     private static void operand(MachineInstr instr, int index, Field field, AssemblyText out) {
         MachineOperand operand = instr.operand(index);
-        if (field.role() == Role.MEMORY) {
+        if (field.operandCount() > 1) {
             int prefix = ((X86Row) instr.desc()).code.prefix();
             address(
                     instr,
                     index,
+                    field.bits(),
                     out.add(
                             prefix == SystemInstructions.FS_PREFIX
                                     ? "%fs:"
@@ -67,7 +68,10 @@ final class X86Printer {
 
         } else if (operand instanceof PhysReg register) {
             register(register, field.bits(), out);
-            if (field.role() == Role.BOTH) {
+            int repeats = field.role() == Role.BOTH
+                    ? (((X86Row) instr.desc()).code.vex() == 0 ? 1 : 2)
+                    : field.role() == Role.MERGED ? 1 : 0;
+            for (int i = 0; i < repeats; i++) {
                 register(register, field.bits(), out.add(", "));
             }
         } else if (operand instanceof MachineBasicBlock block) {
@@ -96,7 +100,11 @@ final class X86Printer {
     static String name(PhysReg register, int bits) {
         int number = register.encoding();
         if (bits >= 64) {
-            return register.name();
+            return bits == 64
+                    ? register.name()
+                    : (bits == 128 ? X86Registers.XMM : X86Registers.YMM)
+                            .get(number)
+                            .name();
         }
         return number >= 8
                 ? register.name() + (bits == 8 ? "b" : bits == 16 ? "w" : "d")
@@ -110,7 +118,7 @@ final class X86Printer {
                 .offset(symbol.offset());
     }
 
-    private static void address(MachineInstr instr, int at, AssemblyText out) {
+    private static void address(MachineInstr instr, int at, int indexBits, AssemblyText out) {
         boolean hasBase = instr.operand(at) instanceof PhysReg;
         if (instr.operand(at + 3) instanceof SymbolRef symbol) {
             symbol(symbol, out);
@@ -123,7 +131,7 @@ final class X86Printer {
                 register(base, 64, out);
             }
             if (instr.operand(at + 2) instanceof PhysReg index) {
-                out.add(",%").add(index.name()).add(",").add(instr.imm(at + 1));
+                out.add(",%").add(name(index, indexBits)).add(",").add(instr.imm(at + 1));
             }
             out.add(")");
         }

@@ -22,22 +22,19 @@ final class X86Processors extends Processors {
     static final X86Processors TABLE = new X86Processors();
 
     private static final String EXTENSIONS = """
-            adx aes:sse2 amx-avx512:amx-tile,avx10.2 amx-bf16:amx-tile amx-complex:amx-tile amx-fp16:amx-tile
-            amx-fp8:amx-tile amx-int8:amx-tile amx-movrs:amx-tile amx-tf32:amx-tile amx-tile
+            adx amx-avx512:amx-tile,avx10.2 amx-bf16:amx-tile amx-complex:amx-tile amx-fp16:amx-tile amx-fp8:amx-tile
+            amx-int8:amx-tile amx-movrs:amx-tile amx-tf32:amx-tile amx-tile
             avx10.1:avx512bf16,avx512bitalg,avx512cd,avx512dq,avx512fp16,avx512ifma,avx512vbmi,avx512vbmi2,avx512vl,avx512vnni,avx512vpopcntdq
-            avx10.2:avx10.1 avx2:avx avx512bf16:avx512bw avx512bitalg:avx512bw
-            avx512bw:avx512f avx512cd:avx512f avx512dq:avx512f avx512f:avx2,f16c,fma avx512fp16:avx512bw
-            avx512ifma:avx512f avx512vbmi:avx512bw avx512vbmi2:avx512bw avx512vl:avx512f avx512vnni:avx512f
-            avx512vp2intersect:avx512f avx512vpopcntdq:avx512f avxifma:avx2 avxneconvert:avx2 avxvnni:avx2
-            avxvnniint16:avx2 avxvnniint8:avx2 bmi bmi2 ccmp cf cldemote clflushopt clwb clzero cmov cmpccxadd crc32
-             cx8 egpr enqcmd evex512 f16c:avx fma:avx fma4:avx,sse4a fsgsbase fxsr gfni:sse2 hreset invpcid
-            kl:sse2 lwp lzcnt mmx movbe movdir64b movdiri movrs mwaitx ndd nf nopl pclmul:sse2 pconfig pku popcnt
-            ppx prefetchi prfchw ptwrite push2pop2 raoint rdpid rdpru rdrnd rdseed rtm sahf serialize sgx sha:sse2
-            sha512:avx2 shstk sm3:avx sm4:avx2 sse3:sse2 sse4.1:ssse3 sse4.2:sse4.1 sse4a:sse3
-            ssse3:sse3 tbm tsxldtrk uintr usermsr vaes:aes,avx2 vpclmulqdq:avx,pclmul waitpkg wbnoinvd widekl:kl
-            xop:fma4 xsave xsavec:xsave xsaveopt:xsave xsaves:xsave zu 3dnow 3dnowa
-            avx10.1-512:avx10.1 avx10.2-512:avx10.2
-            amx-transpose avx10.1-256:avx10.1 avx10.2-256:avx10.2 avx512er avx512pf prefetchwt1""";
+            avx10.2:avx10.1 avx512bf16:avx512bw avx512bitalg:avx512bw avx512bw:avx512f avx512cd:avx512f
+            avx512dq:avx512f avx512fp16:avx512bw avx512ifma:avx512f avx512vbmi:avx512bw avx512vbmi2:avx512bw
+            avx512vl:avx512f avx512vnni:avx512f avx512vp2intersect:avx512f avx512vpopcntdq:avx512f avxifma:avx2
+            avxneconvert:avx2 avxvnni:avx2 avxvnniint16:avx2 avxvnniint8:avx2 ccmp cf cldemote clflushopt clwb clzero
+            cmov cmpccxadd cx8 egpr enqcmd evex512 fma4:avx,sse4a fsgsbase fxsr gfni:sse2 hreset invpcid kl:sse2 lwp
+            mmx movdir64b movdiri movrs mwaitx ndd nf nopl pconfig pku ppx prefetchi prfchw ptwrite push2pop2 raoint
+            rdpid rdpru rtm sahf serialize sgx sha512:avx2 shstk sm3:avx sm4:avx2 sse4a:sse3 tbm tsxldtrk uintr
+            usermsr waitpkg wbnoinvd widekl:kl xop:fma4 xsave xsavec:xsave xsaveopt:xsave xsaves:xsave zu 3dnow 3dnowa
+            avx10.1-512:avx10.1 avx10.2-512:avx10.2 amx-transpose avx10.1-256:avx10.1 avx10.2-256:avx10.2 avx512er
+            avx512pf prefetchwt1""";
 
     private static final String TUNING = """
             allow-light-256-bit branch-hint branchfusion ermsb false-deps-getmant false-deps-lzcnt-tzcnt
@@ -109,7 +106,10 @@ final class X86Processors extends Processors {
     private X86Processors() {
         addFeatures(HONOURED, "without it, no code uses its registers", "sse sse2:sse x87");
         addFeatures(HONOURED, "floats live in general registers, and the library computes on them", "soft-float");
-        addFeatures(HONOURED, "a vector that would be passed in its registers is refused", "avx:sse4.2");
+        addFeatures(HONOURED, "the code may use its instructions and its intrinsics", """
+                aes:sse2 avx2:avx avx:sse4.2 bmi bmi2 crc32 f16c:avx fma:avx lzcnt movbe pclmul:sse2 popcnt rdrnd
+                rdseed sha:sse2 sse3:sse2 sse4.1:ssse3 sse4.2:sse4.1 ssse3:sse3 vaes:aes,avx2 vpclmulqdq:avx,pclmul""");
+        addFeatures(HONOURED, "a vector that would be passed in its registers is refused", "avx512f:avx2,f16c,fma");
         addFeatures(HONOURED, "atomic operations on 16 bytes need no library", "cx16");
         addFeatures(
                 HONOURED,

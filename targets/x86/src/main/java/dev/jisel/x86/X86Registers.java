@@ -29,7 +29,9 @@ final class X86Registers {
     static final PhysReg R14 = general("r14", 14, 14);
     static final PhysReg R15 = general("r15", 15, 15);
     static final PhysReg RIP = new PhysReg("rip", 5, 16, 0);
-    static final List<PhysReg> XMM = vectors();
+    static final List<PhysReg> XMM = vectors("xmm", 1L << 16);
+    /** Each has the unit of its XMM register, and one for the upper half, which few conventions preserve. */
+    static final List<PhysReg> YMM = vectors("ymm", 1L << 16 | 1L << 32);
     /** The top of the x87 stack, which only ever carries results. */
     static final List<PhysReg> ST = List.of(new PhysReg("st0", 0, 33, 0), new PhysReg("st1", 1, 34, 0));
 
@@ -38,11 +40,13 @@ final class X86Registers {
 
     static final RegisterClass GR64 = new RegisterClass(
             "gr64", GPR, 8, List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R14, R15, R12, R13));
-    static final RegisterClass FR64 = new RegisterClass("fr64", VECR, 8, XMM);
-    static final RegisterClass VR128 = new RegisterClass("vr128", VECR, 16, XMM);
+    static final RegisterClass FR64 = new RegisterClass("fr64", VECR, 8, XMM, YMM);
+    static final RegisterClass VR128 = new RegisterClass("vr128", VECR, 16, XMM, YMM);
+    /** An instruction that reads a vector register has this class there, since the other two satisfy it. */
+    static final RegisterClass VR256 = new RegisterClass("vr256", VECR, 32, YMM, XMM);
 
-    static final RegisterInfo INFO = new RegisterInfo(
-            all(), List.of(GPR, VECR), List.of(GR64, FR64, VR128), List.of(RBP, R15, R14, R13, R12, RBX), RSP, RBP);
+    static final RegisterInfo INFO = info(List.of(), List.of(GR64, FR64, VR128));
+    static final RegisterInfo WITH_AVX = info(YMM, List.of(GR64, FR64, VR128, VR256));
 
     private X86Registers() {}
 
@@ -50,19 +54,21 @@ final class X86Registers {
         return new PhysReg(name, encoding, dwarfNumber, 1L << encoding);
     }
 
-    private static List<PhysReg> vectors() {
+    private static List<PhysReg> vectors(String name, long firstUnits) {
         List<PhysReg> registers = new ArrayList<>();
         for (int i = 0; i < 16; i++) {
-            registers.add(new PhysReg("xmm" + i, i, 17 + i, 1L << (16 + i)));
+            registers.add(new PhysReg(name + i, i, 17 + i, firstUnits << i));
         }
         return List.copyOf(registers);
     }
 
-    private static List<PhysReg> all() {
+    private static RegisterInfo info(List<PhysReg> wide, List<RegisterClass> classes) {
         List<PhysReg> registers = new ArrayList<>(GR64.registers());
         Collections.addAll(registers, RSP, RIP);
         registers.addAll(XMM);
         registers.addAll(ST);
-        return List.copyOf(registers);
+        registers.addAll(wide);
+        return new RegisterInfo(
+                List.copyOf(registers), List.of(GPR, VECR), classes, List.of(RBP, R15, R14, R13, R12, RBX), RSP, RBP);
     }
 }

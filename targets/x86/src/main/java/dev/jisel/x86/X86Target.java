@@ -17,10 +17,12 @@ import dev.jisel.ir.InputError;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.legalizer.LegalizerInfo;
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import dev.jisel.regbank.BankMappings;
+import java.util.ArrayList;
 import java.util.List;
 
 /** x86-64 on ELF systems. */
@@ -55,12 +57,14 @@ public final class X86Target implements Target {
             throw new InputError("x86-64 has no ABI '" + options.abi() + "'");
         }
         X86Subtarget subtarget = X86Subtarget.of(options);
+        if (subtarget.avx()) {
+            VexForms.buildRows();
+        }
         DataLayout layout =
                 new DataLayout("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128");
         return new Machine(
                 layout,
-                X86Registers.INFO,
-                X86Row.all(),
+                subtarget.registers(),
                 new X86CallLowering(subtarget),
                 new X86TargetLowering(subtarget),
                 new X86LegalizerInfo(subtarget),
@@ -75,7 +79,7 @@ public final class X86Target implements Target {
     private record Machine(
             DataLayout dataLayout,
             RegisterInfo registers,
-            List<X86Row> instructions,
+
             CallLowering callLowering,
             TargetLowering targetLowering,
             LegalizerInfo legalizerInfo,
@@ -90,6 +94,19 @@ public final class X86Target implements Target {
         public void addPasses(PassList passes) {
             passes.insertAfter("fallthrough", new X86Hardening(subtarget));
             passes.insertAfter("patch-sites", new BranchTracking());
+            if (subtarget.avx()) {
+                passes.insertAfter("select", new VexForms());
+                passes.insertAfter("x86-harden", new UpperHalves());
+            }
+        }
+
+        /** MIR text may name any of them, so this builds those of the extensions too. */
+        @Override
+        public List<InstrDesc> instructions() {
+            VexForms.buildRows();
+            List<InstrDesc> rows = new ArrayList<>(X86Row.all());
+            rows.addAll(FlagResult.ALL.values());
+            return rows;
         }
 
         @Override
@@ -112,7 +129,7 @@ public final class X86Target implements Target {
             if (type.isScalar() || type.isPointer()) {
                 return X86Registers.GR64;
             }
-            return type.bits() <= 64 ? X86Registers.FR64 : X86Registers.VR128;
+            return type.bits() <= 64 ? X86Registers.FR64 : type.bits() <= 128 ? X86Registers.VR128 : X86Registers.VR256;
         }
     }
 }

@@ -20,11 +20,12 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Thread-local storage, which lies behind {@code fs}, and the intrinsics of the processor. */
 record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
+
+    private static final String OWN = "llvm.x86.";
 
     private static VReg threadPointer(CodeBuilder builder) {
         return builder.compute(
@@ -51,7 +52,12 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
     public @Nullable Intrinsic intrinsic(String name) {
         return switch (name) {
             case "llvm.readcyclecounter", "llvm.x86.rdtsc" ->
-                Intrinsic.value(LLT.S64, List.of(), (builder, given) -> readCycles(builder));
+                Intrinsic.value(LLT.S64, List.of(), (builder, given) -> readPair(builder, SystemInstructions.RDTSC));
+            case "llvm.x86.xgetbv" ->
+                Intrinsic.value(
+                        LLT.S64,
+                        List.of(LLT.S32),
+                        (builder, given) -> readPair(builder, LaterInstructions.XGETBV, given));
             case "llvm.get.rounding" -> Intrinsic.value(LLT.S32, List.of(), (builder, given) -> readRounding(builder));
             case "llvm.set.rounding" ->
                 Intrinsic.effect(List.of(LLT.S32), (builder, given) -> writeRounding(builder, given[0]));
@@ -67,20 +73,50 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
                 Intrinsic.effect(List.of(X86Patterns.P0, X86Patterns.P0), (builder, given) -> {});
             case "llvm.thread.pointer", "llvm.thread.pointer.p0" ->
                 Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> threadPointer(builder));
-            default ->
-                name.startsWith("llvm.x86.sse.") || name.startsWith("llvm.x86.sse2.") ? sseIntrinsic(name) : null;
+            default -> name.startsWith(OWN) ? new X86Intrinsics(subtarget, name.substring(OWN.length())).find() : null;
         };
     }
 
-    private @Nullable Intrinsic sseIntrinsic(String name) {
-        Intrinsic found = X86Intrinsics.find(name.split("\\.", 4)[3]);
-        if (found != null
-                && !subtarget.sse()
-                && Stream.concat(found.results().stream(), found.parameters().stream())
-                        .anyMatch(LLT::isVector)) {
-            throw new InputError("the intrinsic @" + name + " needs the feature 'sse2'");
+    /** The row for a masked access to a vector that fills a register; null if there is none. */
+    private @Nullable X86Row masked(LLT type, String direction) {
+        int lane = type.element().bits();
+        return subtarget.avx() && (type.bits() == 128 || type.bits() == 256) && (lane == 32 || lane == 64)
+                ? PackedInstructions.get((lane == 32 ? "vmaskmovps/" : "vmaskmovpd/") + direction)
+                        .at(type.bits())
+                : null;
+    }
+
+    @Override
+    public @Nullable VReg maskedLoad(CodeBuilder builder, LLT type, VReg address, VReg mask) {
+        X86Row row = masked(type, "load");
+        LLT integers = type.withElement(type.element().asScalar());
+        return row == null
+                ? null
+                : builder.reinterpret(
+                        type,
+                        builder.compute(
+                                row,
+                                integers,
+                                X86Addresses.join(
+                                        builder.resize(Opcode.G_SEXT, integers, mask),
+                                        X86Addresses.at(address, MachineOperand.Imm.of(0)))));
+    }
+
+    @Override
+    public boolean maskedStore(CodeBuilder builder, VReg value, VReg address, VReg mask) {
+        X86Row row = masked(value.type(), "store");
+        if (row != null) {
+            LLT integers = value.type().withElement(value.type().element().asScalar());
+            builder.emit(
+                    row,
+                    address,
+                    MachineOperand.Imm.of(1),
+                    MachineOperand.Absent.NO_REGISTER,
+                    MachineOperand.Imm.of(0),
+                    builder.resize(Opcode.G_SEXT, integers, mask),
+                    builder.reinterpret(integers, value));
         }
-        return found;
+        return row != null;
     }
 
     private static Intrinsic withCarry(Opcode opcode, String name) {
@@ -132,11 +168,10 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
         builder.emit(load, X86Addresses.at(slot, MachineOperand.Imm.of(0)));
     }
 
-    private static VReg readCycles(CodeBuilder builder) {
-        VReg low = builder.function().newVReg(LLT.S64);
-        VReg high = builder.function().newVReg(LLT.S64);
-        builder.emit(SystemInstructions.RDTSC, low, high);
-        return builder.or(builder.shl(high, 32), low);
+    /** The number that an instruction leaves in {@code edx} and {@code eax}. */
+    private static VReg readPair(CodeBuilder builder, X86Row row, MachineOperand... uses) {
+        VReg[] halves = builder.compute(row, List.of(LLT.S64, LLT.S64), null, uses);
+        return builder.or(builder.shl(halves[1], 32), halves[0]);
     }
 
     @Override
@@ -156,7 +191,7 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
 
     @Override
     public @Nullable AtomicAccess atomicAccess(int bits) {
-        return bits == 128 && subtarget.cx16() ? new X86DoubleWords(subtarget) : null;
+        return bits == 128 && subtarget.has("cx16") ? new X86DoubleWords(subtarget) : null;
     }
 
     /** The front end has stored the frame and the stack pointer in the buffer. */
@@ -200,6 +235,6 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
 
     @Override
     public AssemblyDialect assemblyDialect(boolean intel) {
-        return new X86AssemblyDialect(intel);
+        return new X86AssemblyDialect(intel, subtarget.avx());
     }
 }

@@ -43,7 +43,7 @@ final class X87Patterns {
         table.select(load(F80, address)).by(s -> {
             MachineOperand[] high = captured(s, 8);
             s.emit(
-                    PINSRW,
+                    PackedInstructions.get("pinsrw").fromMemory(),
                     s.result(),
                     s.compute(MOVS_RM.at(64), captured(s, 0)),
                     high[0],
@@ -54,7 +54,9 @@ final class X87Patterns {
         });
         table.select(store(F80, any(A), address)).by(s -> {
             s.emit(MOVS_MR.at(64), join(captured(s, 0), s.get(A)));
-            s.emit(X86Instructions.MOV_MR.at(16), join(captured(s, 8), s.compute(PEXTRW, s.get(A), Imm.of(4))));
+            s.emit(
+                    X86Instructions.MOV_MR.at(16),
+                    join(captured(s, 8), s.compute(PackedInstructions.get("pextrw"), s.get(A), Imm.of(4))));
         });
         Map.of(G_FADD, FADDP, G_FSUB, FSUBP, G_FMUL, FMULP, G_FDIV, FDIVP, G_FNEG, FCHS, G_FABS, FABS, G_FSQRT, FSQRT)
                 .forEach((opcode, row) -> table.select(op(opcode, F80)).by(s -> {

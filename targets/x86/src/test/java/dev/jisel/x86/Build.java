@@ -17,9 +17,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One way to turn IR into a running program. */
-record Build(boolean optimize, FileType fileType, boolean pic, Selector selector) {
+record Build(boolean optimize, FileType fileType, boolean pic, Selector selector, String features) {
+    Build(boolean optimize, FileType fileType, boolean pic, Selector selector) {
+        this(optimize, fileType, pic, selector, "");
+    }
+
+    /** The same with further features, which this machine must have. */
+    Build with(String more) {
+        Tools.require(
+                Stream.of(more.split(",", -1)).allMatch(feature -> hostHas(feature.substring(1))),
+                "this processor lacks one of " + more);
+        return new Build(optimize, fileType, pic, selector, more);
+    }
+
+    static boolean hostHas(String feature) {
+        return Files.exists(Path.of("/proc/cpuinfo"))
+                && System.getProperty("os.arch").equals("amd64")
+                && X86Processors.TABLE
+                        .enabled(new TargetOptions(TRIPLE, "native", "", "", true))
+                        .contains(feature);
+    }
+
+    static final String V2 = "+sse4.2,+popcnt";
+    static final String V3 = "+avx2,+bmi,+bmi2,+f16c,+fma,+lzcnt,+movbe,+popcnt";
     static final String TRIPLE = "x86_64-unknown-linux-gnu";
     static final Path RESOURCES = Path.of("src/test/resources");
     static final CompileOptions OPTIONS =
@@ -46,6 +69,7 @@ record Build(boolean optimize, FileType fileType, boolean pic, Selector selector
     String compile(Workspace work, String stem, String ir) {
         try {
             Jisel jisel = new Jisel(OPTIONS.withOptimize(optimize)
+                    .withFeatures(features)
                     .withFileType(fileType)
                     .withPositionIndependent(pic)
                     .withSelector(selector));
@@ -77,7 +101,8 @@ record Build(boolean optimize, FileType fileType, boolean pic, Selector selector
 
     String assembly(String ir) {
         try (Workspace work = new Workspace()) {
-            return text(work.path(new Build(optimize, FileType.ASSEMBLY, pic, selector).compile(work, "case", ir)));
+            return text(work.path(
+                    new Build(optimize, FileType.ASSEMBLY, pic, selector, features).compile(work, "case", ir)));
         }
     }
 

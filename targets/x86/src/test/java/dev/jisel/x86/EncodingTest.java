@@ -33,9 +33,13 @@ class EncodingTest {
 
     @Test
     void everyRowWithSymbolsAndWithTheAccumulator() {
+        VexForms.buildRows();
         for (X86Row row : X86Row.all()) {
-            // The call for a thread-local address is run in programs.
-            if (row == X86Instructions.JMP || row == X86Instructions.JCC || row == SystemInstructions.TLS_ADDRESS) {
+            // The call for a thread-local address is run in programs, and a gather has no address with a symbol.
+            if (row == X86Instructions.JMP
+                    || row == X86Instructions.JCC
+                    || row == SystemInstructions.TLS_ADDRESS
+                    || Stream.of(row.fields).anyMatch(field -> field.role() == Role.GATHERED)) {
                 continue;
             }
             List<List<List<MachineOperand>>> choices =
@@ -105,13 +109,13 @@ class EncodingTest {
             case CONDITION -> LongStream.range(0, 16).mapToObj(Imm::of).toList();
             case IMMEDIATE, SHRINKING_IMMEDIATE -> immediates(field.bits());
             case DESTINATION -> List.of(SYMBOL);
-            case IMPLIED -> List.of(RCX);
+            case IMPLIED -> List.of(field.info().fixed());
             case HIDDEN ->
                 List.of(
                         field.info().kind() == Kind.JUMP_TABLE
                                 ? assembly.function().addJumpTable(List.of())
                                 : RAX);
-            default -> field.bits() == 128 ? XMM : GENERAL;
+            default -> field.bits() >= 128 ? List.of(XMM.get(1), XMM.get(9)) : GENERAL;
         };
         return choices.stream().map(List::<MachineOperand>of).toList();
     }

@@ -20,12 +20,32 @@ class RandomProgramsTest {
 
     @Property(seed = "1")
     void functionsComputeWhatTheyDoWithLlc(@ForAll long seed) {
-        String ir = RandomFunctions.module(seed + SALT, COUNT, List.of(32, 64, 80, 128));
+        check(
+                RandomFunctions.module(seed + SALT, COUNT, List.of(32, 64, 80, 128)),
+                Build.O0,
+                Build.O2,
+                Build.DAG,
+                Build.O2.with(Build.V3));
+    }
+
+    @Property(seed = "1")
+    void soDoVectorFunctionsWithEachExtension(@ForAll long seed) {
+        check(
+                RandomFunctions.vectorModule(seed + SALT, COUNT),
+                Build.O2,
+                Build.DAG.with(Build.V2),
+                Build.O2.with("+avx"),
+                Build.O2.with(Build.V3),
+                Build.O0.with(Build.V3),
+                Build.DAG.with(Build.V3));
+    }
+
+    private static void check(String ir, Build... builds) {
         try (Workspace work = new Workspace()) {
             String driver = Build.driver(work, Build.RESOURCES.resolve("random/functions.c"));
             String expected = Build.O2.run(work, driver, Build.reference(work, "functions", ir));
             assertThat(expected).hasLineCount(COUNT);
-            for (Build build : List.of(Build.O0, Build.O2, Build.DAG)) {
+            for (Build build : builds) {
                 assertThat(build.run(work, driver, build.compile(work, "functions", ir))
                                 .lines())
                         .as("%s", build)

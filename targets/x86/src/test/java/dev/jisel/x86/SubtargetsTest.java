@@ -72,16 +72,15 @@ class SubtargetsTest {
 
     @Test
     void theCommandLineComesAfterAFunctionsFeaturesAndBeforeItsProcessor() throws CompileException {
-        String wide = "define void @f(<8 x i32> %x) ATTRIBUTES { ret void }";
+        String wide = "define <8 x i32> @f(<8 x i32> %x, <8 x i32> %y) ATTRIBUTES { ret <8 x i32> %y }";
         CompileOptions haswell = Build.OPTIONS.withCpu("haswell");
-        assertThatThrownBy(() -> assembly(haswell, wide.replace("ATTRIBUTES", "")))
-                .hasMessageContaining("AVX registers");
+        assertThat(assembly(haswell, wide.replace("ATTRIBUTES", ""))).contains("%ymm");
         assertThat(assembly(haswell, wide.replace("ATTRIBUTES", "\"target-cpu\"=\"nehalem\"")))
-                .contains("ret");
+                .doesNotContain("%ymm");
         assertThat(assembly(
                         Build.OPTIONS.withFeatures("-sse4.1"),
                         wide.replace("ATTRIBUTES", "\"target-features\"=\"+avx2\"")))
-                .contains("ret");
+                .doesNotContain("%ymm");
     }
 
     @Test
