@@ -29,13 +29,13 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
         LLT lane = value.type().element();
         Breakdown scalar;
         boolean isLane = value.type().isVector() || value.flags().oneLane();
-        // As lanes, 16-bit floats count as integers.
-        boolean shortLane = isLane && lane.bits() == 16;
+        // As lanes, 16-bit floats count as integers, unless the processor has them.
+        boolean shortLane = isLane && lane.bits() == 16 && !isInHardware(lane);
         if (lane.isFloat()
                 && !shortLane
                 && lane.bits() <= abiFlen
                 && !value.flags().variadic()) {
-            scalar = Breakdown.whole(lane.bits() < 32 ? LLT.F32 : lane);
+            scalar = Breakdown.whole(subtarget.floats().contains(lane) ? lane : LLT.F32);
         } else {
             // A wide integer takes a power of two of words as a lane, though not on its own.
             LLT room = isLane && lane.bits() > subtarget.xlen()
@@ -96,8 +96,11 @@ record RISCVCallingConvention(RISCVSubtarget subtarget, int abiFlen) implements 
     }
 
     private boolean hasHardwareFloatLanes(ArgValue value) {
-        LLT lane = value.type().element();
-        return value.type().isVector() && lane.isFloat() && lane.bits() >= 32 && lane.bits() <= subtarget.flen();
+        return value.type().isVector() && isInHardware(value.type().element());
+    }
+
+    private boolean isInHardware(LLT type) {
+        return type == LLT.BF16 ? subtarget.has("zfbfmin") : subtarget.floats().contains(type);
     }
 
     private void assignLanes(CCState state, int lanes, int laneWords) {

@@ -41,9 +41,9 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
         table.select(op(G_ICMP, condition(ULE), source(A), source(B))).by(s -> not(s, sltu, B, A));
 
         table.select(op(G_ICMP, condition(EQ), any(A), source(B)))
-                .by(s -> s.emit(rows.get("sltiu"), s.result(), difference(s), Imm.of(1)));
+                .by(s -> s.emit(rows.get("sltiu"), s.result(), difference(s, s.get(A), s.get(B)), Imm.of(1)));
         table.select(op(G_ICMP, condition(NE), any(A), source(B)))
-                .by(s -> s.emit(sltu, s.result(), ZERO, difference(s)));
+                .by(s -> s.emit(sltu, s.result(), ZERO, difference(s, s.get(A), s.get(B))));
         table.select(op(
                         G_BRCOND,
                         op(G_ICMP, condition(EQ, NE), op(G_AND, any(A), RISCVShapes.FIELD), constant(0)),
@@ -51,8 +51,9 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
                 .by(this::branchOnField);
         BRANCHES.forEach((condition, name) -> branch(table, condition, name));
         table.select(op(G_BRCOND, any(A), any(C))).by(s -> s.emit(rows.get("bne"), s.get(A), ZERO, s.get(C)));
-        table.select(op(G_SELECT)).by(s -> select(s, s.result().type().isFloat() ? ".fmv" : ".mv"));
-        table.select(op(G_SELECT).on(integers)).by(s -> select(s, ".mv"));
+        table.select(op(G_SELECT).on(integers))
+                .by(subtarget.has("zicond") ? this::selectByZeroing : s -> select(s, ".mv"));
+        table.select(op(G_SELECT)).by(s -> select(s, ".fmv"));
     }
 
     private void branch(PatternTable table, Condition condition, String name) {
@@ -68,8 +69,8 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
         s.emit(rows.get("xori"), s.result(), s.compute(less, s.get(left), s.get(right)), Imm.of(1));
     }
 
-    private MachineOperand difference(Selection s) {
-        return s.get(B) == ZERO ? s.get(A) : s.compute(rows.get("xor"), s.get(A), s.get(B));
+    private MachineOperand difference(Selection s, MachineOperand left, MachineOperand right) {
+        return right == ZERO ? left : s.compute(rows.get("xor"), left, right);
     }
 
     /** Starts from one value, and branches over a move of the other. */
@@ -96,6 +97,34 @@ record RISCVComparePatterns(RISCVSubtarget subtarget, RISCVInstructions rows) {
                 RISCVShapes.orZero(s, s.root().operand(5 - kept)),
                 swap ? right : left,
                 swap ? left : right);
+    }
+
+    /** Zeroes the value that is not chosen. A test for equality needs no boolean, since any value but zero counts as true. */
+    private void selectByZeroing(Selection s) {
+        MachineOperand test = s.root().operand(1);
+        int ifNonzero = 2;
+        Operation comparison = s.definition(test, G_ICMP);
+        if (comparison != null
+                && s.isNear(comparison)
+                && comparison.condition(1).isEquality()) {
+            test = difference(s, comparison.operand(2), RISCVShapes.orZero(s, comparison.operand(3)));
+            ifNonzero = comparison.condition(1) == NE ? 2 : 3;
+        }
+        MachineOperand first = RISCVShapes.orZero(s, s.root().operand(ifNonzero));
+        MachineOperand second = RISCVShapes.orZero(s, s.root().operand(5 - ifNonzero));
+        RISCVRow keepIfNonzero = rows.get("czero.eqz");
+        RISCVRow keepIfZero = rows.get("czero.nez");
+        if (second == ZERO) {
+            s.emit(keepIfNonzero, s.result(), first, test);
+        } else if (first == ZERO) {
+            s.emit(keepIfZero, s.result(), second, test);
+        } else {
+            s.emit(
+                    rows.get("or"),
+                    s.result(),
+                    s.compute(keepIfNonzero, first, test),
+                    s.compute(keepIfZero, second, test));
+        }
     }
 
     /** Shifts out the bits on both sides of a mask that is one run of ones, which is shorter than to build it. */

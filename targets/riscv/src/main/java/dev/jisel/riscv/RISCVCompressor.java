@@ -72,7 +72,9 @@ final class RISCVCompressor {
                     ? gather(immediate, 12, 5, 4, 9, 8, 7, 6, 2, 3) | (rd - 8) << 2
                     : NONE;
         }
-        if (rd != rs1 || (funct3 != 7 && (immediate & 63) == 0)) {
+        // Other bits above the amount of a shift make it one of Zbb's or Zbs's instructions.
+        boolean shifts = (immediate & 63) != 0 && (immediate >> 6 == 0 || (funct3 == 5 && immediate >> 6 == 0x10));
+        if (rd != rs1 || (funct3 != 7 && !shifts)) {
             return NONE;
         }
         if (funct3 == 1) {

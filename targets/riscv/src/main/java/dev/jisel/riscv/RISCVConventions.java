@@ -80,7 +80,7 @@ final class RISCVConventions {
             }
             LLT part = breakdown.part();
             for (int i = 0; i < breakdown.partCount(); i++) {
-                if (!state.assignRegister(part == LLT.F32 ? singles : part == LLT.F64 ? doubles : integers)) {
+                if (!state.assignRegister(part == LLT.F64 ? doubles : part.isFloat() ? singles : integers)) {
                     if (!usesStack) {
                         throw new InputError("the calling convention 'ghccc' has no register left for " + value.type());
                     }

@@ -144,7 +144,7 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
                 branch(row.bits, number(instr, 3), number(instr, 4), size, size + move.size(), out);
                 out.put(move);
             }
-            case REGISTERS, ATOMIC -> {
+            case REGISTERS, SPELLED_OUT, ATOMIC -> {
                 int sources = (row.operandCount() > 1 ? number(instr, 1) << 15 : 0)
                         | (row.operandCount() > 2 ? number(instr, 2) << 20 : 0)
                         | (row.operandCount() > 3 ? number(instr, 3) << 27 : 0);

@@ -17,18 +17,18 @@ import dev.jisel.regbank.BankMappings;
 /** The patterns for one float type. A {@code float} is NaN-boxed by the instructions that put it in a register. */
 record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT type) {
     private String precision() {
-        return type == LLT.F32 ? "s" : "d";
+        return RISCVInstructions.precision(type);
     }
 
     private RISCVRow row(String name) {
         return rows.get(name + "." + precision());
     }
 
-    /** A float of up to a word can be loaded, selected and stored in either bank, and so can the integer of its size. */
+    /** A float with the size of an integer register type can be loaded, selected and stored in either bank, and so can the integer of its size. */
     static BankMappings mappings(RISCVSubtarget subtarget, RISCVRegisters registers) {
         BankMappings table = new BankMappings();
         for (LLT type : subtarget.floats()) {
-            if (type.bits() <= subtarget.xlen()) {
+            if (subtarget.integers().contains(type.asScalar())) {
                 table.share(type.asScalar(), registers.gpr, type, registers.fpr, 2);
                 table.forOp(Opcode.G_SELECT, type, 2).or(2, registers.gpr.bank());
             }
@@ -37,6 +37,13 @@ record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT 
     }
 
     void add(PatternTable table, RISCVRegisters registers) {
+        if (subtarget.computedFloats().contains(type)) {
+            arithmetic(table);
+        }
+        moves(table, registers);
+    }
+
+    private void arithmetic(PatternTable table) {
         table.select(op(G_FADD, type, any(A), any(B))).as(row("fadd"), A, B);
         table.select(op(G_FSUB, type, any(A), any(B))).as(row("fsub"), A, B);
         table.select(op(G_FMUL, type, any(A), any(B))).as(row("fmul"), A, B);
@@ -55,16 +62,21 @@ record RISCVFloatPatterns(RISCVSubtarget subtarget, RISCVInstructions rows, LLT 
             table.select(op(G_FPTOSI, integer, reg(type, A))).as(row("fcvt." + width), A);
             table.select(op(G_FPTOUI, integer, reg(type, A))).as(row("fcvt." + width + "u"), A);
         }
-        if (type.bits() <= subtarget.xlen()) {
+    }
+
+    private void moves(PatternTable table, RISCVRegisters registers) {
+        if (subtarget.integers().contains(type.asScalar())) {
             char width = RISCVInstructions.width(type.bytes());
             table.select(op(COPY, type, RISCVShapes.source(A))).as(rows.get("fmv." + width + ".x"), A);
             table.select(op(COPY, type.asScalar(), any(A))).as(rows.get("fmv.x." + width), A);
             addAway(table, type, registers.gpr.bank(), false, rows.get("fmv.x." + width));
             addAway(table, type.asScalar(), registers.fpr.bank(), true, rows.get("fmv." + width + ".x"));
         }
-        if (type == LLT.F64) {
-            table.select(op(G_FPEXT, any(A))).as(rows.get("fcvt.d.s"), A);
-            table.select(op(G_FPTRUNC, any(A))).as(rows.get("fcvt.s.d"), A);
+        for (LLT from : subtarget.floats()) {
+            if (from != type) {
+                table.select(op(from.bits() < type.bits() ? G_FPEXT : G_FPTRUNC, type, reg(from, A)))
+                        .as(rows.get("fcvt." + precision() + "." + RISCVInstructions.precision(from)), A);
+            }
         }
     }
 

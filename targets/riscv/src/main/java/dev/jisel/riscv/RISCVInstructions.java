@@ -64,7 +64,24 @@ final class RISCVInstructions {
         control();
         atomics(subtarget);
         for (LLT type : subtarget.floats()) {
-            floats(type == LLT.F32 ? "s" : "d", type == LLT.F32 ? 0 : 1, subtarget);
+            floatMoves(type, subtarget);
+        }
+        for (LLT type : subtarget.computedFloats()) {
+            floats(precision(type), format(type), subtarget);
+        }
+        if (subtarget.has("zba")) {
+            addressGeneration(subtarget);
+        }
+        if (subtarget.has("zbb")) {
+            basicBits(subtarget);
+        }
+        if (subtarget.has("zbs")) {
+            singleBits(subtarget.xlen());
+        }
+        if (subtarget.has("zicond")) {
+            // binutils 2.40 does not know these by name.
+            add("czero.eqz", "czero.eqz", Format.SPELLED_OUT, bits(OP, 5, 0x07), Set.of(), rd, rs, rs);
+            add("czero.nez", "czero.nez", Format.SPELLED_OUT, bits(OP, 7, 0x07), Set.of(), rd, rs, rs);
         }
     }
 
@@ -83,6 +100,15 @@ final class RISCVInstructions {
 
     static char width(int bytes) {
         return "bhwd".charAt(Integer.numberOfTrailingZeros(bytes));
+    }
+
+    /** The letter of a float type in a mnemonic. */
+    static String precision(LLT type) {
+        return type == LLT.F32 ? "s" : type == LLT.F64 ? "d" : "h";
+    }
+
+    private static int format(LLT type) {
+        return "sdh".indexOf(precision(type));
     }
 
     private void add(String name, String text, Format format, int bits, Set<Trait> traits, OperandInfo... operands) {
@@ -106,6 +132,11 @@ final class RISCVInstructions {
 
     private void iType(String name, int opcode, int funct3, int funct7) {
         add(name, name, Format.IMMEDIATE, bits(opcode, funct3, funct7), Set.of(), rd, base, IMM);
+    }
+
+    /** The place of a second source holds more of the opcode. */
+    private void unary(String name, int opcode, int funct3, int funct12) {
+        registers(name, bits(opcode, funct3, 0) | funct12 << 20, rd, rs);
     }
 
     private void shift(String name, int width, int opcode, int funct3, int funct7) {
@@ -152,6 +183,58 @@ final class RISCVInstructions {
         add("addi.frame", "addi", Format.IMMEDIATE, OP_IMM, Set.of(REMATERIALIZABLE), rd, base, IMM);
     }
 
+    private void addressGeneration(RISCVSubtarget subtarget) {
+        for (int shift = 1; shift <= 3; shift++) {
+            rType("sh" + shift + "add", OP, 2 * shift, 0x10);
+            if (subtarget.is64()) {
+                rType("sh" + shift + "add.uw", OP_32, 2 * shift, 0x10);
+            }
+        }
+        if (subtarget.is64()) {
+            rType("add.uw", OP_32, 0, 0x04);
+            shift("slli.uw", Long.SIZE, OP_IMM_32, 1, 0x04);
+        }
+    }
+
+    private void basicBits(RISCVSubtarget subtarget) {
+        rType("andn", OP, 7, ALTERNATE);
+        rType("orn", OP, 6, ALTERNATE);
+        rType("xnor", OP, 4, ALTERNATE);
+        rType("min", OP, 4, 0x05);
+        rType("minu", OP, 5, 0x05);
+        rType("max", OP, 6, 0x05);
+        rType("maxu", OP, 7, 0x05);
+        unary("sext.b", OP_IMM, 1, 0x604);
+        unary("sext.h", OP_IMM, 1, 0x605);
+        unary("zext.h", subtarget.is64() ? OP_32 : OP, 4, 0x080);
+        unary("orc.b", OP_IMM, 5, 0x287);
+        unary("rev8", OP_IMM, 5, subtarget.is64() ? 0x6B8 : 0x698);
+        countsAndRotations("", OP, OP_IMM, subtarget.xlen());
+        if (subtarget.is64()) {
+            countsAndRotations("w", OP_32, OP_IMM_32, Integer.SIZE);
+        }
+    }
+
+    private void countsAndRotations(String w, int op, int opImm, int width) {
+        unary("clz" + w, opImm, 1, 0x600);
+        unary("ctz" + w, opImm, 1, 0x601);
+        unary("cpop" + w, opImm, 1, 0x602);
+        rType("rol" + w, op, 1, 0x30);
+        rType("ror" + w, op, 5, 0x30);
+        shift("rori" + w, width, opImm, 5, 0x30);
+    }
+
+    private void singleBits(int xlen) {
+        rType("bclr", OP, 1, 0x24);
+        rType("bext", OP, 5, 0x24);
+        rType("binv", OP, 1, 0x34);
+        rType("bset", OP, 1, 0x14);
+        shift("bclri", xlen, OP_IMM, 1, 0x24);
+        shift("bexti", xlen, OP_IMM, 5, 0x24);
+        shift("binvi", xlen, OP_IMM, 1, 0x34);
+        shift("bseti", xlen, OP_IMM, 1, 0x14);
+    }
+
     private void memory(RISCVSubtarget subtarget) {
         int word = subtarget.xlen() / 8;
         for (int bytes = 1; bytes <= 8; bytes *= 2) {
@@ -169,18 +252,6 @@ final class RISCVInstructions {
                         bits(OP_LOAD, 4 + size, 0),
                         Set.of(LOADS),
                         rd,
-                        base,
-                        IMM);
-            }
-            if (bytes >= 4 && 8 * bytes <= subtarget.flen()) {
-                add("fl" + letter, "fl" + letter, Format.LOAD, bits(OP_LOAD_FP, size, 0), Set.of(LOADS), fd, base, IMM);
-                add(
-                        "fs" + letter,
-                        "fs" + letter,
-                        Format.STORE,
-                        bits(OP_STORE_FP, size, 0),
-                        Set.of(STORES),
-                        fs,
                         base,
                         IMM);
             }
@@ -326,13 +397,27 @@ final class RISCVInstructions {
                     rd,
                     fs);
         }
-        if (format == 0 || subtarget.is64()) {
-            registers("fmv.x." + width(4 << format), bits(OP_FP, 0, 0x70 | format), rd, fs);
-            registers("fmv." + width(4 << format) + ".x", bits(OP_FP, 0, 0x78 | format), fd, rs);
+    }
+
+    /** Loads, stores, moves between the register files, and conversions from the other float types. */
+    private void floatMoves(LLT type, RISCVSubtarget subtarget) {
+        int size = Integer.numberOfTrailingZeros(type.bytes());
+        char letter = width(type.bytes());
+        add("fl" + letter, "fl" + letter, Format.LOAD, bits(OP_LOAD_FP, size, 0), Set.of(LOADS), fd, base, IMM);
+        add("fs" + letter, "fs" + letter, Format.STORE, bits(OP_STORE_FP, size, 0), Set.of(STORES), fs, base, IMM);
+        if (type.bits() <= subtarget.xlen()) {
+            registers("fmv.x." + letter, bits(OP_FP, 0, 0x70 | format(type)), rd, fs);
+            registers("fmv." + letter + ".x", bits(OP_FP, 0, 0x78 | format(type)), fd, rs);
         }
-        if (format == 1) {
-            registers("fcvt.s.d", bits(OP_FP, DYNAMIC, 0x20) | 1 << 20, fd, fs);
-            registers("fcvt.d.s", bits(OP_FP, 0, 0x21), fd, fs);
+        for (LLT from : subtarget.floats()) {
+            if (from != type) {
+                int rounding = from.bits() < type.bits() ? 0 : DYNAMIC;
+                registers(
+                        "fcvt." + precision(type) + "." + precision(from),
+                        bits(OP_FP, rounding, 0x20 | format(type)) | format(from) << 20,
+                        fd,
+                        fs);
+            }
         }
     }
 }

@@ -43,6 +43,9 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         for (LLT type : subtarget.floats()) {
             new RISCVFloatPatterns(subtarget, rows, type).add(patterns.table, registers);
         }
+        if (subtarget.manipulatesBits()) {
+            new RISCVBitPatterns(patterns.table, subtarget, rows).add();
+        }
         return patterns.table;
     }
 
@@ -83,15 +86,15 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
             table.select(op(G_SHL, S64, op(G_AND, any(A), constant(0xFFFF_FFFFL)), constant(0, 31, K)))
                     .by(s -> keepLow(s, 32, s.imm(K)));
         }
-        Shape count = constant(0, type.bits() - 1, K);
+
         binary(G_ADD, type, SIMM12, "add", w);
         table.select(op(G_AND, type, any(A), FIELD)).by(this::mask);
         binary(G_AND, type, SIMM12, "and", "");
         binary(G_OR, type, SIMM12, "or", "");
         binary(G_XOR, type, SIMM12, "xor", "");
-        binary(G_SHL, type, count, "sll", w);
-        binary(G_LSHR, type, count, "srl", w);
-        binary(G_ASHR, type, count, "sra", w);
+        shift(G_SHL, type, "sll", w);
+        shift(G_LSHR, type, "srl", w);
+        shift(G_ASHR, type, "sra", w);
         binary(G_SUB, type, "sub" + w);
         if (subtarget.multiply()) {
             binary(G_MUL, type, "mul" + w);
@@ -118,6 +121,14 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
 
     /** Emits the low bits of {@code a}, shifted left. */
     private void keepLow(Selection s, int bits, long shift) {
+        if (bits == 32 && subtarget.has("zba")) {
+            s.emit(
+                    rows.get(shift == 0 ? "add.uw" : "slli.uw"),
+                    s.result(),
+                    s.get(A),
+                    shift == 0 ? RISCVRegisters.ZERO : Imm.of(shift));
+            return;
+        }
         long above = (long) subtarget.xlen() - bits;
         s.emit(
                 rows.get("srli"),
@@ -130,6 +141,13 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
         table.select(op(opcode, type, w.isEmpty() ? any(A) : new RISCVShapes.Low(A), immediate))
                 .as(rows.get(name + "i" + w), A, K);
         binary(opcode, type, name + w);
+    }
+
+    private void shift(Opcode opcode, LLT type, String name, String w) {
+        Shape value = w.isEmpty() ? source(A) : new RISCVShapes.Low(A);
+        table.select(op(opcode, type, value, constant(0, type.bits() - 1, K))).as(rows.get(name + "i" + w), A, K);
+        table.select(op(opcode, type, value, new RISCVShapes.Amount(B, type.bits())))
+                .as(rows.get(name + w), A, B);
     }
 
     private void binary(Opcode opcode, LLT type, String name) {
@@ -195,7 +213,9 @@ record RISCVPatterns(PatternTable table, RISCVSubtarget subtarget, RISCVInstruct
             Operation extension = s.definition(s.get(A), G_ZEXT);
             MachineOperand index = extension != null ? extension.operand(1) : s.get(A);
             VReg start = s.compute(rows.get("lla"), new SymbolRef(((JumpTable) s.get(B)).symbol()));
-            VReg entry = s.compute(rows.get("add"), start, s.compute(rows.get("slli"), index, Imm.of(2)));
+            VReg entry = subtarget.has("zba")
+                    ? s.compute(rows.get("sh2add"), index, start)
+                    : s.compute(rows.get("add"), start, s.compute(rows.get("slli"), index, Imm.of(2)));
             s.emit(
                     rows.get("jr.table"),
                     s.compute(rows.get("add"), start, s.compute(rows.get("lw"), entry, Imm.of(0))),

@@ -28,6 +28,10 @@ final class RISCVPrinter {
                                         ? "mv"
                                         : subtarget.flen() == 64 ? "fmv.d" : "fmv.s")
                         .add("\t" + name(instr, 0) + ", " + name(instr, 2) + "\n2:");
+            case SPELLED_OUT ->
+                out.add(".insn\tr " + (row.bits & 0x7F) + ", " + ((row.bits >> 12) & 7) + ", " + (row.bits >>> 25)
+                                + ", ")
+                        .add(name(instr, 0) + ", " + name(instr, 1) + ", " + name(instr, 2) + "\t# " + row.mnemonic);
             case ATOMIC ->
                 out.add(row.mnemonic + "\t" + name(instr, 0) + ", " + name(instr, 2) + ", (" + name(instr, 1) + ")");
             case EXCHANGE_LOOP ->

@@ -35,6 +35,8 @@ final class RISCVProcessors extends Processors {
         addFeatures(HONOURED, "it decides the instructions or the object's marks", """
             32bit 64bit a:zaamo,zalrsc c:zca d:f f:zicsr forced-atomics i m:zmmul relax ztso
             """);
+        addFeatures(HONOURED, "its instructions are selected", "zba zbb zbs zfh:zfhmin zfhmin:f zicond");
+        addFeatures(HONOURED, "it decides where a vector of bfloat is passed", "zfbfmin:f");
         addFeatures(HONOURED, "vectors are refused as arguments and results, which would be in vector registers", """
             v:zve64d,zvl128b zve32f:f,zve32x zve32x:zicsr,zvl32b zve64d:d,zve64f zve64f:zve32f,zve64x
             zve64x:zve32x,zvl64b
@@ -54,12 +56,13 @@ final class RISCVProcessors extends Processors {
             xsfvfwmaccqqq:zvfbfmin,zvl128b xsfvqmaccdod:zve32x,zvl128b xsfvqmaccqoq:zve32x,zvl256b
             xsifivecdiscarddlone xsifivecflushdlone xsmtvdot:zve32f xtheadba xtheadbb xtheadbs xtheadcmo xtheadcondmov
             xtheadfmemidx xtheadmac xtheadmemidx xtheadmempair xtheadsync xtheadvdot:v xventanacondops xwchc:zca zaamo
-            zabha:zaamo zacas:zaamo zalasr zalrsc zawrs zba zbb zbc zbkb zbkc zbkx zbs zca zcb:zca zcd:d,zca zcf:f,zca
-            zclsd:zca,zilsd zcmop:zca zcmp:zca zcmt:zca,zicsr zfa:f zfbfmin:f zfh:zfhmin zfhmin:f zicbom zicbop zicboz
-            zicond zicsr zifencei zihintntl zihintpause zilsd zimop zknd zkne zknh zksed zksh zmmul zvbb:zvkb
+            zabha:zaamo zacas:zaamo zalasr zalrsc zawrs zbc zbkb zbkc zbkx zca zcb:zca zcd:d,zca zcf:f,zca
+            zclsd:zca,zilsd zcmop:zca zcmp:zca zcmt:zca,zicsr zfa:f zicbom zicbop zicboz
+            zicsr zifencei zihintntl zihintpause zilsd zimop zknd zkne zknh zksed zksh zmmul zvbb:zvkb
             zvbc:zve64x zvfbfmin:zve32f zvfbfwma:zfbfmin,zvfbfmin zvfh:zfhmin,zvfhmin zvfhmin:zve32f zvkb:zve32x
             zvkg:zve32x zvkned:zve32x zvknha:zve32x zvknhb:zve64x zvksed:zve32x zvksh:zve32x
             """);
+        Collections.addAll(withInstructions, "zfbfmin", "zicond");
         for (Feature feature : features()) {
             if (feature.support() == HARMLESS) {
                 withInstructions.add(feature.name());

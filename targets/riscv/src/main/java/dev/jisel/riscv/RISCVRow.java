@@ -16,6 +16,8 @@ final class RISCVRow extends InstrDesc {
     enum Format {
         /** Registers, which fill rd, rs1, rs2 and rs3 in turn. */
         REGISTERS,
+        /** Three registers, in an instruction that is printed by its fields, for assemblers that lack its name. */
+        SPELLED_OUT,
         IMMEDIATE,
         LOAD,
         STORE,

@@ -2,6 +2,8 @@ package dev.jisel.riscv;
 
 import static dev.jisel.isel.Shapes.*;
 import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_AND;
+import static dev.jisel.mir.Opcode.G_ZEXT;
 import static dev.jisel.riscv.RISCVRegisters.ZERO;
 
 import dev.jisel.isel.Capture;
@@ -45,6 +47,37 @@ final class RISCVShapes {
                                     && truncation.reg(0).useCount() == 1
                             ? truncation.operand(1)
                             : orZero(selection, operand));
+        }
+
+        @Override
+        public String toString() {
+            return capture.toString();
+        }
+    }
+
+    /** A position within so many bits. The instruction reads no more of it, so it needs no mask and no change of width. */
+    record Amount(Capture capture, int bits) implements Shape {
+        @Override
+        public boolean matchesAll() {
+            return true;
+        }
+
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            MachineOperand amount = operand;
+            Operation source = selection.definition((VReg) amount);
+            while (source != null && keepsPosition(source, selection) && selection.canFold(source)) {
+                amount = source.operand(1);
+                source = selection.definition((VReg) amount);
+            }
+            return selection.capture(capture, amount);
+        }
+
+        private boolean keepsPosition(Operation source, Selection selection) {
+            Imm mask = source.opcode() == G_AND ? selection.constant(source.operand(2)) : null;
+            return mask != null
+                    ? (~mask.value() & (bits - 1)) == 0
+                    : source.opcode() == G_ZEXT || source.opcode() == G_TRUNC;
         }
 
         @Override
@@ -101,7 +134,7 @@ final class RISCVShapes {
         private static boolean isSmall(Operation source, Selection selection) {
             Imm last = selection.constant(source.operand(source.operandCount() - 1));
             return switch (source.opcode()) {
-                case G_ICMP, G_FCMP -> true;
+                case G_ICMP, G_FCMP, G_CTLZ, G_CTTZ, G_CTPOP -> true;
                 case G_ZEXTLOAD -> source.access().bytes() < 4;
                 case G_AND -> last != null && last.value() >= 0 && last.value() <= Integer.MAX_VALUE;
                 case G_LSHR ->

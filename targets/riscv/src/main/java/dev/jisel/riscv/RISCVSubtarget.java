@@ -82,7 +82,22 @@ record RISCVSubtarget(
         return is64() ? List.of(LLT.S32, LLT.S64, pointer()) : List.of(LLT.S32, pointer());
     }
 
+    /** The float types of a register. */
     List<LLT> floats() {
+        return has("zfhmin") ? List.of(LLT.F16, LLT.F32, LLT.F64).subList(0, 1 + flen / 32) : wideFloats();
+    }
+
+    /** Those with arithmetic. Zfhmin only moves and converts a {@code half}. */
+    List<LLT> computedFloats() {
+        return has("zfh") ? floats() : wideFloats();
+    }
+
+    private List<LLT> wideFloats() {
         return List.of(LLT.F32, LLT.F64).subList(0, flen / 32);
+    }
+
+    /** Whether any extension for bit manipulation is there. */
+    boolean manipulatesBits() {
+        return has("zba") || has("zbb") || has("zbs");
     }
 }

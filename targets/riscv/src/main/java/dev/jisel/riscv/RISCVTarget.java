@@ -29,7 +29,7 @@ public final class RISCVTarget implements Target {
 
     @Override
     public String description() {
-        return "RISC-V with the M, A, F, D and C extensions or any subset";
+        return "RISC-V with any of M, A, F, D, C, Zba, Zbb, Zbs, Zicond and Zfh";
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class RISCVTarget implements Target {
                 rows.all,
                 calls,
                 new RISCVTargetLowering(subtarget, rows, registers, calls),
-                new RISCVLegalizerInfo(subtarget),
+                new RISCVLegalizerInfo(subtarget, rows),
                 RISCVFloatPatterns.mappings(subtarget, registers),
                 RISCVPatterns.create(subtarget, rows, registers),
                 instrInfo,

@@ -86,6 +86,8 @@ record RISCVTargetLowering(
                 subtarget.flen() == 0
                         ? null
                         : Intrinsic.effect(List.of(LLT.S32), (builder, given) -> writeRounding(builder, given[0]));
+            case "llvm.riscv.orc.b.i32" -> combineBytes(name, LLT.S32);
+            case "llvm.riscv.orc.b.i64" -> subtarget.is64() ? combineBytes(name, LLT.S64) : null;
             case "llvm.riscv.pause" -> Intrinsic.effect(List.of(), (builder, given) -> builder.emit(rows.get("pause")));
             case "llvm.clear_cache", "llvm.clear_cache.p0" ->
                 Intrinsic.effect(
@@ -102,6 +104,20 @@ record RISCVTargetLowering(
                 Intrinsic.value(pointer, List.of(), (builder, given) -> threadPointer(builder));
             default -> null;
         };
+    }
+
+    private Intrinsic combineBytes(String name, LLT type) {
+        if (!subtarget.has("zbb")) {
+            throw new InputError("the intrinsic @" + name + " needs the feature 'zbb'");
+        }
+        LLT word = subtarget.word();
+        return Intrinsic.value(
+                type,
+                List.of(type),
+                (builder, given) -> builder.resize(
+                        Opcode.G_TRUNC,
+                        type,
+                        builder.compute(rows.get("orc.b"), word, builder.resize(Opcode.G_ANYEXT, word, given[0]))));
     }
 
     /** The rounding mode indexes a table of the four-bit values of {@code FLT_ROUNDS}. Soft floats round to nearest. */

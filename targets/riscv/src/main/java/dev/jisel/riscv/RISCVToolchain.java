@@ -13,10 +13,16 @@ import dev.jisel.ir.Type;
 import dev.jisel.mir.PhysReg;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds static programs without a C library, which qemu runs as Linux processes. */
 record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolchain {
+    /** With any more, gcc 12 finds no libgcc. No other extension changes how it passes a type that it has. */
+    private static final String OF_GCC = "m f d c";
+
+    private static final String OF_LLVM = "m f d c zicond zfbfmin zfh zfhmin zba zbb zbs";
     private static final String SHIM = """
           .text
           .globl _start, abi_write, abi_shim
@@ -58,20 +64,25 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
           ret
         """;
 
-    private String extensions() {
-        return (subtarget.multiply() ? "m" : "")
-                + "fd".substring(0, subtarget.flen() / 32)
-                + (subtarget.compressed() ? "c" : "");
+    /** Those of the features, in the order of an architecture string, that the subtarget has. */
+    private List<String> extensions(String features) {
+        return Stream.of(features.split(" ")).filter(subtarget::has).toList();
     }
 
-    private String architecture() {
-        return "-march=rv" + subtarget.xlen() + "i" + extensions();
+    private String attributes(String features) {
+        return "-mattr=-relax"
+                + extensions(features).stream().map(name -> ",+" + name).collect(Collectors.joining());
+    }
+
+    private String architecture(String features) {
+        return "-march=rv" + subtarget.xlen() + "i"
+                + String.join("", extensions(features)).replace("z", "_z");
     }
 
     @Override
     public Tool gcc() {
         return new Tool(
-                List.of("riscv64-unknown-elf-gcc", architecture(), "-mabi=" + subtarget.abi(), "-mno-relax"),
+                List.of("riscv64-unknown-elf-gcc", architecture(OF_GCC), "-mabi=" + subtarget.abi(), "-mno-relax"),
                 "gcc-riscv64-unknown-elf");
     }
 
@@ -87,20 +98,20 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
         return List.of("-static", "-nostdlib", "-Wl,--no-relax");
     }
 
+    /** qemu 7.2 has Zba, Zbb and Zbs unasked. Zicond takes a later one, whose processor {@code max} has everything. */
     @Override
     public Tool runner() {
-        return new Tool(List.of("qemu-riscv" + subtarget.xlen()), "qemu-user");
+        String qemu = "qemu-riscv" + subtarget.xlen();
+        String cpu = subtarget.has("zicond")
+                ? "max"
+                : subtarget.has("zfhmin") ? "rv" + subtarget.xlen() + ",Zfh=true" : null;
+        return new Tool(cpu == null ? List.of(qemu) : List.of(qemu, "-cpu", cpu), "qemu-user");
     }
 
     @Override
     public Tool assembler() {
         return new Tool(
-                List.of(
-                        "llvm-mc-22",
-                        "-triple=riscv" + subtarget.xlen(),
-                        "-mattr=-relax" + (subtarget.atomics() ? ",+a" : "")
-                                + extensions().replaceAll("[a-z]", ",+$0"),
-                        "-filetype=obj"),
+                List.of("llvm-mc-22", "-triple=riscv" + subtarget.xlen(), attributes("a " + OF_LLVM), "-filetype=obj"),
                 "llvm-22");
     }
 
@@ -108,7 +119,7 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     public List<String> clangOptions() {
         return List.of(
                 "--target=riscv" + subtarget.xlen() + "-unknown-elf",
-                architecture(),
+                architecture(OF_LLVM),
                 "-mabi=" + subtarget.abi(),
                 "-mno-relax");
     }
@@ -117,7 +128,7 @@ record RISCVToolchain(RISCVSubtarget subtarget, CLayout layout) implements Toolc
     public List<String> llcOptions() {
         return List.of(
                 "-mtriple=riscv" + subtarget.xlen() + "-unknown-elf",
-                "-mattr=-relax" + extensions().replaceAll("[a-z]", ",+$0"),
+                attributes(OF_LLVM),
                 "-target-abi=" + subtarget.abi());
     }
 

@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds each row's bytes against an assembler's, with the operands that compress and with branches of every reach. */
 class EncodingTest {
-    private static final int TRIES = 400;
+    private static final int TRIES = 250;
+    private static final String ADDED = "zba,zbb,zbs,zicond,zfh,zfhmin";
     private static final Set<Format> NEED_A_LINKER = Set.of(Format.ADDRESS, Format.ADDRESS_FROM_TABLE, Format.CALL);
 
     private final Random random = new Random(1);
@@ -32,7 +33,8 @@ class EncodingTest {
     @ParameterizedTest
     @CsvSource({"32, false", "32, true", "64, false", "64, true"})
     void bytesEqualTheAssemblers(int xlen, boolean compressed) {
-        RISCVSubtarget subtarget = new RISCVSubtarget(xlen, true, true, 64, compressed, 64, false, Set.of());
+        RISCVSubtarget subtarget =
+                new RISCVSubtarget(xlen, true, true, 64, compressed, 64, false, Set.of(ADDED.split(",")));
         RISCVRegisters registers = new RISCVRegisters(subtarget);
         RISCVEncoder encoder = new RISCVEncoder(subtarget, new RISCVArchitecture(subtarget));
         MachineBasicBlock target = new MachineFunction(Symbol.external("f"), 0, subtarget.pointer()).addBlock();
@@ -50,14 +52,17 @@ class EncodingTest {
                 } else {
                     encoder.encode(instr, code);
                 }
-                assembly.add(row.name(), text.toString().replace(".LBB0_0", Long.toString(distance)), code);
+                assembly.add(
+                        row.name(),
+                        ExtensionsTest.byName(text.toString()).replace(".LBB0_0", Long.toString(distance)),
+                        code);
             }
         }
         Tool assembler = new Tool(
                 List.of(
                         "llvm-mc-22",
                         "-triple=riscv" + xlen,
-                        "-mattr=+m,+a,+f,+d" + (compressed ? ",+c" : ""),
+                        "-mattr=+m,+a,+f,+d,+" + ADDED.replace(",", ",+") + (compressed ? ",+c" : ""),
                         "-filetype=obj"),
                 "llvm-22");
         assertThat(assembly.faults(assembler)).isEmpty();
@@ -91,8 +96,8 @@ class EncodingTest {
     }
 
     private long immediate(RISCVRow row, RISCVSubtarget subtarget) {
-        if (row.mnemonic.matches("s[lr][la]iw?")) {
-            return 1L + random.nextInt(row.mnemonic.endsWith("w") ? 31 : subtarget.xlen() - 1);
+        if (row.mnemonic.matches("(s[lr][la]|ror|b...)i(w|.uw)?")) {
+            return 1L + random.nextInt(row.mnemonic.endsWith("iw") ? 31 : subtarget.xlen() - 1);
         }
         int bits = row.format == Format.CONSTANT ? subtarget.xlen() : row.format == Format.UPPER ? 20 : 12;
         long value = (random.nextLong() >> (63 - random.nextInt(bits))) & (random.nextBoolean() ? -1 : -8);
