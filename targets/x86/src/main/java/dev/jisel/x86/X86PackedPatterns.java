@@ -259,19 +259,23 @@ record X86PackedPatterns(X86Subtarget subtarget) {
         return v.op("punpckldq", v.op("pshufd", v.op("pmuludq", left, right), halves), v.op("pshufd", odd, halves));
     }
 
-    /** The product of the low halves, plus a cross product for each high half that may not be zero. */
+    /** The product of the low halves, plus the two cross products, without those of which a factor is known to be zero. */
     private static VReg multiplyLongs(X86Vectors v, VReg one, VReg other) {
-        VReg left = lowHalves(one);
-        VReg right = lowHalves(other);
         VReg cross = null;
-        for (VReg wide : List.of(one, other)) {
-            if (!isNarrow(wide)) {
-                VReg product = v.op("pmuludq", v.shift("psrlq", wide, 32), wide == one ? right : left);
+        for (int i = 0; i < (one == other ? 1 : 2); i++) {
+            VReg high = i == 0 ? one : other;
+            VReg low = i == 0 ? other : one;
+            if (!areZero(high, 1) && !areZero(low, 0)) {
+                VReg product = v.op("pmuludq", v.shift("psrlq", high, 32), lowHalves(low));
                 cross = cross == null ? product : v.op("paddq", cross, product);
             }
         }
-        VReg low = v.op("pmuludq", left, right);
-        return cross == null ? low : v.op("paddq", low, v.shift("psllq", cross, 32));
+        VReg upper = cross == null ? null : v.shift("psllq", cross, one == other ? 33 : 32);
+        if (upper != null && (areZero(one, 0) || areZero(other, 0))) {
+            return upper;
+        }
+        VReg lower = v.op("pmuludq", lowHalves(one), lowHalves(other));
+        return upper == null ? lower : v.op("paddq", lower, upper);
     }
 
     private static VReg lowHalves(VReg value) {
@@ -279,8 +283,9 @@ record X86PackedPatterns(X86Subtarget subtarget) {
         return and != null && isSplat(and.operand(2), 0xFFFF_FFFFL) ? and.reg(1) : value;
     }
 
-    private static boolean isNarrow(VReg value) {
-        return IntStream.range(0, value.type().length()).allMatch(lane -> isZero(value, 2 * lane + 1, DEEPEST));
+    /** Whether the low or the high half of each lane is known to be zero. */
+    private static boolean areZero(VReg value, int half) {
+        return IntStream.range(0, value.type().length()).allMatch(lane -> isZero(value, 2 * lane + half, DEEPEST));
     }
 
     /** Whether one of the 32-bit words of a vector is known to be zero. */
