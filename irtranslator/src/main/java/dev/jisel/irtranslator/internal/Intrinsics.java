@@ -206,6 +206,8 @@ public final class Intrinsics {
             case "masked.store" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.CONSECUTIVE));
             case "masked.scatter" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.SCATTERED));
             case "masked.compressstore" -> new Rule("v=*", call -> MaskedAccess.store(call, Layout.PACKED));
+            case "experimental.vp.strided.load" -> new Rule("x=pxxx", MaskedAccess::loadStrided);
+            case "experimental.vp.strided.store" -> new Rule("v=xpxxx", MaskedAccess::storeStrided);
             case "vector.reverse" -> new Rule("x=_", VectorIntrinsics::reverse);
             case "vector.extract" -> new Rule("x=xc", VectorIntrinsics::extract);
             case "vector.insert" -> new Rule("x=_xc", VectorIntrinsics::insert);

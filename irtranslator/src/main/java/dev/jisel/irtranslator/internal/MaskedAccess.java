@@ -1,11 +1,13 @@
 package dev.jisel.irtranslator.internal;
 
+import dev.jisel.ir.Condition;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.VectorType;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MemoryAccess;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
 import java.util.Arrays;
@@ -21,7 +23,9 @@ final class MaskedAccess {
         /** Each has its own address. */
         SCATTERED,
         /** Those that are switched on follow each other. */
-        PACKED
+        PACKED,
+        /** They lie a number of bytes apart, which is given before the mask. Those beyond a count after it are off. */
+        STRIDED
     }
 
     private final CodeBuilder b;
@@ -35,8 +39,10 @@ final class MaskedAccess {
         this.b = call.builder();
         this.element = type.element();
         LLT pointer = b.function().pointerType();
-        boolean older = maskAt == addressAt + 2 && call.instruction().operand(maskAt) instanceof Constant.Int;
-        call.require(older || maskAt == addressAt + 1);
+        boolean strided = layout == Layout.STRIDED;
+        boolean older =
+                !strided && maskAt == addressAt + 2 && call.instruction().operand(maskAt) instanceof Constant.Int;
+        call.require(older || strided || maskAt == addressAt + 1);
         VReg base = call.argument(addressAt);
         VReg mask = call.argument(maskAt);
         call.require(mask.type() == type.withElement(LLT.S1)
@@ -59,8 +65,16 @@ final class MaskedAccess {
             VReg wanted = switch (layout) {
                 case CONSECUTIVE -> b.offset(base, (long) i * element.bytes());
                 case SCATTERED -> addresses[i];
-                case PACKED -> next;
+                case PACKED, STRIDED -> next;
             };
+            if (strided) {
+                switches[i] = b.and(switches[i], b.compare(Condition.UGT, call.argument(maskAt + 1), i));
+                next = b.build(
+                        Opcode.G_PTR_ADD,
+                        pointer,
+                        next,
+                        b.resize(Opcode.G_SEXT, pointer.asScalar(), call.argument(addressAt + 1)));
+            }
             addresses[i] = b.select(switches[i], wanted, b.frameIndex(scratch));
             if (layout == Layout.PACKED) {
                 next = b.select(switches[i], b.offset(next, element.bytes()), next);
@@ -90,12 +104,7 @@ final class MaskedAccess {
         }
         MaskedAccess access = new MaskedAccess(call, layout, call.type(), 0, last - 1);
         VReg[] lanes = b.unmerge(access.element, call.argument(last));
-        Arrays.setAll(
-                lanes,
-                i -> b.select(
-                        access.switches[i],
-                        b.loadValue(access.element, access.addresses[i], access.alignment, false),
-                        lanes[i]));
+        Arrays.setAll(lanes, i -> b.select(access.switches[i], access.load(i), lanes[i]));
         call.define(b.merge(call.type(), lanes));
     }
 
@@ -111,10 +120,35 @@ final class MaskedAccess {
                         .maskedStore(call.builder(), value, call.argument(1), call.argument(last))) {
             return;
         }
-        MaskedAccess access = new MaskedAccess(call, layout, value.type(), 1, last);
-        VReg[] lanes = call.builder().unmerge(access.element, value);
+        new MaskedAccess(call, layout, value.type(), 1, last).store(value);
+    }
+
+    /** The lanes that are switched off are poison. */
+    static void loadStrided(IntrinsicCall call) {
+        MaskedAccess access = strided(call, call.type(), 0);
+        VReg[] lanes = new VReg[access.addresses.length];
+        Arrays.setAll(lanes, access::load);
+        call.define(call.builder().merge(call.type(), lanes));
+    }
+
+    static void storeStrided(IntrinsicCall call) {
+        strided(call, call.argument(0).type(), 1).store(call.argument(0));
+    }
+
+    private static MaskedAccess strided(IntrinsicCall call, LLT type, int addressAt) {
+        call.require(call.argument(addressAt + 1).type().isScalar()
+                && call.argument(addressAt + 3).type() == LLT.S32);
+        return new MaskedAccess(call, Layout.STRIDED, type, addressAt, addressAt + 2);
+    }
+
+    private VReg load(int lane) {
+        return b.loadValue(element, addresses[lane], alignment, false);
+    }
+
+    private void store(VReg value) {
+        VReg[] lanes = b.unmerge(element, value);
         for (int i = 0; i < lanes.length; i++) {
-            call.builder().storeValue(lanes[i], access.addresses[i], access.alignment, false);
+            b.storeValue(lanes[i], addresses[i], alignment, false);
         }
     }
 

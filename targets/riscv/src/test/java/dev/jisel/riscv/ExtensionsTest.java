@@ -235,15 +235,22 @@ class ExtensionsTest {
     @Test
     void fixedVectorsCompileUnderVWithoutIt() throws Exception {
         String text = """
-            @lanes = global <4 x i32> <i32 1, i32 2, i32 3, i32 -6>
+            @lanes = global [8 x i32] [i32 1, i32 2, i32 4, i32 8, i32 17, i32 32, i32 64, i32 128]
             define i32 @test() vscale_range(2, 1024) {
-              %v = load <4 x i32>, ptr @lanes
+              %last = getelementptr i32, ptr @lanes, i64 7
+              %v = call <4 x i32> @llvm.experimental.vp.strided.load.v4i32.p0.i32(ptr align 4 %last, i32 -8, <4 x i1> splat (i1 true), i32 4)
               %twice = add <4 x i32> %v, %v
-              %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %twice)
-              ret i32 %sum
+              call void @llvm.experimental.vp.strided.store.v4i32.p0.i64(<4 x i32> %twice, ptr align 4 @lanes, i64 8, <4 x i1> <i1 1, i1 0, i1 1, i1 1>, i32 3)
+              %all = load <8 x i32>, ptr @lanes, align 4
+              %wrong = icmp ne <8 x i32> %all, <i32 256, i32 2, i32 4, i32 8, i32 16, i32 32, i32 64, i32 128>
+              %any = call i1 @llvm.vector.reduce.or.v8i1(<8 x i1> %wrong)
+              %status = zext i1 %any to i32
+              ret i32 %status
             }
             """;
-        run(assembly(text, 64, "+v", Selector.DAG), 64);
+        for (Selector selector : Selector.values()) {
+            run(assembly(text, 64, "+v", selector), 64);
+        }
         assertThatThrownBy(() -> assembly(
                         "define void @f(ptr %p) { %v = load <vscale x 2 x i32>, ptr %p ret void }",
                         64, "+v", Selector.DAG))
