@@ -70,7 +70,7 @@ public final class CallConv {
     /** Whether a callee leaves a register as it found it. */
     public boolean preserves(PhysReg register) {
         ClobberSet clobbers = clobbers();
-        return clobbers != null && clobbers.preserved().contains(register);
+        return clobbers != null && register.overlapsAny(clobbers.preserved());
     }
 
     /** Whether a callee preserves all that one of another convention does. */

@@ -242,7 +242,7 @@ public abstract class CallLowering implements LibcallLowering {
         info.setArgumentPlan(plan);
         if (info.forwardsVariadics()) {
             variadicRegisters().forEach((register, type) -> {
-                if (!plan.registers().contains(register)) {
+                if (!register.overlapsAny(plan.registers())) {
                     info.forwarded().put(register, copyFromRegister(builder, type, register));
                 }
             });

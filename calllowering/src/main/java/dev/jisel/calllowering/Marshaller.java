@@ -132,8 +132,8 @@ final class Marshaller {
                 .breakdown()
                 .split(builder, value, assignment.value().flags().extension());
         int size = parts[0].type().bytes();
-        StackObject copy = frame.addLocal(
-                DataLayout.alignTo((long) size * parts.length, calls.stackAlignment()), calls.stackAlignment());
+        int alignment = Math.max(calls.stackAlignment(), parts[0].type().isVector() ? Integer.lowestOneBit(size) : 1);
+        StackObject copy = frame.addLocal(DataLayout.alignTo((long) size * parts.length, alignment), alignment);
         for (int i = 0; i < parts.length; i++) {
             builder.storeValue(
                     parts[i],

@@ -26,6 +26,11 @@ public interface AssemblyDialect {
     @Nullable
     PhysReg register(String name);
 
+    /** The same for an operand, whose type may choose among the widths of the register. */
+    default @Nullable PhysReg register(String name, LLT type) {
+        return register(name);
+    }
+
     /** The register that {@code llvm.read_register} may reach by this name: the frame pointer, or one that is never allocated. */
     default @Nullable PhysReg reservedRegister(String name) {
         return null;

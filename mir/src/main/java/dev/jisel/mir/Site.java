@@ -68,11 +68,15 @@ public record Site(Operation instr) {
     }
 
     public boolean isLiveOut(PhysReg register) {
-        return (instr.wideImm(instr.defCount() + LIVE_OUT)
-                                .shiftRight(Long.SIZE * register.file())
-                                .longValue()
-                        & register.units())
-                != 0;
+        return liveOutUnits(register) != 0;
+    }
+
+    /** Those of a register's units that are live afterwards. */
+    public long liveOutUnits(PhysReg register) {
+        return instr.wideImm(instr.defCount() + LIVE_OUT)
+                        .shiftRight(Long.SIZE * register.file())
+                        .longValue()
+                & register.units();
     }
 
     public int entryCount() {

@@ -23,6 +23,7 @@ import java.util.List;
  *     starting at the next free bit
  * @param extended whether the target has {@code _Float16} and vectors
  * @param paddingAligns whether a bit-field with no name counts for the alignment of its struct
+ * @param widestVector the bytes of the largest vector, if the target has any
  */
 public record CLayout(
         DataLayout dataLayout,
@@ -32,9 +33,10 @@ public record CLayout(
         FloatType longDoubleType,
         boolean bitFieldsInUnits,
         boolean extended,
-        boolean paddingAligns) {
+        boolean paddingAligns,
+        int widestVector) {
 
-    /** A data model in which only members with names align their struct. */
+    /** A data model in which only members with names align their struct, and vectors have up to 16 bytes. */
     public CLayout(
             DataLayout dataLayout,
             int intBits,
@@ -43,7 +45,7 @@ public record CLayout(
             FloatType longDoubleType,
             boolean bitFieldsInUnits,
             boolean extended) {
-        this(dataLayout, intBits, longBits, doubleType, longDoubleType, bitFieldsInUnits, extended, false);
+        this(dataLayout, intBits, longBits, doubleType, longDoubleType, bitFieldsInUnits, extended, false, 16);
     }
 
     /** A member, an element, a lane or a part of a complex number, and its offset in bits. */
@@ -64,7 +66,9 @@ public record CLayout(
         if (type instanceof CType.Vector vector) {
             Scalar lane = vector.element();
             return !extended
-                    || (vector.bytes() != 8 && vector.bytes() != 16)
+                    || vector.bytes() < 8
+                    || vector.bytes() > widestVector
+                    || Integer.bitCount(vector.bytes()) != 1
                     || !(lane.isInteger() || lane.isFloat())
                     || lane == Scalar.BOOL
                     || lacks(lane)

@@ -86,7 +86,7 @@ public sealed interface CType {
         }
     }
 
-    /** A GNU vector of integers or floats. It has two or more lanes, and 8 or 16 bytes. */
+    /** A GNU vector of integers or floats. It has two or more lanes, and 8 or 16 bytes, or 32 where registers are that wide. */
     record Vector(Scalar element, int bytes) implements CType {
         @Override
         public boolean contains(Predicate<CType> test) {

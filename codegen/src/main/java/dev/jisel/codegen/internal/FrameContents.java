@@ -203,7 +203,7 @@ final class FrameContents {
         }
         List<PhysReg> saved = new ArrayList<>();
         for (PhysReg register : own.preserved()) {
-            if ((register.units() & written[register.file()]) != 0 && !results.contains(register)) {
+            if ((register.units() & written[register.file()]) != 0 && !register.overlapsAny(results)) {
                 saved.add(register);
             }
         }

@@ -36,7 +36,7 @@ public interface Toolchain {
      * abi_before}. After it, it stores the result registers in {@code abi_results} and the preserved ones in {@code
      * abi_after}. Slots lie one after the other. The pointers {@code abi_sp[0]} and {@code abi_sp[1]} get the address of
      * the stack arguments, as the stack pointer gives it before and after. {@code abi_spare} is the shim's own. The test
-     * defines these variables; each array has 256 bytes.
+     * defines these variables; each array has 256 bytes, or as many as its slots need.
      *
      * @param preserved those that are among the arguments too come last; they are not loaded, and must keep what the caller left in them
      * @param resultPointer the result register in which a callee hands back an {@code sret} pointer, if there is one
@@ -108,6 +108,11 @@ public interface Toolchain {
         return null;
     }
 
+    /** What else rustc needs to compile for this configuration. */
+    default List<String> rustOptions() {
+        return List.of();
+    }
+
     /** The attribute with which {@code gcc} or {@code clang} asks for a convention of IR; null if it has none. */
     default @Nullable String conventionAttribute(String compiler, String convention) {
         return null;
@@ -135,6 +140,11 @@ public interface Toolchain {
         return true;
     }
 
+    /** Whether it can also take such a type from a {@code va_list}. */
+    default boolean knowsUnnamed(String compiler, CType type) {
+        return true;
+    }
+
     /** Why {@code gcc} or {@code clang} may pass this type against the psABI; null if it is not known to. */
     default @Nullable String knownDifference(String compiler, CType type) {
         return null;
@@ -145,6 +155,21 @@ public interface Toolchain {
      * known to.
      */
     default @Nullable String knownDifference(String compiler, Type type) {
+        return null;
+    }
+
+    /** Why {@code gcc} or {@code clang} may go against the psABI with a named argument, if the function is variadic; else null. */
+    default @Nullable String knownVariadicDifference(String compiler, CType type) {
+        return null;
+    }
+
+    /** The same for {@code llc} or {@code llc-gisel}. */
+    default @Nullable String knownVariadicDifference(String compiler, Type type) {
+        return null;
+    }
+
+    /** Why {@code llc} or {@code llc-gisel} may lose a result of this type in a convention; else null. */
+    default @Nullable String knownResultDifference(String compiler, String convention, Type type) {
         return null;
     }
 }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the registers for the operands of one statement of inline assembly. */
 final class AssemblyRegisters {
@@ -20,8 +21,7 @@ final class AssemblyRegisters {
         this.dialect = dialect;
     }
 
-    private PhysReg named(String name) {
-        PhysReg register = dialect.register(name);
+    private static PhysReg known(String name, @Nullable PhysReg register) {
         if (register == null) {
             throw InlineAssembly.unsupported("{" + name + "}");
         }
@@ -30,7 +30,7 @@ final class AssemblyRegisters {
 
     /** Sets a register aside for the assembly itself. */
     PhysReg clobber(String name) {
-        PhysReg register = named(name);
+        PhysReg register = known(name, dialect.register(name));
         clobbered.add(register);
         return register;
     }
@@ -39,7 +39,7 @@ final class AssemblyRegisters {
     List<PhysReg> candidates(AssemblyOperand operand) {
         List<PhysReg> allowed = new ArrayList<>();
         for (String name : operand.memory ? List.<String>of() : operand.constraint.names()) {
-            allowed.add(named(name));
+            allowed.add(known(name, dialect.register(name, operand.type)));
         }
         for (char letter : operand.memory ? new char[] {'r'} : operand.constraint.letters()) {
             allowed.addAll(dialect.registersFor(letter == 'g' || letter == 'X' ? 'r' : letter));

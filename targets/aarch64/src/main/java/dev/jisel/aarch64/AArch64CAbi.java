@@ -21,7 +21,7 @@ final class AArch64CAbi extends CAbi {
     private static final int MOST_MEMBERS = 4;
 
     AArch64CAbi(DataLayout layout) {
-        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.FP128, true, true, true));
+        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.FP128, true, true, true, 16));
     }
 
     @Override

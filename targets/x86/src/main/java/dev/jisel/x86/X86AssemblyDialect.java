@@ -59,6 +59,14 @@ record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect
     }
 
     @Override
+    public @Nullable PhysReg register(String name, LLT type) {
+        PhysReg register = register(name);
+        return register != null && avx && X86Registers.VR128.accepts(register)
+                ? X86CallingConvention.holding(type).get(register.encoding())
+                : register;
+    }
+
+    @Override
     public @Nullable LLT carrier(PhysReg register, LLT type) {
         if (YMM.contains(register)) {
             return type.isVector() && type.bits() == 256 && type.element().bits() >= 8 ? type : null;

@@ -32,8 +32,10 @@ final class X86CAbi extends CAbi {
         MEMORY
     }
 
-    X86CAbi(DataLayout layout) {
-        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.X86_FP80, true, true));
+    private static final List<Kind> YMM = List.of(Kind.SSE, Kind.SSEUP, Kind.SSEUP, Kind.SSEUP);
+
+    X86CAbi(DataLayout layout, boolean avx) {
+        super(new CLayout(layout, 32, 64, FloatType.DOUBLE, FloatType.X86_FP80, true, true, false, avx ? 32 : 16));
     }
 
     @Override
@@ -63,6 +65,7 @@ final class X86CAbi extends CAbi {
                 int neededVectors = Collections.frequency(kinds, Kind.SSE);
                 if (kinds.contains(Kind.MEMORY)
                         || kinds.contains(Kind.X87)
+                        || (variadic && layout().size(type) > 16)
                         || neededIntegers > integers
                         || neededVectors > vectors) {
                     // The convention puts a scalar on the stack by itself.
@@ -84,7 +87,9 @@ final class X86CAbi extends CAbi {
             int bytes = (int) Math.min(8, layout().size(type) - offset);
             switch (kinds.get(offset / 8)) {
                 case INTEGER -> pieces.add(new Piece(IntType.of(8 * bytes), offset));
-                case SSE -> pieces.add(new Piece(inVectorRegister(kinds.contains(Kind.SSEUP) ? 16 : bytes), offset));
+                case SSE ->
+                    pieces.add(new Piece(
+                            inVectorRegister(kinds.contains(Kind.SSEUP) ? (int) layout().size(type) : bytes), offset));
                 case X87 -> pieces.add(new Piece(FloatType.X86_FP80, offset));
                 default -> {}
             }
@@ -98,23 +103,26 @@ final class X86CAbi extends CAbi {
             case 4, 5 -> FloatType.FLOAT;
             case 6, 7 -> new VectorType(3, FloatType.HALF);
             case 8 -> FloatType.DOUBLE;
-            default -> new VectorType(2, FloatType.DOUBLE);
+            default -> new VectorType(bytes / 8, FloatType.DOUBLE);
         };
     }
 
     private List<Kind> eightbytes(CType type) {
-        return layout().size(type) > 16 ? List.of(Kind.MEMORY) : List.of(classify(CType.Member.of(type), 0));
+        return layout().size(type) > layout().widestVector()
+                ? List.of(Kind.MEMORY)
+                : List.of(classify(CType.Member.of(type), 0));
     }
 
-    /** The classes that a member at this bit offset gives to the two eightbytes. */
+    /** The classes that a member at this bit offset gives to the four eightbytes. */
     private Kind[] classify(CType.Member member, long start) {
-        Kind[] kinds = {Kind.NONE, Kind.NONE};
+        Kind[] kinds = {Kind.NONE, Kind.NONE, Kind.NONE, Kind.NONE};
         if (member.type() instanceof Scalar scalar) {
             long bits = member.isBitField() ? member.width() : 8 * layout().size(scalar);
             if (!member.isBitField() && start % bits != 0) {
                 kinds[0] = Kind.MEMORY;
             } else if (scalar == Scalar.LONG_DOUBLE) {
-                return new Kind[] {Kind.X87, Kind.X87UP};
+                kinds[(int) start / 64] = Kind.X87;
+                kinds[(int) start / 64 + 1] = Kind.X87UP;
             } else if (bits > 0) {
                 Arrays.fill(
                         kinds,
@@ -125,10 +133,9 @@ final class X86CAbi extends CAbi {
             return kinds;
         }
         if (member.type() instanceof CType.Vector vector) {
-            if (vector.bytes() == 16) {
-                return new Kind[] {Kind.SSE, Kind.SSEUP};
-            }
-            kinds[(int) start / 64] = start % 64 == 0 ? Kind.SSE : Kind.MEMORY;
+            int first = (int) start / 64;
+            Arrays.fill(kinds, first, first + vector.bytes() / 8, Kind.SSEUP);
+            kinds[first] = start % (8L * vector.bytes()) == 0 ? Kind.SSE : Kind.MEMORY;
             return kinds;
         }
         if (member.type() instanceof CType.Array array
@@ -140,7 +147,9 @@ final class X86CAbi extends CAbi {
             Kind[] inner = classify(field.member(), start + field.bitOffset());
             Arrays.setAll(kinds, i -> merge(kinds[i], inner[i]));
         }
-        if (kinds[1] == Kind.X87UP && kinds[0] != Kind.X87) {
+        // More than two eightbytes stay out of memory only as one vector.
+        if ((layout().size(member.type()) > 16 && !Arrays.asList(kinds).equals(YMM))
+                || (kinds[1] == Kind.X87UP && kinds[0] != Kind.X87)) {
             kinds[0] = Kind.MEMORY;
         }
         if (kinds[1] == Kind.SSEUP && kinds[0] != Kind.SSE) {

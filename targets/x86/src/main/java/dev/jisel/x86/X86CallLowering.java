@@ -82,9 +82,7 @@ final class X86CallLowering extends CallLowering {
     public void checkSignature(Attributes function, List<ArgValue> values) {
         for (int i = 0; subtarget.hasForVectors("avx512f") && i < values.size(); i++) {
             LLT type = values.get(i).type();
-            if (type.isVector()
-                    && (type.bits() > 256
-                            || (type.length() > 8 && type.element().bits() < 8))) {
+            if (type.isVector() && X86CallingConvention.takesZmm(type, subtarget)) {
                 throw new InputError("passing " + type + " in the registers of AVX-512 is not supported");
             }
         }
@@ -228,7 +226,9 @@ final class X86CallLowering extends CallLowering {
         LLT type = value.type();
         LLT pointer = list.type();
         if (type.isVector()
-                ? type.bits() != 128 || type.element().bits() < 8
+                ? (type.bits() != 128 && (type.bits() != 256 || !subtarget.avx()))
+                        || type.element().bits() < 8
+                        || type.element().bits() > 64
                 : type.bits() > 64 && type.isScalar() && type != LLT.S128) {
             throw new InputError("va_arg of " + type + " is not supported");
         }
@@ -236,11 +236,11 @@ final class X86CallLowering extends CallLowering {
             throw new InputError("va_arg of " + type + " is not supported without the feature 'sse2'");
         }
         boolean integer = convention().breakDown(value).part().isScalar() || type.isPointer();
-        int size = type.bits() > 64 ? 16 : 8;
+        int size = type.bits() > 128 ? 32 : type.bits() > 64 ? 16 : 8;
         int step = integer ? size : 16;
         VReg field = builder.offset(list, integer ? 0 : 4);
         VReg used = builder.loadValue(S32, field, 4, false);
-        VReg inRegisters = type == F80
+        VReg inRegisters = type == F80 || size == 32
                 ? builder.constant(LLT.S1, 0)
                 : builder.compare(
                         Condition.ULE, used, INTEGER_SAVE_BYTES + (integer ? 0 : 16L * VECTOR_ARGUMENTS.size()) - step);

@@ -68,6 +68,22 @@ record X86CallingConvention(X86Subtarget subtarget, int floatResults) implements
         return inRegisters != null ? inRegisters : Breakdown.laneByLane(type, lane(type.element(), extended));
     }
 
+    /** Whether llc passes this vector in ZMM registers once it has AVX-512. It widens a mask as it does with AVX2, but for one of 64 lanes. */
+    static boolean takesZmm(LLT type, X86Subtarget subtarget) {
+        if (type.element().bits() == 1) {
+            return type.length() == 64 && subtarget.has("avx512bw");
+        }
+        // llc has a machine type for this one, which it never promotes.
+        if (type.element().bits() == 4 && type.length() == 64) {
+            return false;
+        }
+        Breakdown narrower = inRegisters(type, XMM_BITS);
+        if (narrower == null || narrower.partCount() > 1) {
+            narrower = inRegisters(type, 2 * XMM_BITS);
+        }
+        return (narrower == null || narrower.partCount() > 1) && inRegisters(type, 4 * XMM_BITS) != null;
+    }
+
     private static @Nullable Breakdown inRegisters(LLT type, int bits) {
         LLT lane = type.element();
         if (lane == BF16 || (lane.isPointer() && lane.addressSpace() != 0)) {

@@ -13,13 +13,21 @@ record X86KnownDifferences(CLayout layout, CType type) {
 
     @Nullable
     String ofClang() {
-        if (!isSmall()) {
+        if (isOneWideVector() && type.hasMember(member -> layout.size(member.type()) == 0)) {
+            return "clang passes a struct in memory if it has an empty member beside a vector of 32 bytes";
+        }
+        if (isOneWideVector()
+                && type.contains(
+                        part -> part instanceof CType.Array array && array.length() > 1 && layout.size(array) > 16)) {
+            return "clang gives no class to an array of more than 16 bytes in a union with a vector of 32";
+        }
+        if (!isSmall() && !isOneWideVector()) {
             return null;
         }
         if (type.hasMember(member -> !member.named() && member.width() > 0)) {
             return "clang gives an unnamed bit-field no class; jisel gives it INTEGER, as gcc does";
         }
-        return hasField(field -> field.type() instanceof CType.Composite && isUnaligned(field))
+        return isSmall() && hasField(field -> field.type() instanceof CType.Composite && isUnaligned(field))
                 ? "clang passes an unaligned struct in memory even if all its scalars are aligned"
                 : null;
     }
@@ -29,7 +37,7 @@ record X86KnownDifferences(CLayout layout, CType type) {
         if (layout.isOnlyPadding(type)) {
             return "gcc gives no stack space to a struct that holds only padding";
         }
-        if (!isSmall()) {
+        if (!isSmall() && !isOneWideVector()) {
             return null;
         }
         if (type.contains(part -> part instanceof CType.Composite whole
@@ -39,6 +47,9 @@ record X86KnownDifferences(CLayout layout, CType type) {
         }
         if (type.contains(part -> part instanceof CType.Array array && array.length() == 0)) {
             return "gcc classifies the element of an array of no length";
+        }
+        if (!isSmall()) {
+            return null;
         }
         if (type.contains(part ->
                 part instanceof CType.Array && layout.leaves(part).stream().anyMatch(this::isUnaligned))) {
@@ -54,6 +65,11 @@ record X86KnownDifferences(CLayout layout, CType type) {
 
     private boolean isSmall() {
         return layout.size(type) <= 16;
+    }
+
+    private boolean isOneWideVector() {
+        return layout.size(type) == 32
+                && type.contains(part -> part instanceof CType.Vector vector && vector.bytes() == 32);
     }
 
     private boolean isUnaligned(Field field) {

@@ -73,7 +73,8 @@ public final class X86Target implements Target {
                 new X86InstrInfo(),
                 new X86FrameLowering(),
                 new X86Encoder(subtarget.callThunk() == null),
-                subtarget);
+                subtarget,
+                options);
     }
 
     private record Machine(
@@ -88,7 +89,8 @@ public final class X86Target implements Target {
             InstrInfo instrInfo,
             FrameLowering frameLowering,
             Encoder encoder,
-            X86Subtarget subtarget)
+            X86Subtarget subtarget,
+            TargetOptions options)
             implements TargetMachine {
         @Override
         public void addPasses(PassList passes) {
@@ -116,12 +118,12 @@ public final class X86Target implements Target {
 
         @Override
         public CAbi cAbi() {
-            return new X86CAbi(dataLayout);
+            return new X86CAbi(dataLayout, subtarget.avx());
         }
 
         @Override
         public Toolchain toolchain() {
-            return new X86Toolchain(cAbi().layout());
+            return new X86Toolchain(subtarget, options, cAbi());
         }
 
         @Override

@@ -40,18 +40,18 @@ final class CLanguage extends Language<CType> {
 
     private final CAbi abi;
     private final Predicate<CType> known;
-    private final boolean variadics;
+    private final @Nullable Predicate<CType> unnamed;
     private final CLayout sizes;
     private final List<Scalar> integers;
 
     CLanguage(TargetMachine machine) {
-        this(machine, machine.callLowering().conventions().get(0), type -> true, true);
+        this(machine, machine.callLowering().conventions().get(0), type -> true, type -> true);
     }
 
-    /** Makes only types that pass the test. */
-    CLanguage(TargetMachine machine, CallConv convention, Predicate<CType> known, boolean variadics) {
+    /** Makes only types that pass the tests. Without the one for unnamed arguments, no call is variadic. */
+    CLanguage(TargetMachine machine, CallConv convention, Predicate<CType> known, @Nullable Predicate<CType> unnamed) {
         super(machine, convention);
-        this.variadics = variadics;
+        this.unnamed = unnamed;
         this.known = known;
         CAbi own = machine.cAbi();
         if (own == null) {
@@ -66,7 +66,7 @@ final class CLanguage extends Language<CType> {
 
     @Override
     boolean hasVariadics() {
-        return variadics && super.hasVariadics();
+        return unnamed != null && super.hasVariadics();
     }
 
     @Override
@@ -86,7 +86,25 @@ final class CLanguage extends Language<CType> {
 
     @Override
     CType random(Random random, Role role) {
+        if (hasWideVectors() && random.nextInt(5) == 0) {
+            return wide(random, 2);
+        }
         return random.nextInt(5) < 3 ? composite(random, 2) : number(random);
+    }
+
+    /** A vector of 32 bytes, or a struct or a union that may count as one. Chance alone would seldom make these. */
+    private CType wide(Random random, int depth) {
+        if (depth == 0 || random.nextBoolean()) {
+            return new CType.Vector(pick(random, LANES), 32);
+        }
+        CType inner = wide(random, depth - 1);
+        List<Member> members =
+                new ArrayList<>(List.of(Member.of(random.nextInt(5) == 0 ? new Array(inner, 1) : inner)));
+        boolean union = random.nextBoolean();
+        if (random.nextInt(union ? 2 : 4) == 0) {
+            members.add(random.nextInt(2), member(random, 1));
+        }
+        return new Composite(union, members, random.nextInt(8) == 0, alignment(random, 10));
     }
 
     /** A vector or a {@code _Float16}, which the target or a compiler may lack. */
@@ -94,7 +112,8 @@ final class CLanguage extends Language<CType> {
         return switch (random.nextInt(6)) {
             case 0, 1 -> Scalar.FLOAT16;
             case 2 -> new Complex(Scalar.FLOAT16);
-            default -> new CType.Vector(pick(random, LANES), pick(random, 8, 16));
+            default ->
+                new CType.Vector(pick(random, LANES), hasWideVectors() ? pick(random, 8, 16, 32) : pick(random, 8, 16));
         };
     }
 
@@ -162,6 +181,7 @@ final class CLanguage extends Language<CType> {
         return !(type instanceof Array)
                 && known.test(type)
                 && (isC || (type instanceof Scalar && type != Scalar.FLOAT16 && sizes.size(type) <= 8))
+                && (role != Role.VARIADIC || unnamed == null || unnamed.test(type))
                 && !(role == Role.VARIADIC && type instanceof Scalar scalar && scalar.isPromoted());
     }
 
@@ -270,5 +290,11 @@ final class CLanguage extends Language<CType> {
     @Nullable
     String knownDifference(Toolchain toolchain, Peer peer, CType type) {
         return peer.readsC() ? toolchain.knownDifference(peer.toString(), type) : null;
+    }
+
+    @Override
+    @Nullable
+    String knownVariadicDifference(Toolchain toolchain, Peer peer, CType type) {
+        return peer.readsC() ? toolchain.knownVariadicDifference(peer.toString(), type) : null;
     }
 }

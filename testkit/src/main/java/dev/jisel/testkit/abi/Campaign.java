@@ -198,13 +198,23 @@ final class Campaign<T> {
     }
 
     private List<Report.Aside> knownDifferences(Signature<T> signature) {
+        return IntStream.range(0, signature.values().size())
+                .mapToObj(index -> knownDifferences(signature, index))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<Report.Aside> knownDifferences(Signature<T> signature, int index) {
         List<Report.Aside> known = new ArrayList<>();
-        for (T type : signature.values()) {
-            for (Party peer : trial.peers()) {
-                String reason = language.knownDifference(trial.compilers().toolchain, peer.kind(), type);
-                if (reason != null) {
-                    known.add(new Report.Aside(Report.Cause.KNOWN_DIFFERENCE, peer, 1, reason, type.toString()));
-                }
+        for (Party peer : trial.peers()) {
+            String reason = language.knownDifference(trial.compilers().toolchain, peer.kind(), signature, index);
+            if (reason != null) {
+                known.add(new Report.Aside(
+                        Report.Cause.KNOWN_DIFFERENCE,
+                        peer,
+                        1,
+                        reason,
+                        signature.values().get(index).toString()));
             }
         }
         return known;
@@ -212,9 +222,8 @@ final class Campaign<T> {
 
     private Signature<T> withoutKnownDifferences(Signature<T> signature) {
         Signature<T> cleaned = signature;
-        List<T> values = signature.values();
-        for (int i = 0; i < values.size(); i++) {
-            if (knownDifference(Signature.of(values.get(i), List.of())).isPresent()) {
+        for (int i = 0; i < signature.values().size(); i++) {
+            if (!knownDifferences(signature, i).isEmpty()) {
                 cleaned = Language.with(cleaned, i, language.plain());
             }
         }

@@ -115,7 +115,7 @@ final class Compilers {
                 if (target == null) {
                     throw new InputError("rustc is no peer on this target");
                 }
-                yield new Tool(List.of("rustc", "--target=" + target), "rustc");
+                yield new Tool(join(List.of("rustc", "--target=" + target), toolchain.rustOptions()), "rustc");
             }
             case CLANG -> llvm("clang", "clang-22", toolchain.clangOptions(), "-O1");
             case LLC -> llvm("llc", "llvm-22", toolchain.llcOptions(), "-O1", "-global-isel=0");

@@ -77,7 +77,9 @@ public final class CrossCheck {
                         machine,
                         trial.compilers().convention,
                         this::isKnown,
-                        trial.peers().stream().noneMatch(peer -> peer.kind() == Peer.RUSTC))
+                        trial.peers().stream().anyMatch(peer -> peer.kind() == Peer.RUSTC)
+                                ? null
+                                : this::isKnownUnnamed)
                 : new IRLanguage(machine, trial.compilers().convention);
         return campaign(language).run(count, seed, progress);
     }
@@ -102,6 +104,13 @@ public final class CrossCheck {
                 .allMatch(peer -> peer == Peer.RUSTC
                         ? RustText.canSpell(type)
                         : !peer.readsC() || trial.compilers().toolchain.knows(peer.toString(), type));
+    }
+
+    private boolean isKnownUnnamed(CType type) {
+        return trial.peers().stream()
+                .map(Party::kind)
+                .filter(Peer::readsC)
+                .allMatch(peer -> trial.compilers().toolchain.knowsUnnamed(peer.toString(), type));
     }
 
     private boolean readsC() {

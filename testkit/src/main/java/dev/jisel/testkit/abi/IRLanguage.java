@@ -64,6 +64,11 @@ final class IRLanguage extends Language<Param> {
                 variadic.putIfAbsent(abi.layout().typeOf(scalar), scalar);
             }
         }
+        if (hasWideVectors()) {
+            variadic.put(new VectorType(4, FLOAT), new CType.Vector(CType.Scalar.FLOAT, 16));
+            variadic.put(new VectorType(8, FLOAT), new CType.Vector(CType.Scalar.FLOAT, 32));
+            variadic.put(new VectorType(8, I32), new CType.Vector(CType.Scalar.INT, 32));
+        }
     }
 
     @Override
@@ -103,6 +108,9 @@ final class IRLanguage extends Language<Param> {
     }
 
     private Type member(Random random, int depth) {
+        if (hasWideVectors() && random.nextInt(5) == 0) {
+            return new VectorType(pick(random, 3, 4, 4, 4, 5, 6, 8, 8, 8, 12, 16, 16, 17, 32, 32, 64), scalar(random));
+        }
         int choice = random.nextInt(depth > 0 ? 20 : 15);
         if (choice < 13) {
             return scalar(random);
@@ -258,6 +266,22 @@ final class IRLanguage extends Language<Param> {
     @Nullable
     String knownDifference(Toolchain toolchain, Peer peer, Param param) {
         return peer.isOwn() ? null : toolchain.knownDifference(peer.toString(), param.type());
+    }
+
+    @Override
+    @Nullable
+    String knownVariadicDifference(Toolchain toolchain, Peer peer, Param param) {
+        return peer.isOwn() ? null : toolchain.knownVariadicDifference(peer.toString(), param.type());
+    }
+
+    @Override
+    @Nullable
+    String knownDifference(Toolchain toolchain, Peer peer, Signature<Param> signature, int index) {
+        String reason = index == 0 && !peer.isOwn()
+                ? toolchain.knownResultDifference(
+                        peer.toString(), convention.name(), signature.result().type())
+                : null;
+        return reason != null ? reason : super.knownDifference(toolchain, peer, signature, index);
     }
 
     @Override

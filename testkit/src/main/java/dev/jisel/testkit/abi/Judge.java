@@ -129,7 +129,7 @@ record Judge(Call call, SignaturePlan plan, Compilers compilers, Run run, Observ
     private Optional<Fault> preservation(Cell cell) {
         Cell argument = Observation.named(seen.arguments, cell.name());
         return IntStream.range(0, cell.size())
-                .filter(i -> cell.get(i) != (argument == null ? 255 - cell.offset() - i : argument.get(i)))
+                .filter(i -> cell.get(i) != (argument == null ? ~(cell.offset() + i) & 0xff : argument.get(i)))
                 .boxed()
                 .findFirst()
                 .map(i -> new Fault(

@@ -3,6 +3,7 @@ package dev.jisel.testkit.abi;
 import dev.jisel.calllowering.ArgFlags;
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.CallConv;
+import dev.jisel.calllowering.abi.CAbi;
 import dev.jisel.calllowering.abi.Passing;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -75,6 +76,25 @@ abstract class Language<T> {
 
     /** Why a compiler is known to pass this type wrongly, or null. */
     abstract @Nullable String knownDifference(Toolchain toolchain, Peer peer, T type);
+
+    /** The same for what shows only in the named arguments of a variadic call. */
+    abstract @Nullable String knownVariadicDifference(Toolchain toolchain, Peer peer, T type);
+
+    /** Why a compiler is known to pass the value at an index wrongly, where 0 is the result; or null. */
+    @Nullable
+    String knownDifference(Toolchain toolchain, Peer peer, Signature<T> signature, int index) {
+        T type = signature.values().get(index);
+        String reason = knownDifference(toolchain, peer, type);
+        return reason == null && index > 0 && index <= signature.named() && signature.variadic()
+                ? knownVariadicDifference(toolchain, peer, type)
+                : reason;
+    }
+
+    /** Whether C has vectors of 32 bytes here. */
+    final boolean hasWideVectors() {
+        CAbi abi = machine.cAbi();
+        return abi != null && abi.layout().widestVector() >= 32;
+    }
 
     final Call call(Signature<T> signature) {
         return Call.of(

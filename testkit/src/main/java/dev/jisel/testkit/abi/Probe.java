@@ -5,6 +5,7 @@ import dev.jisel.calllowering.Location;
 import dev.jisel.calllowering.abi.Param;
 import dev.jisel.calllowering.abi.Signature;
 import dev.jisel.calllowering.abi.SignaturePlan;
+import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.ir.FloatType;
 import dev.jisel.ir.IntType;
 import dev.jisel.ir.StructType;
@@ -51,7 +52,10 @@ final class Probe {
         this.value = value;
         this.returned = Call.isReturned(value);
         List<Type> words = filling(IntType.of(compilers.machine.dataLayout().pointerBits(0)), List.of());
-        List<Type> floats = Stream.<Type>of(new VectorType(2, IntType.I64), FloatType.DOUBLE, FloatType.FLOAT)
+        int widest = compilers.shim.arguments().stream()
+                .mapToInt(Toolchain.Slot::bytes)
+                .reduce(16, Math::max);
+        List<Type> floats = Stream.<Type>of(new VectorType(widest / 8, IntType.I64), FloatType.DOUBLE, FloatType.FLOAT)
                 .map(type -> filling(type, plan(words).registers()))
                 .filter(types -> !types.isEmpty())
                 .findFirst()

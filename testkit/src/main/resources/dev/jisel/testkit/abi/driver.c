@@ -9,8 +9,9 @@ extern volatile char abi_chosen[];
 extern byte abi_in[], abi_out[];
 void abi_write(const char *text, unsigned length);
 
-#define ARRAY(name) byte name[256] __attribute__((aligned(16)))
-ARRAY(abi_arguments); ARRAY(abi_stack); ARRAY(abi_results); ARRAY(abi_before); ARRAY(abi_after); ARRAY(abi_spare);
+#define ARRAY(name, needed) byte name[needed > 256 ? needed : 256] __attribute__((aligned(16)))
+ARRAY(abi_arguments, ABI_ARGUMENT_BYTES); ARRAY(abi_stack, 0); ARRAY(abi_results, ABI_RESULT_BYTES);
+ARRAY(abi_before, ABI_PRESERVED_BYTES); ARRAY(abi_after, ABI_PRESERVED_BYTES); ARRAY(abi_spare, 0);
 byte *abi_sp[2];
 void (*abi_callee)(void);
 
@@ -55,7 +56,7 @@ int main(void) { return 0; }
 void abi_main(void) {
   byte room[256]; /* The shim copies this much of the stack, however small the caller's frame is. */
   memset(room, 0, sizeof room);
-  for (unsigned i = 0; i < 256; i++) abi_before[i] = ~i;
+  for (unsigned i = 0; i < sizeof abi_before; i++) abi_before[i] = ~i;
   const struct abi_run *run = abi_runs;
   for (unsigned short number = 0; run->caller; number++, run++) {
     if (abi_chosen[ABI_MARKER_BYTES + number] != '1') continue;

@@ -16,11 +16,14 @@ import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import dev.jisel.mir.Site;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /** Collects the sites of a module, and writes {@code .llvm_stackmaps} in version 3 of its format. */
@@ -125,16 +128,29 @@ final class StackMapSection {
                     out);
         }
         out.align(8);
-        List<PhysReg> live = registers.registers().stream()
-                .filter(site::isLiveOut)
-                .sorted(Comparator.comparingInt(PhysReg::dwarfNumber))
-                .toList();
+        Collection<PhysReg> live = liveOuts(site);
         out.zeros(2);
         out.number(live.size(), 2);
         for (PhysReg register : live) {
             out.number(register.dwarfNumber() | (long) size(register) << 24, 4);
         }
         out.align(8);
+    }
+
+    /** Registers that differ only in width share a number. The narrowest that covers what is live stands for them. */
+    private Collection<PhysReg> liveOuts(Site site) {
+        Map<Integer, PhysReg> live = new TreeMap<>();
+        for (PhysReg register : registers.registers()) {
+            if (site.liveOutUnits(register) != 0) {
+                live.merge(
+                        register.dwarfNumber(),
+                        register,
+                        BinaryOperator.minBy(
+                                Comparator.<PhysReg>comparingInt(each -> -Long.bitCount(site.liveOutUnits(each)))
+                                        .thenComparingInt(this::size)));
+            }
+        }
+        return live.values();
     }
 
     private int size(PhysReg register) {
