@@ -11,15 +11,17 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/dist/lib/training.ll</source>
-      <outputDirectory>lib</outputDirectory>
-    </file>
-    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>jisel.jar</destName>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/dist/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+  </fileSets>
   <fileSets>
     <fileSet>
       <directory>${project.basedir}/..</directory>

@@ -26,7 +26,7 @@ class PipelineTest {
 
     @BeforeAll
     static void readModule() throws IOException {
-        module = Files.readString(Path.of("src/main/dist/lib/training.ll")) + """
+        module = Files.readString(Path.of("src/main/dist/lib/training/host.ll")) + """
             @labels = constant [2 x ptr] [ptr blockaddress(@"j\\FFump", %1), ptr blockaddress(@"j\\FFump", %other)]
             define i32 @"j\\FFump"(ptr %to, i64 %size) {
               %buffer = alloca i8, i64 %size, align 64

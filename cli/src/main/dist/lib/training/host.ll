@@ -1,4 +1,4 @@
-; The launcher compiles this once, to learn which classes belong in its class-data archive.
+; The launcher compiles this folder once, to learn which classes belong in its class-data archive.
 %pair = type { i64, double }
 
 @text = private constant [4 x i8] c"%d\0A\00"
