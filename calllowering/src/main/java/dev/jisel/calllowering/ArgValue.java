@@ -5,6 +5,7 @@ import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Attributes.Flag;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.SpecialType;
+import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.VectorType;
 import dev.jisel.mir.LLT;
@@ -24,7 +25,7 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
             List<Leaf> leaves = Leaf.of(type, layout);
             long stated = attributes.stackAlignment();
             int arrayAlignment = type instanceof ArrayType && areAlike(leaves)
-                    ? (int) (stated != 0 ? stated : layout.alignment(type))
+                    ? (int) (stated != 0 ? stated : layout.alignment(firstLeaf(type, layout)))
                     : 0;
             for (Leaf leaf : leaves) {
                 into.add(new ArgValue(leaf.type(), leaf.offset(), flags.asMember(leaf.oneLane(), arrayAlignment)));
@@ -35,6 +36,21 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
                     0,
                     type instanceof VectorType vector ? flags.asMember(vector.length() == 1, 0) : flags));
         }
+    }
+
+    /** Its alignment counts even within a packed struct. */
+    private static Type firstLeaf(Type aggregate, DataLayout layout) {
+        Type type = aggregate;
+        while (type.isAggregate() && layout.allocSize(type) > 0) {
+            type = type instanceof ArrayType array
+                    ? array.element()
+                    : ((StructType) type)
+                            .members().stream()
+                                    .filter(field -> layout.allocSize(field) > 0)
+                                    .findFirst()
+                                    .orElseThrow();
+        }
+        return type;
     }
 
     /** Pointers count as integers. */

@@ -185,6 +185,8 @@ class ConventionsTest {
     riscv32 | ilp32f | void (i32, <4 x double>)  | a0 a1 a2 a3 a4 a5 a6 a7 stack+0
     riscv32 | ilp32d | void (<1 x i65>, i32)     | a0 a1
         riscv32 | ilp32  | {i32, double} ()          | a0 a1 a2
+        aarch64 | aapcs  | void (<1 x i129>, i32)    | x0 x1 x2 x3 x4
+        aarch64 | aapcs  | void ([9 x i64], [1 x <{i128}>]) | stack+0 stack+8 stack+16 stack+24 stack+32 stack+40 stack+48 stack+56 stack+64 stack+80 stack+88
     """)
     void typesThatCLacksGoWhereLlcPutsThem(String architecture, String abi, String signature, String places) {
         String text = Run.of("", "abi explain -mtriple=" + architecture + " -target-abi=" + abi, signature)

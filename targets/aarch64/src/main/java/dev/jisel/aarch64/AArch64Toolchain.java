@@ -2,19 +2,20 @@ package dev.jisel.aarch64;
 
 import static dev.jisel.aarch64.AArch64Registers.*;
 
-import dev.jisel.calllowering.Leaf;
+import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.abi.CLayout;
 import dev.jisel.calllowering.abi.CType;
 import dev.jisel.codegen.spi.Toolchain;
 import dev.jisel.codegen.spi.Toolchain.Shim;
 import dev.jisel.codegen.spi.Toolchain.Slot;
 import dev.jisel.codegen.spi.Toolchain.Tool;
-import dev.jisel.ir.ArrayType;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Type;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -148,6 +149,10 @@ record AArch64Toolchain(AArch64Subtarget subtarget, AArch64CAbi abi) implements 
                     ? "clang ignores a struct or a union that holds only padding"
                     : null;
         }
+        if (layout.alignment(type) < 16
+                && type.hasMember(member -> member.isBitField() && layout.size(member.type()) == 16)) {
+            return "gcc aligns a packed struct as the type of a bit-field in it";
+        }
         if (layout.size(type) <= 32
                 && type.contains(part -> part instanceof CType.Array array && array.length() == 0)
                 && type.contains(part -> part instanceof CType.Vector || part instanceof CType.Complex)) {
@@ -163,12 +168,13 @@ record AArch64Toolchain(AArch64Subtarget subtarget, AArch64CAbi abi) implements 
 
     @Override
     public @Nullable String knownDifference(String compiler, Type type) {
-        return compiler.equals("llc-gisel")
-                        && type instanceof ArrayType
-                        && Leaf.of(type, abi.layout().dataLayout()).stream()
-                                .anyMatch(leaf ->
-                                        leaf.type().isScalar() && leaf.type().bits() > 64)
-                ? "llc's GlobalISel does not keep an array of wide integers together, as its default selector does"
+        List<ArgValue> members = new ArrayList<>();
+        ArgValue.split(type, Attributes.NONE, false, abi.layout().dataLayout(), members);
+        boolean inParts = members.stream()
+                .anyMatch(member -> member.flags().arrayAlignment() != 0
+                        && new AArch64CallingConvention().breakDown(member).partCount() > 1);
+        return compiler.equals("llc-gisel") && inParts
+                ? "llc's GlobalISel does not keep an array together whose elements take several registers, as its default selector does"
                 : null;
     }
 
