@@ -191,7 +191,7 @@ class ConventionsTest {
     void typesThatCLacksGoWhereLlcPutsThem(String architecture, String abi, String signature, String places) {
         String text = Run.of("", "abi explain -mtriple=" + architecture + " -target-abi=" + abi, signature)
                 .out();
-        assertThat(Pattern.compile("(?m)^  (f?a\\d|stack\\S+) ")
+        assertThat(Pattern.compile("(?m)^  (f?a\\d|x\\d|stack\\S+) ")
                         .matcher(text)
                         .results()
                         .map(match -> match.group(1)))
