@@ -21,8 +21,6 @@
       <directory>src/main/dist/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
-  </fileSets>
-  <fileSets>
     <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
