@@ -93,7 +93,7 @@ class PipelineTest {
     void helpListsProcessorsAndFeatures() {
         assertThat(Run.of("", "compile -mtriple=x86_64 -mcpu=help").out()).contains("  znver4\n");
         assertThat(Run.of("", "compile -mtriple=x86_64 -mattr=help").out())
-                .containsPattern("avx2 +harmless: .*; implies avx\n");
+                .containsPattern("avx2 +honoured: .*; implies avx\n");
     }
 
     @Test

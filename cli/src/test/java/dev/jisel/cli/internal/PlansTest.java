@@ -6,6 +6,7 @@ import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.Breakdown;
 import dev.jisel.calllowering.CCState;
 import dev.jisel.calllowering.CallLowering;
+import dev.jisel.calllowering.CallPlan;
 import dev.jisel.calllowering.CallingConvention;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
@@ -18,6 +19,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.testkit.TargetCheck;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +79,21 @@ class PlansTest {
                 case "cut" -> Breakdown.whole(LLT.S32);
                 default -> base.callLowering().convention().breakDown(value);
             };
+        }
+
+        /** A {@link CCState} gives no register out twice, but plans that are made apart and then joined can. */
+        @Override
+        public CallPlan planArguments(List<ArgValue> arguments, boolean variadic) {
+            if (!fault.equals("twice")) {
+                return CallingConvention.super.planArguments(arguments, variadic);
+            }
+            List<CallPlan.Assignment> joined = new ArrayList<>();
+            for (ArgValue argument : arguments) {
+                joined.addAll(CallingConvention.super
+                        .planArguments(List.of(argument), variadic)
+                        .assignments());
+            }
+            return new CallPlan(joined, 0, 1);
         }
 
         @Override
