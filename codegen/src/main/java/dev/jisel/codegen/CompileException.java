@@ -1,6 +1,7 @@
 package dev.jisel.codegen;
 
 import dev.jisel.ir.Diagnostic;
+import dev.jisel.ir.InputError;
 
 /** The input is malformed or not supported. The message is the diagnostic as the command line prints it. */
 public final class CompileException extends Exception {
@@ -8,8 +9,8 @@ public final class CompileException extends Exception {
 
     private final transient Diagnostic diagnostic;
 
-    CompileException(Diagnostic diagnostic) {
-        super(diagnostic.toString());
+    CompileException(Diagnostic diagnostic, InputError cause) {
+        super(diagnostic.toString(), cause);
         this.diagnostic = diagnostic;
     }
 

@@ -116,7 +116,8 @@ public final class Jisel {
             return new Compilation(output, module.warnings().diagnose(source));
         } catch (InputError error) {
             throw new CompileException(
-                    source.diagnose(Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())));
+                    source.diagnose(Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())),
+                    error);
         }
     }
 }

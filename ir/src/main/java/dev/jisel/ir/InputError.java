@@ -1,7 +1,7 @@
 package dev.jisel.ir;
 
 /** The input is malformed, or asks for something that cannot be compiled correctly. */
-public final class InputError extends RuntimeException {
+public class InputError extends RuntimeException {
     public static final int NO_POSITION = -1;
     private static final long serialVersionUID = 1;
 

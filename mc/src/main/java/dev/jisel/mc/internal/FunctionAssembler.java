@@ -2,7 +2,7 @@ package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
-import dev.jisel.ir.InputError;
+import dev.jisel.ir.internal.AssemblyError;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
@@ -104,7 +104,7 @@ final class FunctionAssembler {
                     encoder.pad((int) instr.imm(0), straight);
                 } else if (instr.opcode() == Opcode.INLINEASM) {
                     if (!text(instr).isBlank()) {
-                        throw new InputError(
+                        throw new AssemblyError(
                                 instr.position(), "inline assembly cannot go into an object file; use -filetype=asm");
                     }
                 } else if (instr.opcode() != Opcode.TARGET && instr.opcode() != Opcode.EH_CLAUSE) {

@@ -4,6 +4,7 @@ import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
+import dev.jisel.ir.internal.AssemblyError;
 import dev.jisel.mir.JumpTable;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineDescription;
@@ -155,7 +156,7 @@ public final class ObjectStreamer implements Streamer {
         if (export.matches()) {
             exported.add(export.group(1));
         } else if (!text.isBlank()) {
-            throw new InputError("module-level assembly cannot go into an object file; use -filetype=asm");
+            throw new AssemblyError("module-level assembly cannot go into an object file; use -filetype=asm");
         }
     }
 
