@@ -1,6 +1,7 @@
 package dev.jisel.ir;
 
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -14,6 +15,7 @@ public final class Function extends GlobalValue {
     private final Set<String> addressTakenBlocks = new LinkedHashSet<>();
     private @Nullable Supplier<FunctionBody> bodyReader;
     private @Nullable Constant personality;
+    private List<Integer> sanitizerWords = List.of();
 
     public Function(Header header, FunctionType functionType, CallAttributes attributes) {
         this.header = header;
@@ -40,6 +42,15 @@ public final class Function extends GlobalValue {
 
     public void setPersonality(Constant personality) {
         this.personality = personality;
+    }
+
+    /** The words of {@code !func_sanitize}, which lie in front of the entry and tell a caller the function's type. */
+    public List<Integer> sanitizerWords() {
+        return sanitizerWords;
+    }
+
+    public void setSanitizerWords(List<Integer> words) {
+        this.sanitizerWords = List.copyOf(words);
     }
 
     /** The names of the blocks that a {@code blockaddress} anywhere in the module refers to. */

@@ -17,6 +17,8 @@ public final class Instruction implements LocalValue {
         INDIRECTBR,
         /** As {@link #CALL}, then the normal block and the unwind block. */
         INVOKE,
+        /** As {@link #CALL} of inline assembly, then the block that it falls through to and those that it may jump to. */
+        CALLBR,
         RESUME,
         UNREACHABLE,
         FNEG,
@@ -199,6 +201,15 @@ public final class Instruction implements LocalValue {
 
     public void setOperand(int index, Value value) {
         operands[index] = value;
+    }
+
+    /** The number of arguments of a call of any kind, which lie between the callee and the blocks. */
+    public int argumentCount() {
+        int end = operands.length;
+        while (operands[end - 1] instanceof BasicBlock) {
+            end--;
+        }
+        return end - 1;
     }
 
     public BasicBlock block(int index) {

@@ -83,6 +83,15 @@ last:
   %vv13 = phi i32 [ 5, %v0 ], [ 5, %v0 ], [ %vv5, %jump ]
   ret i32 %vv13
 }
+
+define i32 @jumps(i32 %v0) !func_sanitize !{i32 -1056584962, i32 7} {
+entry:
+  %v1 = callbr i32 asm "", "=r,r,!i,!i"(i32 %v0) to label %on [label %off, label %on]
+on:
+  ret i32 %v1
+off:
+  ret i32 %v1
+}
 !3 = !{i32 1, !"PIC Level", i32 2}
 !4 = !{i32 1, !"target-abi", !"lp64d"}
 !llvm.module.flags = !{!3, !4}

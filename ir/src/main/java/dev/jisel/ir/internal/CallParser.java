@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and checks {@code call} and {@code invoke}. */
+/** Reads and checks {@code call}, {@code invoke} and {@code callbr}. */
 final class CallParser {
     static final String DEBUG_INTRINSICS = "llvm.dbg.";
     private static final Metadata NODE = new Metadata(null);
@@ -75,20 +75,38 @@ final class CallParser {
             bundles(intrinsic != null && intrinsic.is("llvm.assume"));
         }
 
-        Value[] operands = new Value[1 + arguments.size() + (kind == Kind.INVOKE ? 2 : 0)];
+        if (kind == Kind.CALLBR && !(callee instanceof InlineAsm)) {
+            throw new InputError(calleeAt, "a callbr of anything but inline assembly is not supported");
+        }
+        if (kind != Kind.CALL) {
+            readSuccessors(kind);
+        }
+        Value[] operands = new Value[1 + arguments.size()];
         for (int i = 0; i < arguments.size(); i++) {
             operands[i + 1] = arguments.get(i);
         }
         operands[0] = callee != null ? callee : intrinsic(Objects.requireNonNull(intrinsic), type, pointer, calleeAt);
-        if (kind == Kind.INVOKE) {
-            lexer.expect("to");
-            operands[operands.length - 2] = in.label();
-            lexer.expect("unwind");
-            operands[operands.length - 1] = in.label();
-        }
         CallAttributes all = new CallAttributes(convention, own, result, List.copyOf(argumentAttributes));
         AttributeParser.checkSignature(all, type, in.position);
         return in.make(kind, returned, new Instruction.Call(type, all, tail), operands);
+    }
+
+    /** Adds the blocks of an {@code invoke} or a {@code callbr} to the arguments. */
+    private void readSuccessors(Kind kind) {
+        lexer.expect("to");
+        arguments.add(in.label());
+        if (kind == Kind.INVOKE) {
+            lexer.expect("unwind");
+            arguments.add(in.label());
+            return;
+        }
+        lexer.expect(Token.OPEN_BRACKET);
+        if (lexer.token != Token.CLOSE_BRACKET) {
+            do {
+                arguments.add(in.label());
+            } while (lexer.accept(Token.COMMA));
+        }
+        lexer.expect(Token.CLOSE_BRACKET);
     }
 
     private void readArguments(@Nullable FunctionType type, Tail tail, boolean intrinsic) {

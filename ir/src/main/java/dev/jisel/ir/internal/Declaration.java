@@ -56,6 +56,7 @@ final class Declaration {
     final IntList parameterNamesAt = new IntList();
     int attributesAt = -1;
     int associatedAt = -1;
+    int sanitizerAt = -1;
     int bodyAt = -1;
     int bodyEnd = -1;
 

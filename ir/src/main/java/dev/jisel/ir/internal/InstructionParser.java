@@ -90,7 +90,7 @@ final class InstructionParser {
             case INDIRECTBR -> indirectBranch();
             case RESUME -> in.make(kind, SpecialType.VOID, null, in.typedValue());
             case UNREACHABLE -> in.make(kind, SpecialType.VOID, null, OperandParser.NO_OPERANDS);
-            case CALL, INVOKE -> calls.call(kind, Instruction.Tail.NONE);
+            case CALL, INVOKE, CALLBR -> calls.call(kind, Instruction.Tail.NONE);
             case PHI -> phi();
             case ALLOCA -> memory.alloca();
             case LOAD -> memory.load();
@@ -111,7 +111,6 @@ final class InstructionParser {
             case "tail" -> Instruction.Tail.TAIL;
             case "musttail" -> Instruction.Tail.MUSTTAIL;
             case "notail" -> Instruction.Tail.NOTAIL;
-            case "callbr" -> throw lexer.unsupported("callbr (asm goto)");
             case "catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret" ->
                 throw lexer.unsupported(lexer.word.text + " (funclet exception handling)");
             case "uselistorder" -> throw lexer.unsupported(lexer.word.text);

@@ -52,8 +52,8 @@ public final class InstructionPrinter {
             case UNREACHABLE -> "";
             case RET -> instruction.operandCount() == 0 ? " void" : " " + typed(instruction, 0);
             case SWITCH -> switchOn(instruction);
-            case INDIRECTBR -> indirectBranch(instruction);
-            case CALL, INVOKE -> call(instruction);
+            case INDIRECTBR -> " " + typed(instruction, 0) + "," + destinations(instruction, 1);
+            case CALL, INVOKE, CALLBR -> call(instruction);
             case PHI -> phi(instruction);
             case ALLOCA -> alloca(instruction);
             case LOAD, STORE -> access(instruction);
@@ -77,9 +77,9 @@ public final class InstructionPrinter {
         return text.toString();
     }
 
-    private String indirectBranch(Instruction instruction) {
-        StringJoiner text = new StringJoiner(", ", " " + typed(instruction, 0) + ", [", "]");
-        for (int i = 1; i < instruction.operandCount(); i++) {
+    private String destinations(Instruction instruction, int first) {
+        StringJoiner text = new StringJoiner(", ", " [", "]");
+        for (int i = first; i < instruction.operandCount(); i++) {
             text.add(typed(instruction, i));
         }
         return text.toString();
@@ -96,7 +96,7 @@ public final class InstructionPrinter {
     private String call(Instruction instruction) {
         Instruction.Call call = instruction.detail(Instruction.Call.class);
         Value callee = instruction.operand(0);
-        int end = instruction.operandCount() - (instruction.kind() == Kind.INVOKE ? 2 : 0);
+        int end = 1 + instruction.argumentCount();
         StringJoiner arguments = new StringJoiner(", ", "(", ")");
         for (int i = 1; i < end; i++) {
             Value argument = instruction.operand(i);
@@ -110,9 +110,9 @@ public final class InstructionPrinter {
                 + values.type(call.type().variadic() ? call.type() : call.type().result()) + " " + values.value(callee)
                 + arguments
                 + values.attributes(call.attributes().function())
-                + (instruction.kind() == Kind.INVOKE
-                        ? " to " + typed(instruction, end) + " unwind " + typed(instruction, end + 1)
-                        : "");
+                + (instruction.kind() == Kind.CALL ? "" : " to " + typed(instruction, end))
+                + (instruction.kind() == Kind.INVOKE ? " unwind " + typed(instruction, end + 1) : "")
+                + (instruction.kind() == Kind.CALLBR ? destinations(instruction, end + 1) : "");
     }
 
     private String alloca(Instruction instruction) {

@@ -140,7 +140,9 @@ final class MetadataParser {
             noteDebugInfo();
         }
         boolean associates = lexer.name.is("associated");
+        boolean sanitizes = lexer.name.is("func_sanitize");
         lexer.next();
+        global.sanitizerAt = sanitizes ? lexer.start : global.sanitizerAt;
         global.associatedAt = associates ? lexer.start : global.associatedAt;
         skipNode();
         return true;
@@ -228,6 +230,20 @@ final class MetadataParser {
         return weights.size() == count && node.token == Token.CLOSE_BRACE
                 ? new Instruction.Weights(List.copyOf(weights))
                 : null;
+    }
+
+    /** The two 32-bit integers in the node at the offset. */
+    List<Integer> twoWords(int position) {
+        Lexer node = openTuple(position);
+        List<Integer> words = new ArrayList<>(2);
+        while (node != null && (words.isEmpty() || node.accept(Token.COMMA)) && node.is("i32") && atInteger(node)) {
+            words.add((int) node.integer);
+            node.next();
+        }
+        if (node == null || words.size() != 2 || node.token != Token.CLOSE_BRACE) {
+            throw new InputError(position, "expected a tuple of two i32 constants");
+        }
+        return words;
     }
 
     /** A lexer on the first element of each tuple that these named lists refer to. */

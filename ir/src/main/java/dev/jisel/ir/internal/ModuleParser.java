@@ -266,6 +266,9 @@ public final class ModuleParser {
             global.setAssociated(
                     !lexer.is("null") && constants.typedConstant() instanceof GlobalValue other ? other : null);
         }
+        if (declaration.sanitizerAt >= 0 && global instanceof Function function) {
+            function.setSanitizerWords(metadata.twoWords(declaration.sanitizerAt));
+        }
         if (declaration.constantAt < 0) {
             return;
         }

@@ -202,6 +202,8 @@ public final class ModulePrinter {
         text.append(personality == null ? "" : " personality " + values.typed(personality));
         if (body != null) {
             association(function, " ");
+            List<Integer> words = function.sanitizerWords();
+            text.append(words.isEmpty() ? "" : " !func_sanitize !{i32 " + words.get(0) + ", i32 " + words.get(1) + "}");
             body(body);
         }
         text.append('\n');

@@ -352,7 +352,8 @@ final class SupportRows {
         refused(ATTACHMENT, "absolute_symbol", "It makes a symbol a number.");
         honoured(ATTACHMENT, "associated", "The linker keeps the section only with that of the other global.");
         refused(ATTACHMENT, "exclude", "It asks for a section that the linker leaves out.");
-        refused(ATTACHMENT, "func_sanitize, kcfi_type", "It asks for a type in front of a function.");
+        honoured(ATTACHMENT, "func_sanitize", "Its two words lie in front of the function.");
+        refused(ATTACHMENT, "kcfi_type", "It asks for a type in front of a function.");
         refused(ATTACHMENT, "pcsections", "It asks for a table of addresses.");
         harmless(
                 BUNDLE,

@@ -89,6 +89,7 @@ public final class FunctionTranslator {
                     admit(instruction);
                     exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
                 }
+                case CALLBR -> throw new InputError("callbr (asm goto) is not supported");
                 case RESUME -> exceptions.resume(instruction);
                 case PHI, LANDINGPAD -> control.phi(instruction);
                 case FENCE, CMPXCHG, ATOMICRMW -> Atomics.translate(instruction, values);

@@ -135,14 +135,14 @@ public final class ModuleWriter {
             tables.put(table.symbol().name(), labels);
         }
         StackMapSection.Records sites = StackMapSection.Records.of(function);
+        FunctionPrefix prefix = new FunctionPrefix(source, subtarget.encoder());
         return () -> {
             stackMaps.add(sites);
             subtarget.moduleConventions().routines().keySet().forEach(routine -> routines.put(routine, subtarget));
 
             String name = Symbol.of(source).name();
             sections.enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
-            out.align(Math.max(
-                    source.header().alignment(), subtarget.encoder().format().functionAlignment()));
+            prefix.write(out);
             out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
             out.label(name);
             String alias = references.localAlias(name);
