@@ -95,6 +95,11 @@ public interface Encoder {
     /** Writes an instruction in GNU syntax, with no indentation and no line end. */
     void print(MachineInstr instr, AssemblyText out);
 
+    /** What reads the instructions of inline assembly for an object. The default knows none, so that only directives work. */
+    default AssemblyReader assemblyReader() {
+        return () -> this;
+    }
+
     /** The words by which assembly text names a register or a part of it. */
     default List<String> spellings(PhysReg register) {
         return List.of(register.name());

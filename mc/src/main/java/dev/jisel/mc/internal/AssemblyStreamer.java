@@ -3,35 +3,19 @@ package dev.jisel.mc.internal;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.IRModule;
 import dev.jisel.mir.MachineFunction;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
 public final class AssemblyStreamer implements Streamer {
 
-    /** The flags that have a letter, in the order of {@link #FLAG_LETTERS}. */
-    private static final int[] FLAGS = {
-        Section.ALLOC,
-        Section.WRITE,
-        Section.EXECUTE,
-        Section.MERGE,
-        Section.STRINGS,
-        Section.THREAD,
-        Section.RETAIN,
-        Section.LARGE,
-        Section.LINK_ORDER
-    };
-
-    private static final String FLAG_LETTERS = "awxMSTRlo";
-
     private final Encoder encoder;
     private final AssemblyText out;
     private @Nullable Section current;
-
-    /** What ends the module-level assembly, while that goes on. */
-    private @Nullable String unfinished;
 
     public AssemblyStreamer(Encoder encoder, String sourceFileName) {
 
@@ -50,13 +34,11 @@ public final class AssemblyStreamer implements Streamer {
     }
 
     @Override
-    public void assembly(String text) {
-        if (unfinished == null && !text.isBlank()) {
-            Encoder.Scope scope = encoder.scope(encoder, true, false);
-            out.add(scope.enter());
-            unfinished = scope.leave();
-        }
-        out.add(text).add("\n");
+    public void assembly(List<IRModule.Directive> lines) {
+        Encoder.Scope scope = encoder.scope(encoder, true, false);
+        out.add(scope.enter());
+        lines.forEach(line -> out.add(line.text()).add("\n"));
+        out.add(scope.leave());
         current = null;
     }
 
@@ -66,26 +48,9 @@ public final class AssemblyStreamer implements Streamer {
             return;
         }
         current = section;
-        out.add(unfinished == null ? "" : unfinished)
-                .add("\n\t.section\t")
-                .name(section.name())
-                .add(",\"");
-        unfinished = null;
-        for (int i = 0; i < FLAGS.length; i++) {
-            out.add(section.has(FLAGS[i]) ? FLAG_LETTERS.substring(i, i + 1) : "");
-        }
         Section.Group group = section.group();
-        out.add(group != null ? "G\",@" : "\",@")
-                .add(
-                        switch (section.type()) {
-                            case Section.PROGBITS -> "progbits";
-                            case Section.NOBITS -> "nobits";
-                            case Section.NOTE -> "note";
-                            case Section.INIT_ARRAY -> "init_array";
-                            case Section.FINI_ARRAY -> "fini_array";
-                            case Section.PREINIT_ARRAY -> "preinit_array";
-                            default -> "0x" + Integer.toHexString(section.type());
-                        });
+        out.add("\n\t.section\t").name(section.name()).add(",\"").add(section.flagLetters());
+        out.add(group != null ? "G\",@" : "\",@").add(Section.typeWord(section.type()));
         if (section.entrySize() != 0) {
             out.add(",").add(section.entrySize());
         }

@@ -77,8 +77,11 @@ final class Chunk {
 
     /** Whether the distance between two offsets is the same after linking. */
     boolean isRigid(long one, long other) {
-        int found = Collections.binarySearch(deletions, Math.min(one, other));
-        int next = found < 0 ? -found - 1 : found;
-        return next == deletions.size() || deletions.get(next) >= Math.max(one, other);
+        return deletionsBefore(one) == deletionsBefore(other);
+    }
+
+    int deletionsBefore(long offset) {
+        int found = Collections.binarySearch(deletions, offset);
+        return found < 0 ? -found - 1 : found;
     }
 }

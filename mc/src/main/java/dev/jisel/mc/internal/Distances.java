@@ -35,6 +35,7 @@ final class Distances {
                     && plus.info.binding() != SymbolInfo.Binding.WEAK
                     && !plus.chunk.section.has(Section.MERGE)
                     && plus.chunk.isRigid(plus.value, minus.value)) {
+                requireFit(plus.value - minus.value + distance.addend, distance.size);
                 chunk.data.set(distance.offset, plus.value - minus.value + distance.addend, distance.size);
             } else if (minus.chunk == chunk
                     && (relaxation == null
@@ -51,6 +52,13 @@ final class Distances {
                 throw new InputError("an object file cannot hold the distance from " + Names.quoted(minus.name) + " to "
                         + Names.quoted(plus.name));
             }
+        }
+    }
+
+    /** A number may fill its bytes as a signed or as an unsigned one. */
+    static void requireFit(long value, int size) {
+        if (size < 8 && value >> (8 * size - 1) != -1 && value >>> (8 * size) != 0) {
+            throw new InputError(value + " does not fit " + 8 * size + " bits");
         }
     }
 

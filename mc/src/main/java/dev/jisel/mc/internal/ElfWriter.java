@@ -57,8 +57,28 @@ final class ElfWriter {
         strings.put(0);
     }
 
+    /** Assembly may ask for a name with other flags than the compiler does. It then names two sections, which the linker joins. */
     Chunk chunk(Section section) {
-        return chunks.computeIfAbsent(section.key(), key -> new Chunk(section));
+        Chunk chunk = chunks.computeIfAbsent(section.key(), key -> new Chunk(section));
+        Section first = chunk.section;
+        return (section.flags() & ~first.flags()) == 0
+                        && section.type() == first.type()
+                        && section.entrySize() == first.entrySize()
+                ? chunk
+                : chunks.computeIfAbsent(
+                        section.key() + "\0" + section.flags() + " " + section.type() + " " + section.entrySize(),
+                        key -> new Chunk(section));
+    }
+
+    /** The first section with this name and group, whatever its flags. */
+    @Nullable
+    Chunk findChunk(Section section) {
+        return chunks.get(section.key());
+    }
+
+    @Nullable
+    ObjectSymbol find(String name) {
+        return symbols.get(name);
     }
 
     ObjectSymbol symbol(String name) {
@@ -90,6 +110,7 @@ final class ElfWriter {
                 Objects.requireNonNull(groups.get(group.name())).put(i, 4);
             }
         }
+        symbols.values().removeIf(symbol -> symbol.replacement != null);
         int locals = writeSymbols();
         add("", 0, 0, new CodeBuffer(), 0, 0, 0, 0);
         add(".strtab", Elf.STRTAB, 0, strings, 0, 0, 1, 0);
@@ -106,6 +127,9 @@ final class ElfWriter {
     /** Keeps the labels that a chunk refers to, if they lie where the linker moves things within a section. */
     private void keepTargets(Chunk chunk) {
         for (Chunk.Fixup fixup : chunk.fixups) {
+            while (fixup.symbol != null && fixup.symbol.replacement != null) {
+                fixup.symbol = fixup.symbol.replacement;
+            }
             ObjectSymbol symbol = fixup.symbol;
             Chunk home = symbol == null ? null : symbol.chunk;
             if (symbol == null || home == null || symbol.kept || !symbol.isTemporary()) {
@@ -174,7 +198,7 @@ final class ElfWriter {
                 string(symbol.name.startsWith(Symbol.VERBATIM) ? symbol.name.substring(1) : symbol.name),
                 binding << 4 | symbol.info.kind().number,
                 visibility,
-                symbol.common ? Elf.SHN_COMMON : 0,
+                symbol.common ? Elf.SHN_COMMON : symbol.absolute ? Elf.SHN_ABS : 0,
                 symbol.chunk,
                 symbol.value,
                 symbol.size);
@@ -270,7 +294,7 @@ final class ElfWriter {
             out.align(word);
             table.put(header.name, 4);
             table.put(header.type, 4);
-            table.put(header.flags, word);
+            table.put(Integer.toUnsignedLong(header.flags), word);
             table.putZeros(word);
             table.put(header.type == 0 ? 0 : out.size(), word);
             table.put(header.type == 0 && manySections ? headers.size() : header.size + header.data.size(), word);

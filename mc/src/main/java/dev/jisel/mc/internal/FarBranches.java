@@ -59,6 +59,11 @@ final class FarBranches {
         return far;
     }
 
+    /** The most bytes that inline assembly can come to, where no instruction has more than twice those of the shortest. */
+    static long bytes(String assembly, Encoder encoder) {
+        return assembly.isBlank() ? 0 : 2L * encoder.shortestInstruction() * length(assembly, encoder);
+    }
+
     /** What is not known to be an instruction or a short directive may be of any length: a macro, a fill, a file. */
     private static long length(String assembly, Encoder encoder) {
         long length = 0;

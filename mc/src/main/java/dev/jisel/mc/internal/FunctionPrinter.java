@@ -30,7 +30,7 @@ final class FunctionPrinter {
         this.encoder = encoder;
         this.text = AssemblyText.of(encoder);
         this.branchSizes =
-                encoder.assemblerSizesBranches() ? Map.of() : new FunctionAssembler(function, encoder).branchSizes();
+                encoder.assemblerSizesBranches() ? Map.of() : FunctionAssembler.branchSizes(function, encoder);
         this.farBranches = FarBranches.of(function, encoder);
     }
 

@@ -2,46 +2,39 @@ package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.ir.IRModule;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
-import dev.jisel.ir.internal.AssemblyError;
-import dev.jisel.mir.JumpTable;
-import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects sections and symbols for an ELF object. */
 public final class ObjectStreamer implements Streamer {
-    /** The one directive that needs no assembler. Since GCC 13, {@code <iostream>} pulls in its initializer with it. */
-    private static final Pattern EXPORT = Pattern.compile("\\s*\\.globa?l\\s+([A-Za-z_][\\w.]*)\\s*");
+    final ElfWriter file;
+    final Distances distances;
+
+    /** Those of ELF's header. */
+    int flags;
 
     private final Encoder encoder;
     private final MachineDescription machine;
     private final Encoder.Format format;
-    private final ElfWriter file;
 
     private final Encoder.@Nullable Relaxation relaxation;
-    private final Distances distances;
-    private final List<String> exported = new ArrayList<>();
     /** The sections that have their mapping symbol. */
     private final Set<Chunk> mapped = new HashSet<>();
 
     private @Nullable UnwindTable unwind;
+    private @Nullable Assembler assembler;
     private Chunk current;
-
-    private int flags;
 
     public ObjectStreamer(Encoder encoder, MachineDescription machine, String sourceFileName) {
         this.machine = machine;
@@ -55,90 +48,87 @@ public final class ObjectStreamer implements Streamer {
         this.current = file.chunk(Section.named(".text", Section.ALLOC, null));
     }
 
+    /** A function with inline assembly waits for its turn, since that may use what earlier assembly has defined. */
     @Override
     public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
-        FunctionAssembler assembler = new FunctionAssembler(function, encoder);
-
-        Map<String, Integer> labels = new LinkedHashMap<>();
-        for (MachineBasicBlock block : function.blocks()) {
-            if (handler != null) {
-                labels.put(Labels.block(block), assembler.address(block));
-            }
-            Symbol label = block.addressLabel();
-            if (label != null) {
-                labels.put(label.name(), assembler.address(block));
-            }
+        if (FunctionAssembler.hasAssembly(function)) {
+            return new Code(-1, () -> {
+                FunctionAssembler code =
+                        new FunctionAssembler(function, encoder, assembler().begin(current, encoder));
+                code.encode(assembler());
+                code.describe(unwinds, handler);
+                assembler().end();
+            });
         }
-        for (JumpTable table : function.jumpTables()) {
-            for (MachineBasicBlock target : table.targets()) {
-                labels.put(Labels.block(target), assembler.address(target));
-            }
-        }
-        labels.putAll(assembler.sites);
-        if (handler != null) {
-            labels.put(Labels.end(function), assembler.code.size());
-        }
-        CodeBuffer code = assembler.code;
-
-        UnwindTable.Program program = assembler.unwind;
+        Layout layout = new Layout(encoder, 0, 0);
+        FunctionAssembler encoded = new FunctionAssembler(function, encoder, layout);
+        encoded.encode(null);
+        encoded.describe(unwinds, handler);
+        encoded.settle();
+        CodeBuffer code = layout.join();
+        Map<String, Long> labels = layout.addresses();
+        List<Frame> frames = layout.frames;
         return new Code(code.size(), () -> {
             long start = current.size();
-            labels.forEach((name, offset) -> define(name, current, start + offset));
-            String mapping = encoder.mappingSymbol();
-            if (mapping != null && mapped.add(current)) {
-                define(mapping + "." + mapped.size(), current, start);
-            }
-            append(code);
-            flags |= encoder.contagiousFlags();
-            if (unwinds) {
-                unwindTable()
-                        .add(
-                                current,
-                                start,
-                                code.size(),
-                                program,
-                                handler == null ? null : file.symbol(handler.personality()),
-                                handler == null ? null : file.symbol(handler.table()));
-            }
+            add(current, start, labels, code, encoder);
+            addFrames(current, start, frames);
         });
     }
 
-    private void append(CodeBuffer code) {
+    private Assembler assembler() {
+        if (assembler == null) {
+            assembler = new Assembler(this, encoder);
+        }
+        return assembler;
+    }
+
+    /** Appends code or data with its labels. The base turns their addresses into offsets in the section. */
+    void add(Chunk chunk, long base, Map<String, Long> labels, CodeBuffer code, Encoder writer) {
+        labels.forEach((name, address) -> define(name, chunk, base + address));
+        String mapping = writer.mappingSymbol();
+        if (mapping != null && code.size() > 0 && chunk.section.has(Section.EXECUTE) && mapped.add(chunk)) {
+            define(mapping + "." + mapped.size(), chunk, chunk.size());
+        }
+        flags |= writer.contagiousFlags();
+        append(chunk, code);
+    }
+
+    private void append(Chunk chunk, CodeBuffer code) {
         for (CodeBuffer.Relocation relocation : code.relocations()) {
-            long offset = current.size() + relocation.offset();
+            long offset = chunk.size() + relocation.offset();
             if (relocation.symbol() == CodeBuffer.NEARBY_LABEL) {
-                ObjectSymbol label = current.labelAt(offset + relocation.addend());
+                ObjectSymbol label = chunk.labelAt(offset + relocation.addend());
                 label.kept = true;
-                current.fix(offset, relocation.type(), label, 0);
+                chunk.fix(offset, relocation.type(), label, 0);
             } else if (relocation.symbol() == CodeBuffer.NO_SYMBOL) {
-                current.fix(offset, relocation.type(), null, relocation.addend());
+                chunk.fix(offset, relocation.type(), null, relocation.addend());
             } else {
                 ObjectSymbol symbol = file.symbol(relocation.symbol().name());
                 // An entry of the global offset table belongs to a symbol.
                 symbol.kept |= relocation.symbol().reach() != Symbol.Reach.LOCAL;
-                current.fix(offset, relocation.type(), symbol, relocation.addend());
+                chunk.fix(offset, relocation.type(), symbol, relocation.addend());
             }
-            if (relaxation != null && relocation.type() == relaxation.marker()) {
-                current.deletions.add(offset);
+            if (relaxation != null
+                    && (relocation.type() == relaxation.marker() || relocation.type() == relaxation.alignment())) {
+                chunk.deletions.add(offset);
             }
         }
-        data().put(code, 0, code.size());
+        chunk.data.put(code, 0, code.size());
     }
 
-    private UnwindTable unwindTable() {
-        if (unwind == null) {
-            unwind = new UnwindTable(
-                    file.chunk(Section.named(".eh_frame", Section.ALLOC, null)),
-                    distances,
-                    format,
-                    machine.registers().stackPointer());
+    void addFrames(Chunk chunk, long base, List<Frame> frames) {
+        for (Frame frame : frames) {
+            if (unwind == null) {
+                unwind = new UnwindTable(
+                        file, distances, format, machine.registers().stackPointer());
+            }
+            unwind.add(chunk, base, frame);
         }
-        return unwind;
     }
 
     private ObjectSymbol define(String name, Chunk chunk, long value) {
         ObjectSymbol symbol = file.symbol(name);
-        if (symbol.chunk != null) {
+        if (symbol.isDefined()) {
             throw new InputError("the symbol " + Names.quoted(name) + " is defined twice");
         }
         symbol.chunk = chunk;
@@ -151,13 +141,10 @@ public final class ObjectStreamer implements Streamer {
     }
 
     @Override
-    public void assembly(String text) {
-        Matcher export = EXPORT.matcher(text);
-        if (export.matches()) {
-            exported.add(export.group(1));
-        } else if (!text.isBlank()) {
-            throw new AssemblyError("module-level assembly cannot go into an object file; use -filetype=asm");
-        }
+    public void assembly(List<IRModule.Directive> lines) {
+        assembler().begin(current, encoder);
+        assembler().readModuleLevel(lines);
+        assembler().end();
     }
 
     @Override
@@ -168,23 +155,14 @@ public final class ObjectStreamer implements Streamer {
     @Override
     public void align(long alignment) {
         current.alignment = Math.max(current.alignment, alignment);
-        long padding = -current.size() & (alignment - 1);
         if (!current.section.has(Section.EXECUTE)) {
-            zeros(padding);
+            zeros(-current.size() & (alignment - 1));
             return;
         }
-        if (relaxation == null
-                || alignment <= encoder.shortestInstruction()
-                || (!encoder.relaxes() && current.deletions.isEmpty())) {
-            encoder.pad((int) padding, data());
-            return;
-        }
-        // Even the start of the section may move, since a relocatable link can put relaxable code before it.
-        int most = (int) alignment - relaxation.shortestPadding();
-        data().align(relaxation.shortestPadding());
-        current.fix(current.size(), relaxation.alignment(), null, most);
-        current.deletions.add(current.size());
-        encoder.pad(most, data());
+        Layout layout = new Layout(encoder, current.size(), current.deletions.size());
+        layout.add(Padding.lasting(encoder, alignment));
+        layout.place();
+        append(current, layout.join());
     }
 
     @Override
@@ -256,11 +234,8 @@ public final class ObjectStreamer implements Streamer {
 
     @Override
     public byte[] finish() {
-        for (String name : exported) {
-            SymbolInfo info = file.symbol(name).info;
-            if (info.binding() == SymbolInfo.Binding.LOCAL) {
-                declare(name, new SymbolInfo(SymbolInfo.Binding.GLOBAL, info.kind(), info.visibility()));
-            }
+        if (assembler != null) {
+            assembler.symbols.finish();
         }
         distances.resolve();
         Encoder.BuildAttributes attributes = encoder.buildAttributes();

@@ -14,6 +14,15 @@ final class ObjectSymbol {
     Chunk chunk;
 
     boolean common;
+    boolean absolute;
+
+    /** Whether assembly has said that it is local, and not only left it so. */
+    boolean saidLocal;
+
+    /** The symbol that all uses of this one mean, if this one is not to be in the object. */
+    @Nullable
+    ObjectSymbol replacement;
+
     long value;
     long size;
 
@@ -27,13 +36,18 @@ final class ObjectSymbol {
         this.name = name;
     }
 
+    boolean isDefined() {
+        return chunk != null || common || absolute;
+    }
+
     boolean isLocal() {
-        return chunk != null && info.binding() == SymbolInfo.Binding.LOCAL;
+        return (chunk != null || absolute) && info.binding() == SymbolInfo.Binding.LOCAL;
     }
 
     /** Whether it is left out of the symbol table, unless it is {@link #kept}. */
     boolean isTemporary() {
         return isLocal()
+                && !absolute
                 && name.startsWith(".L")
                 && info.kind() != SymbolInfo.Kind.THREAD_LOCAL
                 && info.kind() != SymbolInfo.Kind.IFUNC;

@@ -1,5 +1,6 @@
 package dev.jisel.mc.internal;
 
+import dev.jisel.ir.InputError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +33,17 @@ public record Section(
     public static final int GROUP = 0x200;
     public static final int THREAD = 0x400;
     public static final int RETAIN = 0x200000;
+    public static final int EXCLUDE = 0x80000000;
 
     /** The section may lie more than 2 GiB from the code. Only some targets know this flag. */
     public static final int LARGE = 0x10000000;
+
+    /** The flags that have a letter in assembly, in the order of {@link #FLAG_LETTERS}. */
+    private static final int[] FLAGS = {
+        ALLOC, WRITE, EXECUTE, MERGE, STRINGS, THREAD, RETAIN, LARGE, LINK_ORDER, EXCLUDE
+    };
+
+    private static final String FLAG_LETTERS = "awxMSTRloe";
 
     /** Sections that the linker keeps or drops together. Of a comdat group, it keeps one copy among all objects. */
     public record Group(String name, boolean comdat) {}
@@ -70,6 +79,34 @@ public record Section(
 
     public boolean has(int flag) {
         return (flags & flag) != 0;
+    }
+
+    String flagLetters() {
+        StringBuilder letters = new StringBuilder();
+        for (int i = 0; i < FLAGS.length; i++) {
+            letters.append(FLAG_LETTERS, i, has(FLAGS[i]) ? i + 1 : i);
+        }
+        return letters.toString();
+    }
+
+    static int flag(char letter) {
+        if (FLAG_LETTERS.indexOf(letter) < 0) {
+            throw new InputError("the section flag '" + letter + "' is not supported");
+        }
+        return FLAGS[FLAG_LETTERS.indexOf(letter)];
+    }
+
+    /** The assembler's word for a type. */
+    static String typeWord(int type) {
+        return switch (type) {
+            case PROGBITS -> "progbits";
+            case NOBITS -> "nobits";
+            case NOTE -> "note";
+            case INIT_ARRAY -> "init_array";
+            case FINI_ARRAY -> "fini_array";
+            case PREINIT_ARRAY -> "preinit_array";
+            default -> "0x" + Integer.toHexString(type);
+        };
     }
 
     /** What tells this section from others. */

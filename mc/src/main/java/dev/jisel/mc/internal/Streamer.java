@@ -1,7 +1,9 @@
 package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.ir.IRModule;
 import dev.jisel.mir.MachineFunction;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a module's contents in order, and makes a file of them. */
@@ -23,8 +25,8 @@ public interface Streamer {
     /** Prints or encodes a function. Unlike all other methods, this one may run on many threads at once. */
     Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler);
 
-    /** Adds the text of module-level assembly. */
-    void assembly(String text);
+    /** Adds the lines of module-level assembly. */
+    void assembly(List<IRModule.Directive> lines);
 
     void section(Section section);
 

@@ -29,6 +29,18 @@ public record SymbolInfo(Binding binding, Kind kind, GlobalValue.Visibility visi
         }
     }
 
+    SymbolInfo with(Binding other) {
+        return new SymbolInfo(other, kind, visibility);
+    }
+
+    SymbolInfo with(Kind other) {
+        return new SymbolInfo(binding, other, visibility);
+    }
+
+    SymbolInfo with(GlobalValue.Visibility other) {
+        return new SymbolInfo(binding, kind, other);
+    }
+
     public static SymbolInfo of(GlobalValue global, Kind kind) {
         Binding binding = switch (global.header().linkage()) {
             case INTERNAL, PRIVATE -> Binding.LOCAL;

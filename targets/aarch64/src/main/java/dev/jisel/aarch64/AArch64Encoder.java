@@ -2,6 +2,7 @@ package dev.jisel.aarch64;
 
 import static dev.jisel.aarch64.AArch64Instructions.*;
 
+import dev.jisel.codegen.spi.AssemblyReader;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -66,6 +67,8 @@ record AArch64Encoder(AArch64Subtarget subtarget) implements Encoder {
             case "got_lo12" -> loadsEntry ? 312 : 0;
             case "gottprel_lo12" -> loadsEntry ? 542 : 0;
             case "tlsdesc_lo12" -> loadsEntry ? 563 : row == ADD_LOW ? 564 : 0;
+            case "tprel_lo12" -> row == ADD_LOW ? 550 : 0;
+            case "tprel_lo12_nc" -> row == ADD_LOW ? 551 : 0;
             default -> 0;
         };
     }
@@ -100,6 +103,11 @@ record AArch64Encoder(AArch64Subtarget subtarget) implements Encoder {
                 .chars()
                 .mapToObj(view -> AArch64Registers.spell(register, (char) view))
                 .toList();
+    }
+
+    @Override
+    public AssemblyReader assemblyReader() {
+        return new AArch64AssemblyReader(this);
     }
 
     @Override

@@ -104,6 +104,7 @@ final class AArch64Row extends InstrDesc {
             case 'U' -> register.name() + Size.full(2 * size.bits).arrangement();
             case 'T' -> register.name() + Size.V16B.arrangement();
             case 'E' -> register.name() + "." + size.letter();
+            case 'G' -> register.name();
             default -> AArch64Registers.spell(register, Character.toLowerCase(field.view()));
         };
     }
@@ -122,19 +123,9 @@ final class AArch64Row extends InstrDesc {
     public @Nullable String fault(Operation instr) {
         long fieldEnd = 0;
         for (int i = 0; i < indices.length; i++) {
-            Family.Field field = family.fields.get(i);
             MachineOperand operand = operand(instr, i);
-            Immediate kind = field.immediate();
-            boolean encodable = operand instanceof PhysReg register
-                    ? isVector(register) != isGeneral(field) && register != ("PAO".indexOf(field.view()) >= 0 ? ZR : SP)
-                    : operand instanceof Imm number
-                            ? kind != null
-                                    && kind.fits(number.value(), size)
-                                    && (kind != Immediate.EXTEND || !isAccess() || number.value() % 4 == 2)
-                            : operand instanceof SymbolRef symbol
-                                    ? AArch64Encoder.relocation(this, symbol.modifier()) != 0
-                                    : !(operand instanceof MachineOperand.Absent);
-            if (!encodable) {
+            Immediate kind = family.fields.get(i).immediate();
+            if (!encodes(family.fields.get(i), operand)) {
                 return "operand " + indices[i] + " has no encoding";
             }
             fieldEnd += kind == Immediate.FROM || kind == Immediate.TO || kind == Immediate.WIDTH
@@ -145,6 +136,19 @@ final class AArch64Row extends InstrDesc {
             return "neither operand is sp";
         }
         return fieldEnd > size.bits ? "the bit field ends beyond its register" : null;
+    }
+
+    boolean encodes(Family.Field field, MachineOperand operand) {
+        Immediate kind = field.immediate();
+        return operand instanceof PhysReg register
+                ? isVector(register) != isGeneral(field) && register != ("PAO".indexOf(field.view()) >= 0 ? ZR : SP)
+                : operand instanceof Imm number
+                        ? kind != null
+                                && kind.fits(number.value(), size)
+                                && (kind != Immediate.EXTEND || !isAccess() || number.value() % 4 == 2)
+                        : operand instanceof SymbolRef symbol
+                                ? AArch64Encoder.relocation(this, symbol.modifier()) != 0
+                                : !(operand instanceof MachineOperand.Absent);
     }
 
     boolean isAccess() {

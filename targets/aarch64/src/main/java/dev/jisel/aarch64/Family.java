@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * F L    a float of the size, or of twice that         0 1 2 3  v28 to v31, as a list that a load writes
  * H S D  a float of 16, 32 or 64 bits                           and anything else reads
  * V U    a vector of the size, or a full one with lanes of twice the width
- * T E    a vector of 16 bytes, or one whose lane follows
+ * T E G  a vector of 16 bytes, one whose lane follows, or its bare name
  * </pre>
  */
 final class Family {
@@ -39,7 +40,12 @@ final class Family {
     final String end;
     private final @Nullable AArch64Row[] rows = new AArch64Row[Size.values().length];
 
+    /** A family of the compiler's. */
     Family(String template, int bits, Size.Code code, List<Size> sizes, Trait... traits) {
+        this(Family::register, template, bits, code, sizes, traits);
+    }
+
+    Family(Consumer<AArch64Row> home, String template, int bits, Size.Code code, List<Size> sizes, Trait... traits) {
         int at = 0;
         while (at < template.length() && " .".indexOf(template.charAt(at)) < 0) {
             at++;
@@ -57,8 +63,10 @@ final class Family {
                 .replace("@", "")
                 .toUpperCase(Locale.ROOT);
         for (Size size : sizes) {
-            rows[size.ordinal()] = register(new AArch64Row(
-                    sizes.size() == 1 ? stem : stem + "_" + size, this, size, bits + code.bits(size), Set.of(traits)));
+            AArch64Row row = new AArch64Row(
+                    sizes.size() == 1 ? stem : stem + "_" + size, this, size, bits + code.bits(size), Set.of(traits));
+            rows[size.ordinal()] = row;
+            home.accept(row);
         }
     }
 

@@ -49,6 +49,9 @@ enum Immediate {
     /** The lane that is written or alone named, and the one that is read. */
     LANE,
     SOURCE,
+    /** The lane that a product is taken by, and the one that a load or a store of a list moves. */
+    INDEX,
+    SLOT,
     /** The amounts of vector shifts, and the bytes that {@code ext} skips. */
     LEFT,
     RIGHT,
@@ -67,7 +70,7 @@ enum Immediate {
     /** These have the numbers of their encodings. The extensions of 64 bits are never used. */
     static final List<String> SHIFTS = List.of("lsl", "lsr", "asr");
 
-    private static final List<String> EXTENSIONS = List.of("uxtb", "uxth", "uxtw", "", "sxtb", "sxth", "sxtw");
+    static final List<String> EXTENSIONS = List.of("uxtb", "uxth", "uxtw", "", "sxtb", "sxth", "sxtw");
 
     OperandInfo info(Size size) {
         OperandInfo number = OperandInfo.of(OperandInfo.Kind.IMMEDIATE);
@@ -95,7 +98,7 @@ enum Immediate {
             case OFFSET -> number.within(0, 4095L * bytes);
             case UNSCALED -> number.signed(9);
             case PAIRED -> number.within(-64L * bytes, 63L * bytes);
-            case LANE, SOURCE, SKIP -> number.within(0, (this == SKIP ? size.lanes : 16 / bytes) - 1);
+            case LANE, SOURCE, INDEX, SLOT, SKIP -> number.within(0, (this == SKIP ? size.lanes : 16 / bytes) - 1);
         };
     }
 
@@ -152,6 +155,11 @@ enum Immediate {
             case PAIRED -> (number >> size.log() & 0x7F) << 15;
             case LANE -> number << (17 + size.log());
             case SOURCE, SKIP -> number << (11 + size.log());
+            case INDEX -> (number << size.log() & 8) << 8 | (number << size.log() & 6) << 19;
+            case SLOT ->
+                (number << size.log() & 8) << 27
+                        | (number << size.log() & 7) << 10
+                        | (size.bits == 64 ? 0x8400 : size.log() << 14);
             case RIGHT -> (size.bits - number) << 16;
             case SPLAT -> vectorByte((int) (value >>> lowestByte(value))) | lowestByte(value) << 10;
             case BYTES -> vectorByte((int) (((value & 0x8040201008040201L) * 0x0101010101010101L) >>> 56));
@@ -179,7 +187,7 @@ enum Immediate {
             case IF, UNLESS, WHEN -> CONDITIONS.get((int) value);
             case PLACE, LSL -> value == 0 ? "" : ", lsl #" + value;
             case STRIDE, SCALE -> value == 0 ? "" : " #" + value;
-            case LANE, SOURCE -> "[" + value + "]";
+            case LANE, SOURCE, INDEX, SLOT -> "[" + value + "]";
             case SPLAT -> "#" + (value >>> lowestByte(value)) + PLACE.text(lowestByte(value), size);
             case OFFSET -> value == 0 ? "" : ", #" + value;
             case LABEL -> (value < 0 ? "." : ".+") + value;

@@ -1,9 +1,13 @@
 package dev.jisel.avr;
 
+import static java.util.Map.entry;
+
 import dev.jisel.avr.AVRRow.Code;
+import dev.jisel.codegen.spi.AssemblyReader;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -17,13 +21,32 @@ record AVREncoder(AVRSubtarget subtarget) implements Encoder {
     private static final int EM_AVR = 83;
 
     private static final int R_AVR_32 = 1;
+    private static final int R_AVR_7_PCREL = 2;
     private static final int R_AVR_13_PCREL = 3;
     private static final int R_AVR_16 = 4;
     private static final int R_AVR_CALL = 18;
     private static final int R_AVR_8 = 26;
+    private static final int R_AVR_LDI = 19;
     /** The relocations of {@code ldi}, by the assembler's word for them. */
-    private static final Map<String, Integer> BYTE_RELOCATIONS =
-            Map.of("lo8", 6, "hi8", 7, "pm_lo8", 12, "pm_hi8", 13, "gs_lo8", 24, "gs_hi8", 25);
+    private static final Map<String, Integer> BYTE_RELOCATIONS = Map.ofEntries(
+            entry("", R_AVR_LDI),
+            entry("lo8", 6),
+            entry("hi8", 7),
+            entry("hh8", 8),
+            entry("hlo8", 8),
+            entry("hhi8", 22),
+            entry("neg_lo8", 9),
+            entry("neg_hi8", 10),
+            entry("neg_hh8", 11),
+            entry("neg_hlo8", 11),
+            entry("neg_hhi8", 23),
+            entry("pm_lo8", 12),
+            entry("pm_hi8", 13),
+            entry("pm_hh8", 14),
+            entry("neg_pm_lo8", 15),
+            entry("neg_pm_hi8", 16),
+            entry("gs_lo8", 24),
+            entry("gs_hi8", 25));
 
     @Override
     public Format format() {
@@ -45,6 +68,11 @@ record AVREncoder(AVRSubtarget subtarget) implements Encoder {
     @Override
     public void encode(MachineInstr instr, CodeBuffer out) {
         ((AVRRow) instr.desc()).expansion.expand(instr.operands(), new Assembler(subtarget, out));
+    }
+
+    @Override
+    public AssemblyReader assemblyReader() {
+        return new AVRAssemblyReader(this);
     }
 
     @Override
@@ -176,30 +204,48 @@ record AVREncoder(AVRSubtarget subtarget) implements Encoder {
     private record Assembler(AVRSubtarget subtarget, CodeBuffer out) implements Code {
         @Override
         public void put(AVRForm usual, MachineOperand... fields) {
-            AVRForm form = subtarget.adapt(usual);
-            long[] values = new long[fields.length];
-            SymbolRef address = null;
+            MachineOperand[] adapted = fields.clone();
             for (int i = 0; i < fields.length; i++) {
-                if (fields[i] instanceof SymbolRef symbol) {
-                    address = symbol;
-                } else {
-                    values[i] = fields[i] instanceof PhysReg register ? register.encoding() : ((Imm) fields[i]).value();
-                }
+                adapted[i] =
+                        fields[i] instanceof SymbolRef address ? address.with(modifier(address, subtarget)) : fields[i];
             }
-            long bits = form.encode(values);
-            boolean inSecondWord = form == AVRForm.LDS || form == AVRForm.STS;
-            if (address != null && !inSecondWord) {
-                out.relocate(
-                        BYTE_RELOCATIONS.getOrDefault(
-                                modifier(address, subtarget), form.bytes() == 2 ? R_AVR_13_PCREL : R_AVR_CALL),
-                        address.symbol(),
-                        address.offset());
-            }
-            out.put(bits >> 16, form.bytes() - 2);
-            if (address != null && inSecondWord) {
-                out.relocate(R_AVR_16, address.symbol(), address.offset());
-            }
-            out.put(bits, 2);
+            encodeForm(subtarget.adapt(usual), adapted, out);
         }
+    }
+
+    static void encodeForm(AVRForm form, MachineOperand[] fields, CodeBuffer out) {
+        long[] values = new long[fields.length];
+        SymbolRef address = null;
+        for (int i = 0; i < fields.length; i++) {
+            if (fields[i] instanceof SymbolRef symbol) {
+                address = symbol;
+            } else {
+                values[i] = fields[i] instanceof PhysReg register ? register.encoding() : ((Imm) fields[i]).value();
+            }
+        }
+        long bits = form.encode(values);
+        boolean inSecondWord = form == AVRForm.LDS || form == AVRForm.STS;
+        if (address != null && !inSecondWord) {
+            out.relocate(relocation(form, address.modifier()), address.symbol(), address.offset());
+        }
+        out.put(bits >> 16, form.bytes() - 2);
+        if (address != null && inSecondWord) {
+            out.relocate(relocation(form, address.modifier()), address.symbol(), address.offset());
+        }
+        out.put(bits, 2);
+    }
+
+    private static int relocation(AVRForm form, String modifier) {
+        int type = switch (form) {
+            case CPI, SBCI, SUBI, ORI, ANDI, LDI -> BYTE_RELOCATIONS.getOrDefault(modifier, 0);
+            case LDS, STS -> modifier.isEmpty() ? R_AVR_16 : 0;
+            case JMP, CALL -> modifier.isEmpty() ? R_AVR_CALL : 0;
+            case RJMP, RCALL -> modifier.isEmpty() ? R_AVR_13_PCREL : 0;
+            default -> modifier.isEmpty() && form.text.endsWith("%J") ? R_AVR_7_PCREL : 0;
+        };
+        if (type == 0) {
+            throw new InputError("such a symbol is not supported in this place");
+        }
+        return type;
     }
 }

@@ -71,7 +71,54 @@ enum AVRForm {
     RETI("reti", "1001010100011000"),
     SEI("sei", "1001010001111000"),
     CLI("cli", "1001010011111000"),
-    BREAK("break", "1001010110011000");
+    BREAK("break", "1001010110011000"),
+
+    // Only assembly has the rest.
+    CPSE("cpse %d, %r", "000100rdddddrrrr"),
+    MULS("muls %d, %r", "00000010ddddrrrr"),
+    MULSU("mulsu %d, %r", "000000110ddd0rrr"),
+    FMUL("fmul %d, %r", "000000110ddd1rrr"),
+    FMULS("fmuls %d, %r", "000000111ddd0rrr"),
+    FMULSU("fmulsu %d, %r", "000000111ddd1rrr"),
+    LD_X_UP("ld %d, X+", "1001000ddddd1101"),
+    ST_X_UP("st X+, %r", "1001001rrrrr1101"),
+    LD_X_DOWN("ld %d, -X", "1001000ddddd1110"),
+    ST_X_DOWN("st -X, %r", "1001001rrrrr1110"),
+    LD_Y("ld %d, Y", "1000000ddddd1000"),
+    ST_Y("st Y, %r", "1000001rrrrr1000"),
+    LD_Y_UP("ld %d, Y+", "1001000ddddd1001"),
+    ST_Y_UP("st Y+, %r", "1001001rrrrr1001"),
+    LD_Y_DOWN("ld %d, -Y", "1001000ddddd1010"),
+    ST_Y_DOWN("st -Y, %r", "1001001rrrrr1010"),
+    LD_Z("ld %d, Z", "1000000ddddd0000"),
+    ST_Z("st Z, %r", "1000001rrrrr0000"),
+    LD_Z_UP("ld %d, Z+", "1001000ddddd0001"),
+    ST_Z_UP("st Z+, %r", "1001001rrrrr0001"),
+    LD_Z_DOWN("ld %d, -Z", "1001000ddddd0010"),
+    ST_Z_DOWN("st -Z, %r", "1001001rrrrr0010"),
+    LPM_R0("lpm", "1001010111001000"),
+    LPM_Z("lpm %d, Z", "1001000ddddd0100"),
+    ELPM_R0("elpm", "1001010111011000"),
+    ELPM_Z("elpm %d, Z", "1001000ddddd0110"),
+    ELPM("elpm %d, Z+", "1001000ddddd0111"),
+    SPM("spm", "1001010111101000"),
+    SPM_UP("spm Z+", "1001010111111000"),
+    XCH("xch Z, %d", "1001001ddddd0100"),
+    LAS("las Z, %d", "1001001ddddd0101"),
+    LAC("lac Z, %d", "1001001ddddd0110"),
+    LAT("lat Z, %d", "1001001ddddd0111"),
+    SBIC("sbic %a, %b", "10011001aaaaabbb"),
+    SBIS("sbis %a, %b", "10011011aaaaabbb"),
+    SBRS("sbrs %r, %b", "1111111rrrrr0bbb"),
+    BLD("bld %d, %b", "1111100ddddd0bbb"),
+    BST("bst %d, %b", "1111101ddddd0bbb"),
+    BRBS("brbs %b, %J", "111100JJJJJJJbbb"),
+    BRBC("brbc %b, %J", "111101JJJJJJJbbb"),
+    BSET("bset %b", "100101000bbb1000"),
+    BCLR("bclr %b", "100101001bbb1000"),
+    NOP("nop", "0000000000000000"),
+    SLEEP("sleep", "1001010110001000"),
+    WDR("wdr", "1001010110101000");
 
     final String text;
     private final String bits;
@@ -95,6 +142,11 @@ enum AVRForm {
             case SGE -> BRGE;
             default -> throw new InputError("no branch tests " + condition);
         };
+    }
+
+    /** How many bits a field has. */
+    int width(char letter) {
+        return (int) bits.chars().filter(c -> c == letter).count();
     }
 
     int bytes() {

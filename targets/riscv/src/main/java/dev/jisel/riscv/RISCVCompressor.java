@@ -53,7 +53,7 @@ final class RISCVCompressor {
 
     private static int withImmediate(int funct3, int rd, int rs1, int immediate) {
         if (rd == 0) {
-            return NONE;
+            return (funct3 | rs1 | immediate) == 0 ? 1 : NONE;
         }
         if (funct3 == 0) {
             if (rs1 == 0) {

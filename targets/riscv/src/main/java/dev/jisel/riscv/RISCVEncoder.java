@@ -4,6 +4,7 @@ import static dev.jisel.riscv.RISCVCompressor.gather;
 import static dev.jisel.riscv.RISCVInstructions.*;
 import static dev.jisel.riscv.RISCVRegisters.SCRATCH;
 
+import dev.jisel.codegen.spi.AssemblyReader;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -19,20 +20,24 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
 
     private static final int EF_RISCV_RVC = 1;
     private static final int EF_RISCV_TSO = 0x10;
-    private static final int R_RISCV_BRANCH = 16;
-    private static final int R_RISCV_JAL = 17;
-    private static final int R_RISCV_CALL_PLT = 19;
-    private static final int R_RISCV_GOT_HI20 = 20;
-    private static final int R_RISCV_TLS_GOT_HI20 = 21;
-    private static final int R_RISCV_TLS_GD_HI20 = 22;
-    private static final int R_RISCV_PCREL_HI20 = 23;
-    private static final int R_RISCV_PCREL_LO12_I = 24;
+    static final int R_RISCV_BRANCH = 16;
+    static final int R_RISCV_JAL = 17;
+    static final int R_RISCV_CALL_PLT = 19;
+    static final int R_RISCV_GOT_HI20 = 20;
+    static final int R_RISCV_TLS_GOT_HI20 = 21;
+    static final int R_RISCV_TLS_GD_HI20 = 22;
+    static final int R_RISCV_PCREL_HI20 = 23;
+    static final int R_RISCV_PCREL_LO12_I = 24;
     private static final int R_RISCV_ALIGN = 43;
     private static final int R_RISCV_RVC_BRANCH = 44;
     private static final int R_RISCV_RVC_JUMP = 45;
-    private static final int R_RISCV_RELAX = 51;
+    static final int R_RISCV_RELAX = 51;
     private static final int R_RISCV_32_PCREL = 57;
-    private static final int JUMP_REACH = 1 << 20;
+    static final int JUMP_REACH = 1 << 20;
+
+    /** The instruction in front of the one that is relocated. */
+    static final SymbolRef PREVIOUS = new SymbolRef(CodeBuffer.NEARBY_LABEL).plus(-4);
+
     private static final Relaxation RELAXATION = new Relaxation(
             R_RISCV_RELAX, R_RISCV_ALIGN, 2, Map.of(1, 33, 2, 34, 4, 35, 8, 36), Map.of(1, 37, 2, 38, 4, 39, 8, 40));
 
@@ -94,6 +99,11 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
     @Override
     public void print(MachineInstr instr, AssemblyText out) {
         RISCVPrinter.print(instr, subtarget, out);
+    }
+
+    @Override
+    public AssemblyReader assemblyReader() {
+        return new RISCVAssemblyReader(this, subtarget.positionIndependent(), null);
     }
 
     @Override
@@ -179,16 +189,16 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
                     case RISCVTargetLowering.THREAD_INDEX -> R_RISCV_TLS_GD_HI20;
                     default -> row.format == RISCVRow.Format.ADDRESS ? R_RISCV_PCREL_HI20 : R_RISCV_GOT_HI20;
                 };
-                upperAddress(type, instr, number(instr, 0), out);
-                out.relocate(R_RISCV_PCREL_LO12_I, CodeBuffer.NEARBY_LABEL, -4);
-                allowRelaxation(type, out);
+                upperAddress(type, (SymbolRef) instr.use(0), number(instr, 0), out);
+                relocate(R_RISCV_PCREL_LO12_I, PREVIOUS, out);
                 out.put(iType(row.bits, number(instr, 0), number(instr, 0), 0), 4);
             }
             case CALL -> {
                 int through = (row.is(InstrDesc.Trait.CALL) ? RISCVRegisters.RA : RISCVRegisters.T1).encoding();
-                if (((SymbolRef) instr.use(0)).modifier().equals(THROUGH_TABLE)) {
-                    upperAddress(R_RISCV_GOT_HI20, instr, through, out);
-                    out.relocate(R_RISCV_PCREL_LO12_I, CodeBuffer.NEARBY_LABEL, -4);
+                SymbolRef callee = (SymbolRef) instr.use(0);
+                if (callee.modifier().equals(THROUGH_TABLE)) {
+                    upperAddress(R_RISCV_GOT_HI20, callee, through, out);
+                    relocate(R_RISCV_PCREL_LO12_I, PREVIOUS, out);
                     out.put(
                             iType(
                                     RISCVInstructions.bits(RISCVInstructions.OP_LOAD, subtarget.is64() ? 3 : 2, 0),
@@ -198,7 +208,7 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
                             4);
                     put(row.bits | through << 15, out);
                 } else {
-                    upperAddress(R_RISCV_CALL_PLT, instr, through, out);
+                    upperAddress(R_RISCV_CALL_PLT, callee, through, out);
                     out.put(row.bits | through << 15, 4);
                 }
             }
@@ -206,21 +216,25 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
         }
     }
 
-    private void allowRelaxation(int type, CodeBuffer out) {
-        if ((type == R_RISCV_CALL_PLT || type == R_RISCV_PCREL_HI20) && relaxes()) {
+    /** Relocates the next instruction. The linker may then shorten it, unless it is a jump or reads the table for a thread's variable. */
+    void relocate(int type, SymbolRef target, CodeBuffer out) {
+        out.relocate(type, target.symbol(), target.offset());
+        if (type >= R_RISCV_CALL_PLT && type != R_RISCV_TLS_GOT_HI20 && type != R_RISCV_TLS_GD_HI20 && relaxes()) {
             out.relocate(R_RISCV_RELAX, CodeBuffer.NO_SYMBOL, 0);
         }
     }
 
-    private void upperAddress(int relocation, MachineInstr instr, int register, CodeBuffer out) {
-        SymbolRef target = (SymbolRef) instr.use(0);
-        out.relocate(relocation, target.symbol(), target.offset());
-        allowRelaxation(relocation, out);
+    void upperAddress(int relocation, SymbolRef target, int register, CodeBuffer out) {
+        relocate(relocation, target, out);
         out.put(OP_AUIPC | register << 7, 4);
     }
 
     private static int iType(int bits, int rd, int rs1, int immediate) {
         return bits | rd << 7 | rs1 << 15 | immediate << 20;
+    }
+
+    static int jType(int bits, int offset) {
+        return bits | (offset & 0xFF000) | gather(offset, 31, 20, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 11);
     }
 
     private static int bType(int bits, int rs1, int rs2, int offset) {
@@ -231,7 +245,8 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
                 | gather(offset, 11, 4, 3, 2, 1, 11);
     }
 
-    private void put(int word, CodeBuffer out) {
+    /** Compresses the instruction if it can. */
+    void put(int word, CodeBuffer out) {
         int compressed =
                 subtarget.compressed() ? RISCVCompressor.compress(word, subtarget.is64()) : RISCVCompressor.NONE;
         if (compressed != RISCVCompressor.NONE) {
@@ -308,7 +323,7 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
         if (size == 2) {
             out.put(0xA001 | gather(offset, 12, 11, 4, 9, 8, 10, 6, 7, 3, 2, 1, 5), 2);
         } else if (size == 4) {
-            out.put(OP_JAL | (offset & 0xFF000) | gather(offset, 31, 20, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 11), 4);
+            out.put(jType(OP_JAL, offset), 4);
         } else {
             out.put(OP_AUIPC | SCRATCH.encoding() << 7 | RISCVConstants.high(offset) << 12, 4);
             out.put(iType(OP_JALR, 0, SCRATCH.encoding(), RISCVConstants.low(offset)), 4);

@@ -6,6 +6,7 @@ import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterInfo;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The registers, and the classes of one configuration. */
 final class RISCVRegisters {
@@ -55,6 +56,17 @@ final class RISCVRegisters {
         gpr = new RegisterClass("gpr", new RegisterBank("gprb"), subtarget.xlen() / 8, integers);
         fpr = new RegisterClass("fpr", new RegisterBank("fprb"), Math.max(4, subtarget.flen() / 8), floats);
         info = new RegisterInfo(join(X, F), List.of(gpr.bank(), fpr.bank()), List.of(gpr, fpr), calleeSaved, SP, FP);
+    }
+
+    /** The register with this name or number, such as {@code a0} or {@code x10}. */
+    static @Nullable PhysReg named(String name) {
+        List<PhysReg> file = name.startsWith("f") ? F : X;
+        for (PhysReg register : file) {
+            if (name.equals(register.name()) || name.equals((file == F ? "f" : "x") + register.encoding())) {
+                return register;
+            }
+        }
+        return name.equals("fp") ? FP : null;
     }
 
     static boolean isFloat(PhysReg register) {

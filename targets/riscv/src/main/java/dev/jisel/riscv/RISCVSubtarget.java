@@ -3,6 +3,7 @@ package dev.jisel.riscv;
 import dev.jisel.codegen.spi.TargetOptions;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.LLT;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -53,6 +54,14 @@ record RISCVSubtarget(
 
     boolean has(String feature) {
         return features.contains(feature);
+    }
+
+    /** The same, but for what assembly may change in how it is encoded. */
+    RISCVSubtarget with(boolean compresses, boolean relaxes) {
+        Set<String> all = new HashSet<>(features);
+        all.remove("relax");
+        all.addAll(relaxes ? Set.of("relax") : Set.of());
+        return new RISCVSubtarget(xlen, multiply, atomics, flen, compresses, abiFlen, positionIndependent, all);
     }
 
     boolean is64() {

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /** The instructions of the extensions after SSE2, in the notation of {@link RowTable}. No code for the baseline loads this class. */
 final class LaterInstructions {
-    private static final RowTable ROWS = new RowTable();
+    private static final RowTable ROWS = new RowTable(X86Row.ROWS);
 
     static {
         addSse();

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** The SSE and SSE2 instructions on whole vectors, in the notation of {@link RowTable}. */
 final class PackedInstructions {
-    private static final RowTable ROWS = new RowTable();
+    private static final RowTable ROWS = new RowTable(X86Row.ROWS);
 
     static {
         ROWS.add(

@@ -11,6 +11,7 @@ import dev.jisel.x86.X86Row.Role;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -37,8 +38,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A vector whose letter is small stays at 128 bits when the others grow to 256. A general register is followed by its bits. After a
  * colon come the bytes in memory where they are fewer, and a star if they double at 256 bits.
  */
-final class RowTable {
+class RowTable {
     private final Map<String, X86Row> rows = new HashMap<>();
+    private final List<X86Row> home;
+
+    RowTable(List<X86Row> home) {
+        this.home = home;
+    }
 
     @Nullable
     X86Row find(String key) {
@@ -75,6 +81,7 @@ final class RowTable {
             }
             Code code = code(bytes, words[i + 1]);
             X86Row row = X86Row.row(
+                    home,
                     stem + (key.endsWith("/") ? "ri" : "rr"),
                     key.split("/", -1)[0],
                     vex ? code.vex(length) : code,
@@ -100,7 +107,7 @@ final class RowTable {
                 0);
     }
 
-    private static Field field(String word, boolean vex) {
+    Field field(String word, boolean vex) {
         int bits = word.length() > 1 ? Integer.parseInt(word.substring(1)) : 128;
         return switch (Character.toUpperCase(word.charAt(0))) {
             case 'V', 'G' -> out(Role.REG, bits);

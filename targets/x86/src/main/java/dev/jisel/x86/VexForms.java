@@ -23,11 +23,14 @@ final class VexForms implements MachinePass {
     /** These have no such form, or one with other operands. */
     private static final Pattern ONLY_OLD = Pattern.compile("sha.*|p?blendv.*");
 
-    private static final Pattern MERGING = Pattern.compile("(sqrt|cvts[sd]2)s[sd]");
+    private static final Pattern MERGING = Pattern.compile("(r?sqrt|rcp|cvts[sd]2)s[sd]");
 
     static {
         Objects.requireNonNull(LaterInstructions.VZEROUPPER);
-        List<X86Row> rows = X86Row.all();
+        derive(X86Row.all());
+    }
+
+    static void derive(List<X86Row> rows) {
         for (X86Row row : rows) {
             if (row.code.vex() == 0
                     && Stream.of(row.fields).anyMatch(field -> field.bits() == 128)
@@ -72,7 +75,7 @@ final class VexForms implements MachinePass {
                                         width);
             }
         }
-        return X86Row.row(
+        return row.sibling(
                 (old ? "V" : "") + row.name() + (bits == 256 ? "Y" : ""),
                 (old ? "v" : "") + row.mnemonic,
                 row.code.vex(bits),

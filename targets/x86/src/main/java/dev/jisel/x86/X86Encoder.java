@@ -1,7 +1,12 @@
 package dev.jisel.x86;
 
 import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Relocations.R_X86_64_GOTPCRELX;
+import static dev.jisel.x86.X86Relocations.R_X86_64_PC32;
+import static dev.jisel.x86.X86Relocations.R_X86_64_PLT32;
+import static dev.jisel.x86.X86Relocations.R_X86_64_TLSGD;
 
+import dev.jisel.codegen.spi.AssemblyReader;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -22,12 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class X86Encoder implements Encoder {
     static final String THROUGH_TABLE = "GOTPCREL";
 
-    private static final int R_X86_64_PC32 = 2;
-    private static final int R_X86_64_PLT32 = 4;
-    private static final int R_X86_64_TLSGD = 19;
-    private static final int R_X86_64_GOTTPOFF = 22;
-    private static final int R_X86_64_GOTPCRELX = 41;
-    private static final int R_X86_64_REX_GOTPCRELX = 42;
     private static final int MOVAPS = 0x0F28;
     private static final Field IS4 = X86Row.immediate(8);
     private static final Format FORMAT = new Format(
@@ -50,6 +49,11 @@ final class X86Encoder implements Encoder {
     @Override
     public void print(MachineInstr instr, AssemblyText out) {
         X86Printer.print(instr, out);
+    }
+
+    @Override
+    public AssemblyReader assemblyReader() {
+        return new X86AssemblyReader(this, false);
     }
 
     @Override
@@ -137,6 +141,7 @@ final class X86Encoder implements Encoder {
         int trailingBytes = last == null ? 0 : last.bits() / 8;
         if (last != null
                 && last.role() == Role.SHRINKING_IMMEDIATE
+                && trailing instanceof Imm
                 && value << -last.bits() >> -last.bits() == (byte) value) {
             opcode |= 2;
             trailingBytes = 1;
@@ -155,13 +160,31 @@ final class X86Encoder implements Encoder {
             putAll(opcode >> 8, out);
         }
         out.put(opcode);
-        if (memory >= 0) {
-            encodeAddress(instr, memory, gathered, (reg & 7) << 3, trailingBytes, out);
+        if (memory >= 0 && instr.operand(memory) == X86Registers.RIP) {
+            out.put((reg & 7) << 3 | 5);
+            if (instr.operand(memory + 3) instanceof SymbolRef target) {
+                out.relocate(
+                        X86Relocations.relative(target, row.code, rex != 0),
+                        target.symbol(),
+                        target.offset() - 4 - trailingBytes);
+            }
+            out.put(instr.operand(memory + 3) instanceof Imm distance ? distance.value() : 0, 4);
+        } else if (memory >= 0) {
+            encodeAddress(instr, memory, gathered, (reg & 7) << 3, out);
         } else if (rm >= 0) {
             out.put(0xC0 | (reg & 7) << 3 | (rm & 7));
         }
-        if (trailing instanceof SymbolRef callee) {
-            out.relocate(R_X86_64_PLT32, callee.symbol(), callee.offset() - 4);
+        if (last != null && trailing instanceof SymbolRef target) {
+            if (last.role() == Role.DESTINATION) {
+                out.relocate(
+                        X86Relocations.branch(target, trailingBytes), target.symbol(), target.offset() - trailingBytes);
+            } else {
+                boolean extended = row.mnemonic.equals("pushq");
+                out.relocate(
+                        X86Relocations.absolute(target, trailingBytes, row.code.wide() || extended),
+                        target.symbol(),
+                        target.offset());
+            }
         }
         out.put(value, trailingBytes);
     }
@@ -231,20 +254,9 @@ final class X86Encoder implements Encoder {
         return callsThroughTable ? THROUGH_TABLE : null;
     }
 
-    private static void encodeAddress(
-            MachineInstr instr, int at, boolean gathered, int regField, int trailingBytes, CodeBuffer out) {
-        if (instr.operand(at + 3) instanceof SymbolRef target) {
-            out.put(regField | 5);
-            out.relocate(
-                    target.modifier().isEmpty()
-                            ? R_X86_64_PC32
-                            : target.modifier().equals("GOTTPOFF") ? R_X86_64_GOTTPOFF : R_X86_64_REX_GOTPCRELX,
-                    target.symbol(),
-                    target.offset() - 4 - trailingBytes);
-            out.put(0, 4);
-            return;
-        }
-        long displacement = instr.imm(at + 3);
+    private static void encodeAddress(MachineInstr instr, int at, boolean gathered, int regField, CodeBuffer out) {
+        MachineOperand offset = instr.operand(at + 3);
+        long displacement = offset instanceof Imm number ? number.value() : Integer.MAX_VALUE;
         int index = instr.operand(at + 2) instanceof PhysReg scaled ? scaled.encoding() : RSP.encoding();
         boolean indexed = gathered || index != RSP.encoding();
         int scale = !indexed ? 0 : Long.numberOfTrailingZeros(instr.imm(at + 1));
@@ -252,7 +264,7 @@ final class X86Encoder implements Encoder {
         if (!(instr.operand(at) instanceof PhysReg register)) {
             out.put(regField | 4);
             out.put(scaledIndex | 5);
-            out.put(displacement, 4);
+            putDisplacement(offset, 4, out);
             return;
         }
         int base = register.encoding() & 7;
@@ -262,7 +274,14 @@ final class X86Encoder implements Encoder {
         if (sib) {
             out.put(scaledIndex | base);
         }
-        out.put(displacement, mode * mode);
+        putDisplacement(offset, mode * mode, out);
+    }
+
+    private static void putDisplacement(MachineOperand offset, int bytes, CodeBuffer out) {
+        if (offset instanceof SymbolRef target) {
+            out.relocate(X86Relocations.absolute(target, bytes, true), target.symbol(), target.offset());
+        }
+        out.put(offset instanceof Imm number ? number.value() : 0, bytes);
     }
 
     @Override

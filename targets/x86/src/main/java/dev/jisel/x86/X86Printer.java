@@ -14,9 +14,8 @@ import java.util.List;
 
 /** Prints instructions from their rows, in AT&amp;T syntax. */
 final class X86Printer {
-    private static final String[] CONDITIONS = {
-        "o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"
-    };
+    static final List<String> CONDITIONS =
+            List.of("o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g");
     private static final String[] BYTE_NAMES = {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil"};
     private static final String[] WORD_NAMES = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
 
@@ -45,7 +44,7 @@ final class X86Printer {
             Field field = row.fields[i];
             index -= field.operandCount();
             if (field.role() == Role.CONDITION) {
-                out.add(CONDITIONS[(int) instr.imm(index)]);
+                out.add(CONDITIONS.get((int) instr.imm(index)));
             } else if (field.role() != Role.HIDDEN) {
                 operand(instr, index, field, out.add(separator));
                 separator = ", ";

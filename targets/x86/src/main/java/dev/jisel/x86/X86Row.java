@@ -112,7 +112,8 @@ final class X86Row extends InstrDesc {
     /** With the largest frame, this still fits 32 bits. */
     private static final OperandInfo.Range IN_FRAME = new OperandInfo.Range(-1 << 25, 1 << 25);
 
-    private static final List<X86Row> ROWS = Collections.synchronizedList(new ArrayList<>());
+    /** The compiler's rows. */
+    static final List<X86Row> ROWS = Collections.synchronizedList(new ArrayList<>());
 
     static final Field MEMORY = new Field(Role.MEMORY, 64, OperandInfo.of(ADDRESS, GR64));
     static final Field TIED = new Field(Role.HIDDEN, 64, OperandInfo.use(GR64).tied(0));
@@ -145,7 +146,11 @@ final class X86Row extends InstrDesc {
     /** All bytes of a row that stands for several instructions; else null. */
     final byte @Nullable [] sequence;
 
+    /** The list that has this row, and gets those that are derived from it. */
+    private final List<X86Row> home;
+
     private X86Row(
+            List<X86Row> home,
             String name,
             String mnemonic,
             Code code,
@@ -154,6 +159,7 @@ final class X86Row extends InstrDesc {
             List<PhysReg> clobbers,
             Field... fields) {
         super(name, operands(fields), traits, clobbers);
+        this.home = home;
         this.sequence = sequence;
         this.mnemonic = mnemonic;
         this.code = code;
@@ -167,24 +173,37 @@ final class X86Row extends InstrDesc {
     /** A row that overwrites registers besides its results. */
     static X86Row row(
             String name, String mnemonic, Code code, Set<Trait> traits, List<PhysReg> clobbers, Field... fields) {
-        X86Row row = new X86Row(name, mnemonic, code, null, traits, clobbers, fields);
-        ROWS.add(row);
-        return row;
+        return new X86Row(ROWS, name, mnemonic, code, null, traits, clobbers, fields).listed();
+    }
+
+    /** A row in another list than the compiler's. */
+    static X86Row row(List<X86Row> home, String name, String mnemonic, Code code, Set<Trait> traits, Field... fields) {
+        return new X86Row(home, name, mnemonic, code, null, traits, List.of(), fields).listed();
+    }
+
+    /** A row in the same list as this one. */
+    X86Row sibling(String name, String mnemonic, Code code, Set<Trait> traits, Field... fields) {
+        return row(home, name, mnemonic, code, traits, fields);
+    }
+
+    private X86Row listed() {
+        home.add(this);
+        return this;
     }
 
     /** Instructions that never vary: their lines of text, and their bytes in hexadecimal. The operands are all hidden. */
     static X86Row sequence(
             String name, String lines, String bytes, Set<Trait> traits, List<PhysReg> clobbers, Field... fields) {
-        X86Row row = new X86Row(
-                name,
-                lines.replace("\n", "\n\t"),
-                code(0, 0),
-                HexFormat.of().parseHex(bytes.replace(" ", "")),
-                traits,
-                clobbers,
-                fields);
-        ROWS.add(row);
-        return row;
+        return new X86Row(
+                        ROWS,
+                        name,
+                        lines.replace("\n", "\n\t"),
+                        code(0, 0),
+                        HexFormat.of().parseHex(bytes.replace(" ", "")),
+                        traits,
+                        clobbers,
+                        fields)
+                .listed();
     }
 
     /** The rows of the baseline, and those of the extensions that have been asked for so far. */
@@ -214,7 +233,7 @@ final class X86Row extends InstrDesc {
         Set<Trait> traits = traits();
         traits.add(Trait.LOADS);
         traits.remove(Trait.COMMUTATIVE);
-        memoryForm = row(name, mnemonic, code, traits, twin);
+        memoryForm = sibling(name, mnemonic, code, traits, twin);
         return this;
     }
 

@@ -93,12 +93,8 @@ public final class ModuleWriter {
         this.initializers = new Initializers(out, conventions, references, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
 
-        for (IRModule.Directive line : module.assembly()) {
-            try {
-                out.assembly(line.text());
-            } catch (InputError error) {
-                throw error.orAt(line.position());
-            }
+        if (!module.assembly().isEmpty()) {
+            out.assembly(module.assembly());
         }
     }
 
@@ -147,6 +143,10 @@ public final class ModuleWriter {
             out.label(name);
             String alias = references.localAlias(name);
             if (alias != null) {
+                out.declare(
+                        alias,
+                        new SymbolInfo(
+                                SymbolInfo.Binding.LOCAL, SymbolInfo.Kind.FUNCTION, GlobalValue.Visibility.DEFAULT));
                 out.label(alias);
             }
             code.writer().run();
