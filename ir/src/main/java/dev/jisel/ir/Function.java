@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A function. Its body stays text until {@link #readBody} is called, so that workers can parse in parallel. */
+/** A function. Its body stays unread until {@link #readBody} is called, so that workers can parse in parallel. */
 public final class Function extends GlobalValue {
     private final Header header;
     private final FunctionType functionType;

@@ -1,25 +1,28 @@
 package dev.jisel.ir;
 
+import dev.jisel.ir.internal.BitcodeReader;
 import dev.jisel.ir.internal.ModuleParser;
 
-/** Reads LLVM IR text. */
+/** Reads LLVM IR, as text or as bitcode. */
 public final class IRParser {
     private IRParser() {}
 
     /**
      * Reads and checks everything but the function bodies, which {@link Function#readBody} reads on demand.
      *
-     * @throws InputError if the text is malformed, or uses something that the model cannot hold
+     * @throws InputError if the input is malformed, or uses something that the model cannot hold
      */
     public static IRModule parse(Source source) {
+        if (source.isBitcode()) {
+            BitcodeReader reader = new BitcodeReader(source);
+            source.setOwners(reader);
+            return reader.read();
+        }
         refuseBinary(source.bytes());
         return new ModuleParser(source).parse();
     }
 
     private static void refuseBinary(byte[] bytes) {
-        if (startsWith(bytes, 'B', 'C', 0xC0, 0xDE) || startsWith(bytes, 0xDE, 0xC0, 0x17, 0x0B)) {
-            throw new InputError("this is LLVM bitcode, not IR text; run llvm-dis on it first");
-        }
         if (startsWith(bytes, 0x7F, 'E', 'L', 'F')) {
             throw new InputError("this is an ELF file, not IR text");
         }
@@ -32,7 +35,7 @@ public final class IRParser {
         }
     }
 
-    private static boolean startsWith(byte[] bytes, int... magic) {
+    static boolean startsWith(byte[] bytes, int... magic) {
         for (int i = 0; i < magic.length; i++) {
             if (i == bytes.length || bytes[i] != (byte) magic[i]) {
                 return false;

@@ -15,5 +15,8 @@ public final class Limits {
     /** An alignment, in bytes. */
     public static final long ALIGNMENT = 1L << 32;
 
+    /** The parts of a type or a constant in bitcode, with each shared part counted as often as it is used. */
+    public static final int WRITTEN_OUT = 1 << 24;
+
     private Limits() {}
 }

@@ -1,11 +1,15 @@
 package dev.jisel.ir;
 
+import dev.jisel.ir.internal.BitcodeReader;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of an input file, and the name to report it under. */
 public final class Source {
     private final String name;
     private final byte[] bytes;
+    /** Bitcode has no lines, so a message names the global that holds its offset. */
+    private volatile @Nullable BitcodeReader owners;
 
     /** The bytes are not copied, and must not change while the source or a module read from it is in use. */
     public Source(String name, byte[] bytes) {
@@ -21,6 +25,15 @@ public final class Source {
         return bytes;
     }
 
+    /** Whether the bytes start as LLVM bitcode does, bare or in its wrapper. */
+    public boolean isBitcode() {
+        return IRParser.startsWith(bytes, 'B', 'C', 0xC0, 0xDE) || IRParser.startsWith(bytes, 0xDE, 0xC0, 0x17, 0x0B);
+    }
+
+    void setOwners(BitcodeReader reader) {
+        owners = reader;
+    }
+
     /** The offset of the text: after the UTF-8 byte-order mark, if there is one. */
     public int textStart() {
         return bytes.length >= 3 && bytes[0] == (byte) 0xEF && bytes[1] == (byte) 0xBB && bytes[2] == (byte) 0xBF
@@ -30,8 +43,10 @@ public final class Source {
 
     /** A message about a byte offset, or about the whole file for {@link InputError#NO_POSITION}. */
     public Diagnostic diagnose(Diagnostic.Severity severity, int position, String message) {
-        if (position < 0) {
-            return new Diagnostic(severity, name, 0, 0, message, "");
+        if (position < 0 || isBitcode()) {
+            BitcodeReader reader = owners;
+            String owner = reader == null ? null : reader.owner(position);
+            return new Diagnostic(severity, name, 0, 0, owner == null ? message : "in @" + owner + ": " + message, "");
         }
         int start = textStart();
         int at = Math.max(start, Math.min(position, bytes.length));

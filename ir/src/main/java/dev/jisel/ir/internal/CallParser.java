@@ -11,7 +11,6 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Kind;
 import dev.jisel.ir.Instruction.Tail;
 import dev.jisel.ir.Metadata;
-import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and checks {@code call}, {@code invoke} and {@code callbr}. */
 final class CallParser {
-    static final String DEBUG_INTRINSICS = "llvm.dbg.";
     private static final Metadata NODE = new Metadata(null);
     private static final CallAttributes PLAIN = new CallAttributes("ccc", Attributes.NONE, Attributes.NONE, List.of());
 
@@ -40,13 +38,6 @@ final class CallParser {
         attributes = new AttributeParser(lexer, in.module, in.types);
     }
 
-    static boolean isDebugInfo(Instruction instruction) {
-        return instruction.kind() == Kind.CALL
-                && instruction.type() == SpecialType.VOID
-                && instruction.operand(0) instanceof Function callee
-                && callee.name().startsWith(DEBUG_INTRINSICS);
-    }
-
     Instruction call(Kind kind, Tail tail) {
         in.constants.flags(kind);
         String convention = attributes.convention();
@@ -58,7 +49,7 @@ final class CallParser {
         if (returned != SpecialType.VOID) {
             in.module.shapes().requireValue(returned, typeAt);
         }
-        attributes.check(result, returned, true, typeAt);
+        AttributeRules.check(result, returned, true, in.module.shapes(), typeAt);
 
         int calleeAt = lexer.start;
         Name intrinsic = lexer.token == Token.GLOBAL && lexer.name.startsWith("llvm.") ? lexer.name.copy() : null;
@@ -87,7 +78,7 @@ final class CallParser {
         }
         operands[0] = callee != null ? callee : intrinsic(Objects.requireNonNull(intrinsic), type, pointer, calleeAt);
         CallAttributes all = new CallAttributes(convention, own, result, List.copyOf(argumentAttributes));
-        AttributeParser.checkSignature(all, type, in.position);
+        AttributeRules.checkSignature(all, type, in.position);
         return in.make(kind, returned, new Instruction.Call(type, all, tail), operands);
     }
 
@@ -131,16 +122,14 @@ final class CallParser {
     private void readArgument(@Nullable FunctionType signature, boolean intrinsic) {
         int position = lexer.start;
         Type type = intrinsic && lexer.accept("metadata") ? SpecialType.METADATA : in.types.valueType();
-        if (type == SpecialType.TOKEN && !intrinsic) {
-            throw new InputError(position, "only an intrinsic can take a token");
-        }
+        InstructionRules.checkArgument(type, intrinsic, position);
         if (signature != null && arguments.size() < signature.parameters().size()) {
             TypeRules.requireType(type, signature.parameters().get(arguments.size()), position);
         } else if (signature != null && !signature.variadic()) {
             throw new InputError(position, "too many arguments for the type " + signature);
         }
         Attributes own = attributes.list(Place.PARAMETER);
-        attributes.check(own, type, false, position);
+        AttributeRules.check(own, type, false, in.module.shapes(), position);
         argumentAttributes.add(own);
         arguments.add(type == SpecialType.METADATA ? metadataArgument() : in.value(type));
     }
@@ -191,10 +180,8 @@ final class CallParser {
                             0),
                     type,
                     PLAIN);
-        } else if (declared instanceof Function known && known.functionType().equals(type)) {
-            function = known;
         } else {
-            throw new InputError(position, "@" + name + " is called as " + type + ", which is not how it is declared");
+            function = InstructionRules.intrinsic(declared, type, position);
         }
         IntrinsicSignatures.check(function.name(), type, arguments, position);
         return function;
@@ -208,9 +195,7 @@ final class CallParser {
         int position = lexer.start;
         boolean unwinds = lexer.accept("unwind");
         String template = lexer.string();
-        if (unwinds && !template.isBlank()) {
-            throw new InputError(position, "inline assembly with 'unwind' is not supported");
-        }
+        InstructionRules.checkAssembly(template, unwinds, position);
         lexer.expect(Token.COMMA);
         return new InlineAsm(template, lexer.string(), sideEffects, alignsStack, intel);
     }
@@ -226,8 +211,6 @@ final class CallParser {
             return;
         }
         int position = lexer.start;
-        String name = lexer.string();
-        SupportTable.require(Subject.BUNDLE, name, "", position);
-        throw new InputError(position, "only llvm.assume can have the operand bundle " + Names.stringLiteral(name));
+        throw InstructionRules.bundle(lexer.string(), position);
     }
 }

@@ -198,9 +198,7 @@ final class ConstantParser {
         if (global == null) {
             throw lexer.error("@" + lexer.name + " is not defined");
         }
-        if (global instanceof Function && lexer.name.startsWith("llvm.")) {
-            throw lexer.error("the intrinsic @" + lexer.name + " has no address");
-        }
+        GlobalRules.requireAddress(global, lexer.start);
         lexer.next();
         return global;
     }
@@ -208,11 +206,7 @@ final class ConstantParser {
     private GlobalValue localEquivalent() {
         int position = lexer.start;
         lexer.next();
-        GlobalValue global = global();
-        if (!global.header().dsoLocal()) {
-            throw new InputError(position, "dso_local_equivalent of a symbol that is not dso_local is not supported");
-        }
-        return global;
+        return GlobalRules.localEquivalent(global(), position);
     }
 
     private Constant splat(VectorType type) {

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the first pass learns about a global. Parts that may refer to later text are kept as offsets, or -1. */
+/** What a first pass learns about a global. Parts that are read later are kept as offsets or numbers, or -1. */
 final class Declaration {
     /** The keyword that introduces a global. */
     enum Form {

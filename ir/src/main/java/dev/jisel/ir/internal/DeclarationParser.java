@@ -212,7 +212,7 @@ final class DeclarationParser {
         function.result = attributes.list(Place.RESULT);
         int resultAt = lexer.start;
         Type result = types.type();
-        TypeParser.requireResult(result, resultAt);
+        TypeRules.requireResult(result, resultAt);
         function.name = name();
         function.valueType = parameters(function, result);
         address(function);

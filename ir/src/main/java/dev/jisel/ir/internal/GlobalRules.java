@@ -81,6 +81,20 @@ final class GlobalRules {
         }
     }
 
+    static void requireAddress(GlobalValue global, int position) {
+        if (global instanceof Function && global.name().startsWith("llvm.")) {
+            throw new InputError(position, "the intrinsic @" + Names.display(global.name()) + " has no address");
+        }
+    }
+
+    /** What {@code dso_local_equivalent} of a global stands for. */
+    static GlobalValue localEquivalent(GlobalValue global, int position) {
+        if (!global.header().dsoLocal()) {
+            throw new InputError(position, "dso_local_equivalent of a symbol that is not dso_local is not supported");
+        }
+        return global;
+    }
+
     static void checkVariableAttributes(Declaration variable, Attributes attributes) {
         try {
             SupportTable.checkStrings(Subject.VARIABLE_STRING, attributes);

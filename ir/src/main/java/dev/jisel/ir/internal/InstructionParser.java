@@ -1,14 +1,11 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Constant;
-import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Kind;
 import dev.jisel.ir.IntType;
 import dev.jisel.ir.Names;
-import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
@@ -68,7 +65,7 @@ final class InstructionParser {
         } else if (named) {
             throw in.error("this instruction has no result to name %" + result);
         }
-        if (CallParser.isDebugInfo(instruction)) {
+        if (InstructionRules.isDebugInfo(instruction)) {
             return null;
         }
         in.locals.claimUses(instruction);
@@ -219,12 +216,7 @@ final class InstructionParser {
             boolean filter = lexer.is("filter");
             lexer.next();
             Constant clause = in.constants.typedConstant();
-            TypeRules.require(
-                    filter ? clause.type() instanceof ArrayType : clause.type() instanceof PointerType,
-                    Kind.LANDINGPAD,
-                    filter ? "an array as a filter" : "a pointer to catch",
-                    clause.type(),
-                    in.position);
+            InstructionRules.checkClause(clause, filter, in.position);
             scratch.add(clause);
         }
         if (!cleanup && scratch.isEmpty()) {
@@ -236,10 +228,7 @@ final class InstructionParser {
     private Instruction ret() {
         int position = lexer.start;
         Type type = in.types.type();
-        Type expected = in.function.functionType().result();
-        if (type != expected && !type.equals(expected)) {
-            throw new InputError(position, "the function returns " + expected + ", not " + type);
-        }
+        InstructionRules.checkReturn(in.function, type, position);
         return in.make(
                 Kind.RET,
                 SpecialType.VOID,
@@ -275,17 +264,7 @@ final class InstructionParser {
         while (!lexer.accept(Token.CLOSE_BRACKET)) {
             int position = lexer.start;
             Value match = in.typedValue(value.type());
-            Number number;
-            if (match instanceof Constant.Int narrow) {
-                number = narrow.value();
-            } else if (match instanceof Constant.WideInt wide) {
-                number = wide.value();
-            } else {
-                throw new InputError(position, "a case must be an integer constant");
-            }
-            if (!seen.add(number)) {
-                throw new InputError(position, "the switch has the case " + number + " twice");
-            }
+            InstructionRules.checkCase(match, seen, position);
             lexer.expect(Token.COMMA);
             scratch.add(match);
             scratch.add(in.label());

@@ -65,7 +65,7 @@ final class Literals {
                 : new Constant.WideInt(type, signExtend(value, type.bits()));
     }
 
-    private static BigInteger signExtend(BigInteger value, int bits) {
+    static BigInteger signExtend(BigInteger value, int bits) {
         if (value.bitLength() < bits) {
             return value;
         }

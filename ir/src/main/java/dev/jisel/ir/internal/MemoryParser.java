@@ -1,33 +1,18 @@
 package dev.jisel.ir.internal;
 
 import dev.jisel.ir.AtomicOrdering;
-import dev.jisel.ir.FloatType;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Access;
 import dev.jisel.ir.Instruction.Atomic;
 import dev.jisel.ir.Instruction.Kind;
 import dev.jisel.ir.IntType;
-import dev.jisel.ir.Limits;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.SpecialType;
-import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
-import dev.jisel.ir.VectorType;
-import java.util.Arrays;
-import java.util.List;
 
 /** Reads and checks the instructions that reserve or access memory. */
 final class MemoryParser {
-    /** The ordinary accesses, by the logarithm of their alignment. */
-    private static final Access[] PLAIN = new Access[Long.numberOfTrailingZeros(Limits.ALIGNMENT) + 1];
-
-    static {
-        for (int i = 0; i < PLAIN.length; i++) {
-            PLAIN[i] = new Access(1L << i, false, AtomicOrdering.NOT_ATOMIC);
-        }
-    }
-
     private final OperandParser in;
     private final Lexer lexer;
 
@@ -82,22 +67,12 @@ final class MemoryParser {
     }
 
     private Access access(Kind kind, Type type, boolean atomic, boolean isVolatile) {
-        TypeRules.require(type != SpecialType.TOKEN, kind, "a type with a size", type, in.position);
-        if (!atomic) {
-            long alignment = alignment();
-            return isVolatile || alignment == 0
-                    ? new Access(alignment, isVolatile, AtomicOrdering.NOT_ATOMIC)
-                    : PLAIN[Long.numberOfTrailingZeros(alignment)];
+        AtomicOrdering ordering = AtomicOrdering.NOT_ATOMIC;
+        if (atomic) {
+            singleThread(); // An access that is ordered for all threads is ordered for one.
+            ordering = ordering(kind, false);
         }
-        requireAtomic(kind, type);
-        singleThread(); // An access that is ordered for all threads is ordered for one.
-        AtomicOrdering ordering = ordering(
-                kind, AtomicOrdering.ACQ_REL, kind == Kind.LOAD ? AtomicOrdering.RELEASE : AtomicOrdering.ACQUIRE);
-        long alignment = alignment();
-        if (alignment == 0) {
-            throw in.error("an atomic " + kind + " needs an alignment");
-        }
-        return new Access(alignment, isVolatile, ordering);
+        return InstructionRules.access(kind, type, alignment(), isVolatile, ordering, in.position);
     }
 
     private long alignment() {
@@ -106,14 +81,6 @@ final class MemoryParser {
         }
         lexer.expect("align");
         return lexer.alignment();
-    }
-
-    private void requireAtomic(Kind kind, Type type) {
-        long bits =
-                type.scalar() instanceof PointerType ? 8L * Math.max(1, TypeRules.lanes(type)) : TypeRules.bits(type);
-        if (bits < 8 || Long.bitCount(bits) != 1) {
-            throw in.error("an atomic " + kind + " needs a size in bytes that is a power of two, not " + type);
-        }
     }
 
     private boolean singleThread() {
@@ -126,7 +93,7 @@ final class MemoryParser {
         return single;
     }
 
-    private AtomicOrdering ordering(Kind kind, AtomicOrdering... excluded) {
+    private AtomicOrdering ordering(Kind kind, boolean onFailure) {
         AtomicOrdering ordering = switch (lexer.word.text) {
             case "unordered" -> AtomicOrdering.UNORDERED;
             case "monotonic" -> AtomicOrdering.MONOTONIC;
@@ -136,16 +103,14 @@ final class MemoryParser {
             case "seq_cst" -> AtomicOrdering.SEQ_CST;
             default -> throw lexer.expected("an atomic ordering");
         };
-        if (Arrays.asList(excluded).contains(ordering)) {
-            throw lexer.error(kind + " cannot have the ordering " + lexer.found() + " here");
-        }
+        InstructionRules.checkOrdering(kind, ordering, onFailure, lexer.start);
         lexer.next();
         return ordering;
     }
 
     Instruction fence() {
         boolean single = singleThread();
-        Access access = new Access(0, false, ordering(Kind.FENCE, AtomicOrdering.UNORDERED, AtomicOrdering.MONOTONIC));
+        Access access = new Access(0, false, ordering(Kind.FENCE, false));
         return in.make(
                 Kind.FENCE,
                 SpecialType.VOID,
@@ -160,61 +125,30 @@ final class MemoryParser {
         Value address = in.pointer(kind);
         Value expected = in.nextTypedValue();
         Type type = expected.type();
-        TypeRules.require(
-                type instanceof IntType || type instanceof PointerType,
-                kind,
-                "integers or pointers",
-                type,
-                in.position);
-        requireAtomic(kind, type);
+        Type result = InstructionRules.exchanged(type, in.position);
         lexer.expect(Token.COMMA);
         Value replacement = in.typedValue(type);
         boolean single = singleThread();
-        AtomicOrdering success = ordering(kind, AtomicOrdering.UNORDERED);
-        AtomicOrdering failure =
-                ordering(kind, AtomicOrdering.UNORDERED, AtomicOrdering.RELEASE, AtomicOrdering.ACQ_REL);
+        AtomicOrdering success = ordering(kind, false);
+        AtomicOrdering failure = ordering(kind, true);
         Atomic atomic = new Atomic(new Access(alignment(), isVolatile, success), failure, "", single);
-        return in.make(
-                kind, StructType.literal(List.of(type, IntType.I1), false), atomic, address, expected, replacement);
+        return in.make(kind, result, atomic, address, expected, replacement);
     }
 
     Instruction readModifyWrite() {
         Kind kind = Kind.ATOMICRMW;
         boolean isVolatile = lexer.accept("volatile");
         String operation = lexer.word.text;
-        boolean onFloats = switch (operation) {
-            case "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum" -> true;
-            case "xchg",
-                    "add",
-                    "sub",
-                    "and",
-                    "nand",
-                    "or",
-                    "xor",
-                    "max",
-                    "min",
-                    "umax",
-                    "umin",
-                    "uinc_wrap",
-                    "udec_wrap",
-                    "usub_cond",
-                    "usub_sat" -> false;
-            default -> throw lexer.expected("an operation of atomicrmw");
-        };
+        if (!InstructionRules.UPDATES.contains(operation)) {
+            throw lexer.expected("an operation of atomicrmw");
+        }
         lexer.next();
         Value address = in.pointer(kind);
         Value value = in.nextTypedValue();
         Type type = value.type();
-        if (onFloats) {
-            TypeRules.require(type.scalar() instanceof FloatType, kind, "a floating-point operand", type, in.position);
-        } else if (operation.equals("xchg")) {
-            TypeRules.require(!(type instanceof VectorType), kind, "a scalar", type, in.position);
-        } else {
-            TypeRules.require(type instanceof IntType, kind, "an integer", type, in.position);
-        }
-        requireAtomic(kind, type);
+        InstructionRules.checkUpdate(operation, type, in.position);
         boolean single = singleThread();
-        AtomicOrdering ordering = ordering(kind, AtomicOrdering.UNORDERED);
+        AtomicOrdering ordering = ordering(kind, false);
         return in.make(
                 kind,
                 type,

@@ -3,14 +3,9 @@ package dev.jisel.ir.internal;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
-import dev.jisel.ir.Names;
 import dev.jisel.ir.Support;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Skips metadata, and reads the little of it that code generation uses: branch weights, module flags and libraries. */
@@ -27,7 +22,7 @@ final class MetadataParser {
     }
 
     /** The behaviour of a module flag that only states what another flag must be. */
-    private static final int REQUIREMENT = 3;
+    static final int REQUIREMENT = 3;
 
     private static final int NONE = InputError.NO_POSITION;
 
@@ -165,7 +160,7 @@ final class MetadataParser {
                 throw lexer.expected("a metadata attachment");
             }
             if (ACCEPTED.get(lexer.name) == null) {
-                checkRareAttachment();
+                SupportTable.checkAttachment(lexer.name.text(), module.warnings, lexer.start);
             }
             boolean isProfile = lexer.name.is("prof");
             lexer.next();
@@ -173,16 +168,6 @@ final class MetadataParser {
             skipNode();
         }
         return profile;
-    }
-
-    /** Any pass may drop an attachment of an instruction that it does not know, so the code cannot depend on one. */
-    private void checkRareAttachment() {
-        String name = lexer.name.text();
-        if (SupportTable.find(Subject.ATTACHMENT, name, "") == null) {
-            module.warnings.addOnce(lexer.start, "the attachment !" + lexer.name + " is unknown, and has no effect");
-        } else {
-            SupportTable.require(Subject.ATTACHMENT, name, "", lexer.start);
-        }
     }
 
     /** A lexer on the first element of the tuple that stands at the offset or is referred to there. */
@@ -273,21 +258,18 @@ final class MetadataParser {
         return List.copyOf(libraries);
     }
 
-    /** Checks the module flags, and returns those whose value is a string or an integer. */
-    Map<String, String> flags() {
-        Map<String, String> flags = new LinkedHashMap<>();
+    void readFlags() {
         for (Lexer flag : members(flagLists)) {
             if (!atInteger(flag)) {
                 throw flag.expected("the behaviour of a module flag");
             }
             if (flag.unsigned("the behaviour of a module flag", Integer.MAX_VALUE) != REQUIREMENT) {
-                readFlag(flag, flags);
+                readFlag(flag);
             }
         }
-        return Collections.unmodifiableMap(flags);
     }
 
-    private static void readFlag(Lexer flag, Map<String, String> flags) {
+    private void readFlag(Lexer flag) {
         flag.expect(Token.COMMA);
         int position = flag.start;
         flag.expect(Token.BANG);
@@ -296,9 +278,6 @@ final class MetadataParser {
         String value = atInteger(flag)
                 ? Long.toString(flag.integer)
                 : flag.is("true") ? "1" : flag.is("false") ? "0" : acceptString(flag);
-        SupportTable.require(Subject.MODULE_FLAG, key, Objects.requireNonNullElse(value, ""), position);
-        if (value != null && flags.put(key, value) != null) {
-            throw new InputError(position, "the module flag " + Names.stringLiteral(key) + " is given twice");
-        }
+        module.addFlag(key, value, position);
     }
 }

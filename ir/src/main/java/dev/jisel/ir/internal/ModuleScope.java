@@ -2,9 +2,13 @@ package dev.jisel.ir.internal;
 
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Warnings;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +18,7 @@ final class ModuleScope {
     final SymbolTable<Type> types;
     final SymbolTable<GlobalValue> globals;
     final SymbolTable<Attributes> attributeGroups;
+    final Map<String, String> flags = new LinkedHashMap<>();
     final Warnings warnings = new Warnings();
     /** The offset of each numbered metadata node. */
     final SymbolTable<Integer> metadata;
@@ -33,13 +38,26 @@ final class ModuleScope {
 
     /** The type of a function's address under a data layout. */
     static PointerType codePointer(String layout) {
+        return pointer("P", layout);
+    }
+
+    /** The type of an address in the space that a data layout gives after this letter. */
+    static PointerType pointer(String letter, String layout) {
         for (String entry : layout.split("-", -1)) {
-            int space = Word.numberAfter("P", entry);
+            int space = Word.numberAfter(letter, entry);
             if (space > 0) {
                 return new PointerType(space);
             }
         }
         return PointerType.PTR;
+    }
+
+    /** Checks a module flag, and keeps it if its value is a string or an integer. */
+    void addFlag(String key, @Nullable String value, int position) {
+        SupportTable.require(Subject.MODULE_FLAG, key, Objects.requireNonNullElse(value, ""), position);
+        if (value != null && flags.put(key, value) != null) {
+            throw new InputError(position, "the module flag " + Names.stringLiteral(key) + " is given twice");
+        }
     }
 
     boolean isFirstPass() {

@@ -6,6 +6,7 @@ import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.Support;
+import dev.jisel.ir.Warnings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -74,6 +75,15 @@ public final class SupportTable {
         Row row = find(subject, name, value);
         if (row == null || row.support == Support.REFUSED) {
             throw refusal(subject, name, value, row).orAt(position);
+        }
+    }
+
+    /** Any pass may drop an attachment of an instruction that it does not know, so the code cannot depend on one. */
+    static void checkAttachment(String name, Warnings warnings, int position) {
+        if (find(Subject.ATTACHMENT, name, "") == null) {
+            warnings.addOnce(position, "the attachment !" + Names.display(name) + " is unknown, and has no effect");
+        } else {
+            require(Subject.ATTACHMENT, name, "", position);
         }
     }
 

@@ -1,13 +1,10 @@
 package dev.jisel.ir.internal;
 
 import dev.jisel.ir.ArrayType;
-import dev.jisel.ir.FloatType;
 import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.InputError;
-import dev.jisel.ir.IntType;
 import dev.jisel.ir.Limits;
 import dev.jisel.ir.PointerType;
-import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.VectorType;
@@ -18,7 +15,7 @@ import java.util.Set;
 
 /** Reads types and their definitions. */
 final class TypeParser {
-    private static final int LARGEST_ADDRESS_SPACE = (1 << 24) - 1;
+    static final int LARGEST_ADDRESS_SPACE = (1 << 24) - 1;
     /** Names for types other than structs are expanded, so a bound keeps them from doubling at each step. */
     private static final int LONGEST_SYNONYM = 1024;
 
@@ -175,11 +172,7 @@ final class TypeParser {
         }
         lexer.expect("x");
         position = lexer.start;
-        Type element = type(depth + 1);
-        if (!(element instanceof IntType || element instanceof FloatType || element instanceof PointerType)) {
-            throw new InputError(position, "a vector cannot hold " + element);
-        }
-        return new VectorType(length, element);
+        return new VectorType(length, TypeRules.lane(type(depth + 1), position));
     }
 
     private List<Type> members(int depth) {
@@ -196,18 +189,14 @@ final class TypeParser {
 
     private Type member(int depth) {
         int position = lexer.start;
-        Type type = type(depth + 1);
-        if (type instanceof SpecialType || type instanceof FunctionType) {
-            throw new InputError(position, "an aggregate cannot hold " + type);
-        }
-        return type;
+        return TypeRules.element(type(depth + 1), position);
     }
 
     private FunctionType function(Type result, int position, int depth) {
         if (depth >= Limits.NESTING) {
             throw TypeShapes.tooDeep(lexer.start, "types");
         }
-        requireResult(result, position);
+        TypeRules.requireResult(result, position);
         List<Type> parameters = new ArrayList<>();
         boolean variadic = false;
         lexer.next();
@@ -225,17 +214,7 @@ final class TypeParser {
 
     Type parameter(int depth) {
         int position = lexer.start;
-        Type type = type(depth);
-        if (type == SpecialType.VOID || type == SpecialType.LABEL || type instanceof FunctionType) {
-            throw new InputError(position, "a parameter cannot have the type " + type);
-        }
-        return type;
-    }
-
-    static void requireResult(Type type, int position) {
-        if (type == SpecialType.LABEL || type == SpecialType.METADATA || type instanceof FunctionType) {
-            throw new InputError(position, "a function cannot return " + type);
-        }
+        return TypeRules.parameter(type(depth), position);
     }
 
     /** Reads {@code %name = type ...}. */

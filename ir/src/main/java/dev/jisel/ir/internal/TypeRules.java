@@ -3,6 +3,7 @@ package dev.jisel.ir.internal;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.FloatType;
+import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Kind;
@@ -30,6 +31,36 @@ final class TypeRules {
     static void require(boolean holds, Kind kind, String what, Type found, int position) {
         if (!holds) {
             throw new InputError(position, kind + " needs " + what + ", not " + found);
+        }
+    }
+
+    /** The type, if a vector can hold it. */
+    static Type lane(Type type, int position) {
+        if (!(type instanceof IntType || type instanceof FloatType || type instanceof PointerType)) {
+            throw new InputError(position, "a vector cannot hold " + type);
+        }
+        return type;
+    }
+
+    /** The type, if a struct or an array can hold it. */
+    static Type element(Type type, int position) {
+        if (type instanceof SpecialType || type instanceof FunctionType) {
+            throw new InputError(position, "an aggregate cannot hold " + type);
+        }
+        return type;
+    }
+
+    /** The type, if a parameter can have it. */
+    static Type parameter(Type type, int position) {
+        if (type == SpecialType.VOID || type == SpecialType.LABEL || type instanceof FunctionType) {
+            throw new InputError(position, "a parameter cannot have the type " + type);
+        }
+        return type;
+    }
+
+    static void requireResult(Type type, int position) {
+        if (type == SpecialType.LABEL || type == SpecialType.METADATA || type instanceof FunctionType) {
+            throw new InputError(position, "a function cannot return " + type);
         }
     }
 
