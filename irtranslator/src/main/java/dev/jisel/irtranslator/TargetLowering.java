@@ -95,6 +95,14 @@ public interface TargetLowering {
                 .equals("skip")) {
             throw new InputError("the attribute \"zero-call-used-regs\" is not supported on this target");
         }
+        if (function.has(Attributes.Key.FENTRY_CALL)) {
+            throw new InputError("the attribute \"fentry-call\" is not supported on this target");
+        }
+    }
+
+    /** Whether {@code mcount} takes the function's return address as an argument, since it cannot find it in the frame. */
+    default boolean passesCallerToProfiler() {
+        return false;
     }
 
     /** Whether the target honours what {@code -mbranch-protection} asks for. If not, that is refused. */

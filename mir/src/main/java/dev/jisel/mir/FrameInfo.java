@@ -27,7 +27,9 @@ public final class FrameInfo {
         PROBED,
 
         /** Some calls must keep places of their own, even where the code around them is the same. */
-        DISTINCT_CALLS
+        DISTINCT_CALLS,
+        /** The function gets neither prologue nor epilogue, and so can keep nothing on the stack. */
+        NAKED
     }
 
     /** The size of the smallest guard page. */

@@ -53,6 +53,7 @@ public class InstrDesc {
     private static final OperandInfo EXTRA_DEF = OperandInfo.of(OperandInfo.Kind.DEF);
     private static final OperandInfo EXTRA_USE = OperandInfo.of(OperandInfo.Kind.USE);
 
+    private static final OperandInfo ASSEMBLY_USE = OperandInfo.of(OperandInfo.Kind.ADDRESS);
     private static final OperandInfo ENTRY_NUMBER = OperandInfo.of(OperandInfo.Kind.IMMEDIATE);
     private static final OperandInfo ENTRY_PLACE = OperandInfo.of(OperandInfo.Kind.REGISTER_OR_STACK);
 
@@ -125,6 +126,9 @@ public class InstrDesc {
         if (inRow < operands.length) {
             return operands[inRow];
         }
+        if (opcode == Opcode.INLINEASM) {
+ return ASSEMBLY_USE;
+}
         return !is(Trait.SITE) ? EXTRA_USE : (inRow - operands.length) % Site.ENTRY == 2 ? ENTRY_PLACE : ENTRY_NUMBER;
     }
 

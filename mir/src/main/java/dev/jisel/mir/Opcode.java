@@ -45,7 +45,7 @@ public enum Opcode {
      * there: its rank, the number of a type, and that type.
      */
     EH_CLAUSE("=iia", SIDE_EFFECTS),
-    /** The name of the symbol is the text. The results and the further uses are physical registers. */
+    /** The name of the symbol is the text. The results are physical registers, and the further uses such or stack objects. */
     INLINEASM("=s", SIDE_EFFECTS, VARIADIC_DEFS, VARIADIC_USES),
     /** Records where values are. {@link Site} describes the operands. */
     STACKMAP("=iiaii", SITE, SIDE_EFFECTS, VARIADIC_USES),
@@ -230,6 +230,13 @@ public enum Opcode {
     G_TRAP("=", SIDE_EFFECTS),
     G_DEBUGTRAP("=", SIDE_EFFECTS);
 
+    private static final InstrDesc JUMPING_ASSEMBLY = new InstrDesc(
+            "INLINEASM_BR",
+            INLINEASM,
+            List.of(OperandInfo.of(OperandInfo.Kind.SYMBOL)),
+            Set.of(SIDE_EFFECTS, TERMINATOR, VARIADIC_DEFS, VARIADIC_USES),
+            RegisterSet.NONE);
+
     @SuppressWarnings("ImmutableEnumChecker") // Only a target's subclass of InstrDesc could be mutable.
     private final InstrDesc desc;
 
@@ -259,6 +266,11 @@ public enum Opcode {
             operands.add(new OperandInfo(kind, null, Character.digit(letter, 3), null, -1, false));
         }
         this.desc = new InstrDesc(name(), this, operands, Set.of(traits), RegisterSet.NONE);
+    }
+
+    /** The row of {@code asm goto}: an {@link #INLINEASM} that ends its block, and may jump to the successors' labels. */
+    public static InstrDesc jumpingAssembly() {
+        return JUMPING_ASSEMBLY;
     }
 
     public InstrDesc desc() {

@@ -24,7 +24,9 @@ public record Symbol(String name, Reach reach) {
             ".Lblock",
             ".Lend.",
             ".Lexception.",
+            ".Lgoto.",
             ".Llocal.",
+            ".Lpatch.",
             ".Lpointer.",
             ".Lrenamed.",
             ".Lsite.");

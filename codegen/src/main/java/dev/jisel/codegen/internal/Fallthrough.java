@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -45,7 +46,8 @@ final class Fallthrough {
     private static boolean hasCode(MachineFunction function) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
-                if (instr.opcode() == Opcode.TARGET) {
+                if (instr.opcode() == Opcode.TARGET
+                        || (instr.opcode() == Opcode.INLINEASM && function.frame().has(FrameInfo.Flag.NAKED))) {
                     return true;
                 }
             }

@@ -193,7 +193,7 @@ final class FrameContents {
             requirePreserved(own, List.of(machine.registers().framePointer()), InputError.NO_POSITION);
         }
         if (registers.hasBasePointer()) {
-            write(machine.frameLowering().basePointer());
+            write(registers.basePointer);
         }
         for (PhysReg register : machine.frameLowering().scratchRegisters()) {
             write(register);

@@ -1,5 +1,7 @@
 package dev.jisel.codegen.internal;
 
+import java.util.Arrays;
+import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.FrameInfo.Flag;
@@ -19,6 +21,7 @@ final class FrameRegisters {
     final int alignment;
     final boolean realigned;
     final boolean framePointer;
+    final PhysReg basePointer;
 
     /** The frame pointer and the base pointer, where they are needed. They must survive every call. */
     final List<PhysReg> pointers = new ArrayList<>(2);
@@ -33,16 +36,50 @@ final class FrameRegisters {
         }
         alignment = largest;
         realigned = alignment > machine.frameLowering().stackAlignment();
-        framePointer = frame.has(Flag.DYNAMIC)
-                || frame.has(Flag.FRAME_POINTER)
-                || realigned
-                || (frame.has(Flag.FRAME_POINTER_IF_CALLS) && makesCalls(function));
+        framePointer = !frame.has(Flag.NAKED)
+                && (frame.has(Flag.DYNAMIC)
+                        || frame.has(Flag.FRAME_POINTER)
+                        || realigned
+                        || (frame.has(Flag.FRAME_POINTER_IF_CALLS) && makesCalls(function)));
+        basePointer = hasBasePointer()
+                ? chooseBasePointer(function, machine.frameLowering())
+                : machine.frameLowering().basePointer();
         if (framePointer) {
             pointers.add(machine.registers().framePointer());
         }
         if (hasBasePointer()) {
-            pointers.add(machine.frameLowering().basePointer());
+            pointers.add(basePointer);
         }
+    }
+
+    /** The first that no instruction names. Any but the usual one is noted in the frame, since allocation hides the reason. */
+    private PhysReg chooseBasePointer(MachineFunction function, FrameLowering target) {
+        for (PhysReg other : target.otherBasePointers()) {
+            if (frame.reserved().contains(other)) {
+                return other;
+            }
+        }
+        if (function.properties().contains(MachineFunction.Property.SSA) && names(function, target.basePointer())) {
+            for (PhysReg other : target.otherBasePointers()) {
+                if (!names(function, other)) {
+                    frame.reserve(other);
+                    return other;
+                }
+            }
+        }
+        return target.basePointer();
+    }
+
+    private static boolean names(MachineFunction function, PhysReg register) {
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                if (instr.desc().clobbers().overlaps(register)
+                        || Arrays.asList(instr.operands()).contains(register)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     boolean hasBasePointer() {

@@ -69,7 +69,7 @@ final class PhysicalRegisters {
         for (MachineBasicBlock block : function.blocks()) {
             boolean entered = block == function.entry()
                     || (block.predecessors().size() == 1
-                            && block.predecessors().get(0).unwindSuccessor() == block);
+                            && handsOver(block.predecessors().get(0), block));
             long empty = entered ? 0 : fleeting;
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 for (int i = instr.defCount(); i < instr.operandCount(); i++) {
@@ -84,6 +84,12 @@ final class PhysicalRegisters {
                 }
             }
         }
+    }
+
+    /** The unwinder sets registers for a landing pad, and {@code asm goto} does for each of its successors. */
+    private static boolean handsOver(MachineBasicBlock from, MachineBasicBlock to) {
+        MachineInstr terminator = from.firstTerminator();
+        return from.unwindSuccessor() == to || (terminator != null && terminator.opcode() == Opcode.INLINEASM);
     }
 
     /** A copy to or from a virtual register will be a move within that register's class. */

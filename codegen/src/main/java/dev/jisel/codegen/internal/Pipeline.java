@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.codegen.internal.emit.EntryRoom;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
@@ -100,7 +101,10 @@ final class Pipeline {
             case PLACE_BLOCKS -> BlockPlacement.run(function, machine.instrInfo());
             case FRAME -> PrologEpilog.run(function, machine, allocation);
             case FALLTHROUGH -> Fallthrough.run(function, machine.instrInfo());
-            case PATCH_SITES -> Sites.finish(function, machine);
+            case PATCH_SITES -> {
+ Sites.finish(function, machine);
+ EntryRoom.addPatch(function, machine.encoder());
+}
         }
     }
 

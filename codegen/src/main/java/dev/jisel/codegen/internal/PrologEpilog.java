@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.irtranslator.internal.AssemblyTemplate;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -30,8 +31,12 @@ final class PrologEpilog {
     static void run(MachineFunction function, TargetMachine machine, AllocationTarget target) {
         FrameRegisters registers = new FrameRegisters(function, machine);
         Frame frame = new FrameContents(function, machine, registers, target).measure();
-        FrameLowering.Layout layout = machine.frameLowering().layOut(frame);
-        function.frame().setSize(layout.size());
+        boolean naked = function.frame().has(Flag.NAKED);
+        if (naked && (frame.hasObjects() || frame.dynamic() || frame.bodyBytes() > 0)) {
+            throw new InputError("a naked function has no frame, and this one's code needs one");
+        }
+        FrameLowering.Layout layout = machine.frameLowering().layOut(frame, registers.basePointer);
+        function.frame().setSize(naked ? 0 : layout.size());
 
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
@@ -52,6 +57,11 @@ final class PrologEpilog {
                     instr.erase();
                 } else if (instr.opcode() == Opcode.INLINEASM) {
                     checkAssembly(instr, registers.reserved());
+                    AssemblyTemplate.fillGaps(
+                            instr,
+                            machine.targetLowering(),
+                            object -> layout.locate(object).base(),
+                            object -> layout.locate(object).offset());
                 } else if (instr.is(InstrDesc.Trait.SITE)) {
                     Sites.resolve(new Site(instr), layout, frame.dynamic() || registers.realigned ? -1 : layout.size());
                 }
@@ -65,13 +75,15 @@ final class PrologEpilog {
                 }
             }
             MachineInstr exit = block.last();
-            if (exit != null && exit.is(InstrDesc.Trait.RETURN)) {
+            if (exit != null && exit.is(InstrDesc.Trait.RETURN) && !naked) {
                 boolean followed =
                         index + 1 < blocks.size() && machine.moduleConventions().hasUnwindTables();
                 leave(layout, builder, exit, followed ? blocks.get(index + 1) : null);
             }
         }
+        if (!naked) {
         layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
+        }
         if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
             probe(function, machine, layout.size() + frame.alignment());
         }

@@ -223,4 +223,9 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     public @Nullable Intrinsic intrinsic(String name) {
         return base.targetLowering().intrinsic(name);
     }
+
+    @Override
+    public boolean passesCallerToProfiler() {
+        return base.targetLowering().passesCallerToProfiler();
+    }
 }

@@ -16,6 +16,11 @@ public interface FrameLowering {
     /** The callee-saved register that addresses the locals of a frame that is both realigned and dynamic. */
     PhysReg basePointer();
 
+    /** Those that may take its place in a function whose code names it, such as by a clobber of inline assembly. */
+    default List<PhysReg> otherBasePointers() {
+        return List.of();
+    }
+
     /** The registers that any code may overwrite without naming them. A function whose convention preserves them saves them. */
     default List<PhysReg> scratchRegisters() {
         return List.of();
@@ -23,6 +28,11 @@ public interface FrameLowering {
 
     /** Fixes the shape of a frame. */
     Layout layOut(Frame frame);
+
+    /** The same with a given base pointer. A target that has {@link #otherBasePointers} overrides this. */
+    default Layout layOut(Frame frame, PhysReg basePointer) {
+        return layOut(frame);
+    }
 
     /**
      * Touches the stack below the stack pointer at entry, a page at a time and top first, and leaves the stack pointer

@@ -78,7 +78,7 @@ final class SupportRows {
                 "They steer instrumentation that is added before code generation.");
         honoured(FUNCTION, "noimplicitfloat", "Copies, fills and integers stay out of floating-point registers.");
         honoured(FUNCTION, "fn_ret_thunk_extern", "A return jumps to the thunk, or the target refuses it.");
-        refused(FUNCTION, "naked", "It asks for a function without prologue and epilogue.");
+        honoured(FUNCTION, "naked", "The function has no prologue and no epilogue. Code that needs a frame is refused.");
         refused(FUNCTION, "safestack, shadowcallstack", "It asks for a second stack.");
         refused(FUNCTION, "sanitize_memtag", "It asks for tags on stack objects.");
         refused(FUNCTION, "speculative_load_hardening", "It asks for loads that are masked under speculation.");
@@ -167,9 +167,7 @@ final class SupportRows {
                 "They have no meaning for ELF.");
         harmless(
                 STRING,
-                "patchable-function-entry=0, "
-                        + "patchable-function-prefix=0, patchable-function-entry-section, fentry-call=false, "
-                        + "function-instrument=xray-never, xray-ignore-loops, xray-log-args, xray-skip-entry, "
+                "function-instrument=xray-never, xray-ignore-loops, xray-log-args, xray-skip-entry, "
                         + "xray-skip-exit, no-frame-pointer-elim=false",
                 "They ask for nothing, or only refine what another attribute asks for.");
         honoured(STRING, "use-soft-float", "It turns on the feature `soft-float`, where the target has one.");
@@ -179,15 +177,18 @@ final class SupportRows {
                 "Those registers are cleared on the way out, or the target refuses it.");
         refused(STRING, "no_caller_saved_registers", "It asks that all registers be preserved.");
         refused(STRING, "split-stack", "It asks for a stack that grows in segments.");
-        refused(
+        honoured(
                 STRING,
-                "patchable-function, patchable-function-entry, patchable-function-prefix",
-                "It asks for room to patch the entry.");
-        refused(
+                "patchable-function-entry, patchable-function-prefix, patchable-function-entry-section",
+                "No-operations surround the entry, and a section lists them.");
+        honoured(
                 STRING,
-                "fentry-call, instrument-function-entry, instrument-function-exit, "
-                        + "instrument-function-entry-inlined, instrument-function-exit-inlined, mnop-mcount, mrecord-mcount",
-                "It asks for calls of a profiler.");
+                "instrument-function-entry, instrument-function-exit, instrument-function-entry-inlined, "
+                        + "instrument-function-exit-inlined",
+                "The function calls that profiler.");
+        honoured(STRING, "fentry-call", "The function starts with a call of `__fentry__`, or the target refuses it.");
+        refused(STRING, "patchable-function", "It asks for a first instruction that a short jump can replace.");
+        refused(STRING, "mnop-mcount, mrecord-mcount", "It asks for a form of `-pg` that LLVM has only for SystemZ.");
         refused(STRING, "function-instrument, xray-instruction-threshold", "It asks for XRay's sleds.");
 
         refused(

@@ -1,97 +1,96 @@
 package dev.jisel.irtranslator.internal;
 
+import dev.jisel.calllowering.Breakdown;
 import dev.jisel.ir.InputError;
 import dev.jisel.irtranslator.AssemblyDialect;
+import dev.jisel.irtranslator.internal.AssemblyOperand.Place;
+import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the registers for the operands of one statement of inline assembly. */
 final class AssemblyRegisters {
-    private final AssemblyDialect dialect;
-    private final Set<PhysReg> clobbered = new HashSet<>();
+    private final Set<PhysReg> clobbered;
+    private final List<AssemblyOperand> assigned = new ArrayList<>();
 
-    AssemblyRegisters(AssemblyDialect dialect) {
-        this.dialect = dialect;
+    /** The registers that hold something when the assembly starts, and those that do or may be read when it ends. */
+    private final Set<PhysReg> atStart;
+
+    private final Set<PhysReg> atEnd;
+
+    private AssemblyRegisters(Set<PhysReg> clobbered) {
+        this.clobbered = clobbered;
+        this.atStart = new HashSet<>(clobbered);
+        this.atEnd = new HashSet<>(clobbered);
     }
 
-    private static PhysReg known(String name, @Nullable PhysReg register) {
-        if (register == null) {
-            throw InlineAssembly.unsupported("{" + name + "}");
+    /** How some registers hold a value; null if they cannot. */
+    static @Nullable Breakdown breakDown(AssemblyDialect dialect, List<PhysReg> registers, LLT type) {
+        LLT part = dialect.carrier(registers.get(0), registers.size() == 1 ? type : LLT.S8);
+        if (part == null || registers.size() == 1) {
+            return part == null ? null : Breakdown.whole(part);
         }
-        return register;
+        int bits = registers.size() * part.bits();
+        return type.bits() <= bits ? new Breakdown(LLT.scalar(bits), part) : null;
     }
 
-    /** Sets a register aside for the assembly itself. */
-    PhysReg clobber(String name) {
-        PhysReg register = known(name, dialect.register(name));
-        clobbered.add(register);
-        return register;
-    }
-
-    /** The registers that the constraint allows for the operand's type. */
-    List<PhysReg> candidates(AssemblyOperand operand) {
-        List<PhysReg> allowed = new ArrayList<>();
-        for (String name : operand.memory ? List.<String>of() : operand.constraint.names()) {
-            allowed.add(known(name, dialect.register(name, operand.type)));
-        }
-        for (char letter : operand.memory ? new char[] {'r'} : operand.constraint.letters()) {
-            allowed.addAll(dialect.registersFor(letter == 'g' || letter == 'X' ? 'r' : letter));
-        }
-        allowed.removeIf(register -> dialect.carrier(register, operand.type) == null);
-        return allowed;
-    }
-
-    /** The operands with the least choice come first. Two share a register only when they must. */
-    void assign(List<AssemblyOperand> operands) {
-        List<AssemblyOperand> choosing = new ArrayList<>();
-        Map<AssemblyOperand, AssemblyOperand> ties = new LinkedHashMap<>();
+    /** The operands with the least choice come first. An input and an output share a register only when they must. */
+    static void assign(List<AssemblyOperand> operands, Set<PhysReg> clobbered) {
+        AssemblyRegisters registers = new AssemblyRegisters(clobbered);
+        operands.stream()
+                .filter(operand -> !operand.choices.isEmpty())
+                .sorted(Comparator.comparingInt(operand -> operand.choices.size()))
+                .forEach(registers::assign);
         for (AssemblyOperand operand : operands) {
-            int tie = operand.constraint.tie();
-            if (tie >= 0) {
-                if (operand.output
-                        || tie >= operands.indexOf(operand)
-                        || !operands.get(tie).output
-                        || operands.get(tie).memory) {
-                    throw InlineAssembly.unsupported(operand.constraint.toString());
-                }
-                ties.put(operand, operands.get(tie));
-            } else if (operand.immediate == null) {
-                choosing.add(operand);
+            operand.registers = operand.tie != null && operand.place == Place.REGISTERS
+                    ? operand.tie.registers
+                    : operand.registers;
+        }
+    }
+
+    private void assign(AssemblyOperand operand) {
+        boolean memory = operand.place == Place.MEMORY;
+        boolean start = !operand.output || memory || operand.tied || operand.constraint.early();
+        // The address of a memory operand may be used after an output has been written.
+        boolean end = operand.output || memory;
+        AssemblyOperand twin = twin(operand);
+        List<PhysReg> chosen = !memory && !operand.constraint.name().isEmpty()
+                ? operand.choices.get(0)
+                : twin != null && memory && twin.place == Place.MEMORY
+                        ? twin.registers
+                        : operand.choices.stream()
+                                .filter(each -> !(start && overlap(each, atStart)) && !(end && overlap(each, atEnd)))
+                                .min(Comparator.comparing(each -> overlap(each, atStart) || overlap(each, atEnd)))
+                                .orElse(twin == null ? null : twin.registers);
+        if (chosen == null) {
+            throw new InputError("no register is left for the constraint '" + operand.constraint
+                    + "' and a value of type " + operand.type);
+        }
+        operand.registers = chosen;
+        assigned.add(operand);
+        atStart.addAll(start ? chosen : List.of());
+        atEnd.addAll(end ? chosen : List.of());
+    }
+
+    /** An operand whose registers hold just what this one needs, for as long as it needs that. */
+    private @Nullable AssemblyOperand twin(AssemblyOperand operand) {
+        Object wanted = operand.contents();
+        for (AssemblyOperand other : wanted == null ? List.<AssemblyOperand>of() : assigned) {
+            if (other.contents() == wanted
+                    && operand.choices.contains(other.registers)
+                    && !overlap(other.registers, other.place == Place.MEMORY ? clobbered : atEnd)) {
+                return other;
             }
         }
-        choosing.sort(Comparator.comparingInt(operand -> candidates(operand).size()));
-        Set<PhysReg> atStart = new HashSet<>(clobbered);
-        Set<PhysReg> atEnd = new HashSet<>(clobbered);
-        for (AssemblyOperand operand : choosing) {
-            boolean start = operand.isLiveAtStart() || ties.containsValue(operand);
-            // The address of a memory operand may be used after an output has been written.
-            boolean end = operand.output || operand.memory;
-            List<PhysReg> allowed = candidates(operand);
-            if (allowed.isEmpty()) {
-                throw new InputError("the inline assembly constraint '" + operand.constraint
-                        + "' is not supported for this value of type " + operand.type);
-            }
-            operand.register = allowed.size() == 1
-                    ? allowed.get(0)
-                    : allowed.stream()
-                            .filter(each -> !(start && each.overlapsAny(atStart)) && !(end && each.overlapsAny(atEnd)))
-                            .min(Comparator.comparing(each -> each.overlapsAny(atStart) || each.overlapsAny(atEnd)))
-                            .orElseThrow(() -> new InputError("no register is left for the constraint '"
-                                    + operand.constraint + "' and a value of type " + operand.type));
-            if (start) {
-                atStart.add(operand.register);
-            }
-            if (end) {
-                atEnd.add(operand.register);
-            }
-        }
-        ties.forEach((input, output) -> input.register = output.register);
+        return null;
+    }
+
+    private static boolean overlap(List<PhysReg> registers, Set<PhysReg> taken) {
+        return registers.stream().anyMatch(register -> register.overlapsAny(taken));
     }
 }

@@ -42,9 +42,11 @@ final class Calls {
     private final CallLowering lowering;
     private final Stack stack;
     private final Exceptions exceptions;
+    private final ControlFlow control;
+    private final Profiling profiling;
     private @Nullable FunctionLoweringInfo info;
 
-    Calls(FunctionBody body, Values values, Stack stack, Exceptions exceptions) {
+    Calls(FunctionBody body, Values values, Stack stack, Exceptions exceptions, ControlFlow control) {
         this.body = body;
         this.attributes = body.function().attributes().function();
         this.values = values;
@@ -53,6 +55,8 @@ final class Calls {
         this.lowering = values.environment().calls();
         this.stack = stack;
         this.exceptions = exceptions;
+        this.control = control;
+        this.profiling = new Profiling(body.function(), values);
     }
 
     private FunctionLoweringInfo info() {
@@ -77,7 +81,8 @@ final class Calls {
         lowering.checkSignature(attributes, arguments);
         List<ArgValue> results = results(type, signature.result());
         convention.check(arguments, results, type.variadic());
-        info = new FunctionLoweringInfo(convention, arguments, results, resultAlignment(type), type.variadic());
+        boolean naked = attributes.has(Flag.NAKED);
+        info = new FunctionLoweringInfo(convention, arguments, results, resultAlignment(type), type.variadic() && !naked);
         lowering.checkReturnTypeForCallConv(info);
         if (type.variadic() && hasMustTailCall()) {
             info.setForwardsVariadics();
@@ -86,7 +91,10 @@ final class Calls {
         for (Argument argument : body.arguments()) {
             values.define(argument, registers.subList(ends[argument.id()], ends[argument.id() + 1]));
         }
-        stack.enter(body);
+        if (!naked) {
+            stack.enter(body);
+        }
+        profiling.enter();
     }
 
     private boolean hasMustTailCall() {
@@ -127,10 +135,6 @@ final class Calls {
                         layout.alignment(instruction.type())));
     }
 
-    static int argumentCount(Instruction call) {
-        return call.operandCount() - (call.kind() == Instruction.Kind.INVOKE ? 3 : 1);
-    }
-
     /** Whether a call or its callee has an attribute. */
     static boolean has(Instruction call, Flag flag) {
         return call.detail(Instruction.Call.class).attributes().function().has(flag)
@@ -146,6 +150,10 @@ final class Calls {
     private void applyAttributes() {
 
         FrameInfo frame = builder.function().frame();
+        if (attributes.has(Flag.NAKED)) {
+            frame.set(FrameInfo.Flag.NAKED);
+            return;
+        }
         frame.requireCallAlignment(Math.max(lowering.stackAlignment(), (int) attributes.stackAlignment()));
         if (realignsOnEntry()) {
             // A frame is realigned when it needs more than the convention promises.
@@ -190,6 +198,7 @@ final class Calls {
     }
 
     void leaveFunction(Instruction ret) {
+        profiling.leave();
         stack.leave();
         lowering.lowerReturn(builder, info(), ret.operandCount() == 0 ? List.of() : values.leaves(ret.operand(0)));
     }
@@ -202,7 +211,7 @@ final class Calls {
         }
 
         if (callee instanceof InlineAsm assembly) {
-            InlineAssembly.translate(instruction, assembly, values);
+            InlineAssembly.translate(instruction, assembly, body.function().attributes(), values, control);
             return false;
         }
         Instruction.Call call = instruction.detail(Instruction.Call.class);
@@ -227,7 +236,7 @@ final class Calls {
         }
         List<ArgValue> arguments = new ArrayList<>();
         List<VReg> registers = new ArrayList<>();
-        for (int i = 0; i < argumentCount(instruction); i++) {
+        for (int i = 0; i < instruction.argumentCount(); i++) {
             Value argument = instruction.operand(i + 1);
             Attributes stated = call.attributes().parameter(i);
             // A call inherits what it leaves unsaid from the declaration, if that is of the same type.
@@ -244,10 +253,11 @@ final class Calls {
         }
         lowering.checkSignature(attributes, arguments);
         boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;
-        boolean marked = call.tail() == Instruction.Tail.TAIL && isInTailPosition(instruction, call, next);
+        boolean marked = call.tail() == Instruction.Tail.TAIL && !profiling.watchesExits() && isInTailPosition(instruction, call, next);
         boolean guaranteed = mustTail
                 || (marked && convention.is(CallConv.Trait.CALLEE_POPS) && convention == lowering.conventionOf(info()));
         if (guaranteed) {
+            profiling.leave();
             stack.leave();
         }
         boolean tail = guaranteed

@@ -5,21 +5,23 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The constraint on an operand of inline assembly. Of alternatives, it is the first.
+ * The constraint on an operand of inline assembly, in one of its alternatives.
  *
  * @param early whether an output is written before all inputs have been read
  * @param indirect whether the argument is the operand's address
- * @param codes the places that it allows: letters, <code>{register}</code>, {@code ^xy}, or the number of an output
+ * @param codes the places that it allows: letters, <code>{register}</code>, {@code ^xy}, {@code @3xyz}, or the number of an output
  */
 record Constraint(boolean output, boolean early, boolean indirect, List<String> codes) {
-    private static final Pattern CODE = Pattern.compile("\\{[^}]*}|\\^..|\\d+|[^=*&%]");
+    private static final Pattern CODE = Pattern.compile("\\{[^}]*}|\\^..|@3...|\\d+|[^=*&%]");
 
-    static Constraint parse(String text) {
+    /** A constraint with fewer alternatives gives its last. */
+    static Constraint parse(String text, int alternative) {
+        String[] alternatives = text.split("\\|", -1);
         return new Constraint(
                 text.startsWith("="),
                 text.contains("&"),
                 text.contains("*"),
-                CODE.matcher(text.split("\\|", 2)[0])
+                CODE.matcher(alternatives[Math.min(alternative, alternatives.length - 1)])
                         .results()
                         .map(MatchResult::group)
                         .toList());
@@ -27,21 +29,18 @@ record Constraint(boolean output, boolean early, boolean indirect, List<String> 
 
     /** The number of the output whose place this input shares, or -1. */
     int tie() {
-        return codes.size() == 1 && codes.get(0).matches("\\d{1,4}") ? Integer.parseInt(codes.get(0)) : -1;
+        for (String code : codes) {
+            if (code.matches("\\d{1,4}")) {
+                return Integer.parseInt(code);
+            }
+        }
+        return -1;
     }
 
-    /** The codes of one character. */
-    char[] letters() {
-        return String.join("", codes.stream().filter(code -> code.length() == 1).toList())
-                .toCharArray();
-    }
-
-    /** The names of the registers among the codes. */
-    List<String> names() {
-        return codes.stream()
-                .filter(code -> code.endsWith("}") && code.startsWith("{"))
-                .map(code -> code.substring(1, code.length() - 1))
-                .toList();
+    /** The name of the one register that it asks for; empty if it leaves a choice. */
+    String name() {
+        String text = toString();
+        return codes.size() == 1 && text.matches("\\{.*}") ? text.substring(1, text.length() - 1) : "";
     }
 
     @Override

@@ -40,10 +40,19 @@ final class ControlFlow {
     private final List<BasicBlock> entered = new ArrayList<>();
 
     private final List<PendingPhi> phis = new ArrayList<>();
-    /** What the blocks in front of a landing pad have received. */
+    /** What the blocks in front of a landing pad, and those behind a {@code callbr}, have received. */
     private final Map<MachineBasicBlock, List<VReg>> landed = new HashMap<>();
 
     private final Set<String> labelled = new HashSet<>();
+
+    private final AssemblyResults assemblyResults;
+
+    /** Each edge of a {@code callbr} defines its results anew, so each block into which they live has phis for them. */
+    private Map<BasicBlock, Set<Instruction>> liveJumps = Map.of();
+
+    private final Map<Arrival, List<VReg>> arrivals = new HashMap<>();
+
+    private record Arrival(BasicBlock block, Instruction jump) {}
 
     private record PendingPhi(Instruction phi, MachineBasicBlock block, List<VReg> results) {}
 
@@ -53,6 +62,11 @@ final class ControlFlow {
         this.builder = values.builder();
         this.function = builder.function();
         this.heads = new MachineBasicBlock[body.blocks().size()];
+        this.assemblyResults = new AssemblyResults(body);
+    }
+
+    AssemblyResults assemblyResults() {
+        return assemblyResults;
     }
 
     /** The reachable blocks. Of a block's successors, the one that comes first in the text tends to come first. */
@@ -74,6 +88,7 @@ final class ControlFlow {
         for (int index : new DepthFirst(successors).reversePostorder()) {
             order.add(body.blocks().get(index));
         }
+        liveJumps = assemblyResults.liveJumps(order);
         return order;
     }
 
@@ -95,6 +110,12 @@ final class ControlFlow {
     void enter(BasicBlock block) {
         entered.add(block);
         enter(head(block));
+        if (!liveJumps.isEmpty()) {
+            for (Instruction jump : liveJumps.getOrDefault(block, Set.of())) {
+                phi(jump);
+                arrivals.put(new Arrival(block, jump), values.leaves(jump));
+            }
+        }
     }
 
     void enter(MachineBasicBlock block) {
@@ -216,12 +237,12 @@ final class ControlFlow {
         return Symbol.of(new Constant.BlockAddress(body.function(), block));
     }
 
-    /** Gives the value of a {@code landingpad} for the edge from the current block. */
-    void pass(List<VReg> exception) {
-        landed.put(builder.block(), exception);
+    /** Gives the value of a {@code landingpad} or a {@code callbr} for the edge from the current block. */
+    void pass(List<VReg> leaves) {
+        landed.put(builder.block(), leaves);
     }
 
-    /** Starts a {@code phi} or a {@code landingpad}. */
+    /** Starts a {@code phi} or a {@code landingpad}, or joins the results of a {@code callbr}. */
     void phi(Instruction phi) {
         List<VReg> results = new ArrayList<>(1);
         for (Leaf leaf : Leaf.of(phi.type(), values.layout())) {
@@ -269,9 +290,12 @@ final class ControlFlow {
         for (int edge = 0; edge < predecessors.size(); edge++) {
             MachineBasicBlock predecessor = predecessors.get(edge);
             builder.beforeBranch(predecessor);
-            List<VReg> leaves = isPhi
-                    ? values.leaves(incoming[origins[predecessor.id()]])
-                    : Objects.requireNonNull(landed.get(predecessor));
+            BasicBlock origin = body.blocks().get(origins[predecessor.id()]);
+            Value value = isPhi ? incoming[origin.index()] : phi;
+            List<VReg> leaves = Objects.requireNonNull(
+                    value instanceof Instruction jump && jump.kind() == Instruction.Kind.CALLBR
+                            ? jump == origin.terminator() ? landed.get(predecessor) : arrivals.get(new Arrival(origin, jump))
+                            : isPhi ? values.leaves(value) : landed.get(predecessor));
             for (int leaf = 0; leaf < inputs.length; leaf++) {
                 inputs[leaf][edge] = leaves.get(leaf);
             }

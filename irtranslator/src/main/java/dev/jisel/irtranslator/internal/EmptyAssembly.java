@@ -38,9 +38,9 @@ final class EmptyAssembly {
             if (InlineAssembly.isHarmless(constraint)) {
                 continue;
             }
-            Constraint parsed = Constraint.parse(constraint);
+            Constraint parsed = Constraint.parse(constraint, 0);
             boolean direct = parsed.output() && !parsed.indirect();
-            if (direct ? leaves == results.size() : operand > Calls.argumentCount(call)) {
+            if (direct ? leaves == results.size() : operand > call.argumentCount()) {
                 throw InlineAssembly.unsupported(constraint);
             }
             if (parsed.output()) {

@@ -43,7 +43,7 @@ public final class FunctionTranslator {
         builder.setPosition(body.function().header().position());
         this.stack = new Stack(values);
         this.exceptions = new Exceptions(body.function(), values, control);
-        this.calls = new Calls(body, values, stack, exceptions);
+        this.calls = new Calls(body, values, stack, exceptions, control);
     }
 
     public void run() {
@@ -89,7 +89,10 @@ public final class FunctionTranslator {
                     admit(instruction);
                     exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
                 }
-                case CALLBR -> throw new InputError("callbr (asm goto) is not supported");
+                case CALLBR -> {
+ admit(instruction);
+ calls.call(instruction, instruction);
+}
                 case RESUME -> exceptions.resume(instruction);
                 case PHI, LANDINGPAD -> control.phi(instruction);
                 case FENCE, CMPXCHG, ATOMICRMW -> Atomics.translate(instruction, values);

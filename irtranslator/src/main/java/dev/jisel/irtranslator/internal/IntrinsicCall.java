@@ -36,7 +36,7 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
 
     /** The number of arguments, without the metadata that ends those of a constrained operation. */
     int argumentCount() {
-        int count = Calls.argumentCount(instruction);
+        int count = instruction.argumentCount();
         while (count > 0 && instruction.operand(count) instanceof Metadata) {
             count--;
         }

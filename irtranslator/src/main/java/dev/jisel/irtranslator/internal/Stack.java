@@ -225,20 +225,23 @@ final class Stack {
 
     /** Translates {@code llvm.frameaddress} or {@code llvm.returnaddress}. The callers must keep frame pointers too. */
     static void walk(IntrinsicCall call, boolean returnAddress) {
-        CodeBuilder builder = call.builder();
-        LLT pointer = builder.function().pointerType();
-        TargetLowering target = call.values().environment().target();
-        TargetLowering.FrameRecord record = target.frameRecord();
         if (call.constant(0) < 0 || call.constant(0) > Short.MAX_VALUE) {
             throw new InputError("the depth must be from 0 to " + Short.MAX_VALUE);
         }
+        call.define(walk(call.values(), call.constant(0), returnAddress));
+    }
+
+    static VReg walk(Values values, long callers, boolean returnAddress) {
+        CodeBuilder builder = values.builder();
+        LLT pointer = builder.function().pointerType();
+        TargetLowering target = values.environment().target();
+        TargetLowering.FrameRecord record = target.frameRecord();
         builder.function().frame().set(FrameInfo.Flag.FRAME_POINTER);
         VReg frame = builder.build(COPY, pointer, record.framePointer());
-        for (long depth = call.constant(0); depth > 0; depth--) {
+        for (long depth = callers; depth > 0; depth--) {
             frame = builder.loadValue(pointer, builder.offset(frame, record.callerOffset()), pointer.bytes(), false);
         }
-        call.define(
-                returnAddress
+        return returnAddress
                         ? target.plainReturnAddress(
                                 builder,
                                 builder.loadValue(
@@ -246,6 +249,6 @@ final class Stack {
                                         builder.offset(frame, record.returnAddressOffset()),
                                         pointer.bytes(),
                                         false))
-                        : frame);
+                        : frame;
     }
 }

@@ -134,6 +134,12 @@ public final class Values {
         }
     }
 
+    /** The object in the frame whose address a value is, if any. */
+    @Nullable
+    StackObject stackObject(Value value) {
+        return value instanceof Instruction variable ? stackObjects[variable.id()] : null;
+    }
+
     /** A boolean for a branch or a select. A comparison is repeated in each block, where its user can fold it. */
     VReg condition(Value value) {
         return value instanceof Instruction comparison

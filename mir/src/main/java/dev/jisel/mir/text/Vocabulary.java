@@ -35,6 +35,7 @@ final class Vocabulary {
 
     Vocabulary(MachineDescription target) {
         this.target = target;
+        instructions.put(Opcode.jumpingAssembly().name(), Opcode.jumpingAssembly());
         for (Opcode opcode : Opcode.values()) {
             if (opcode != Opcode.TARGET) {
                 instructions.put(opcode.name(), opcode.desc());

@@ -14,16 +14,33 @@ import org.jspecify.annotations.Nullable;
 record AArch64AssemblyDialect() implements AssemblyDialect {
     @Override
     public List<PhysReg> registersFor(char letter) {
-        List<PhysReg> allowed = new ArrayList<>(
-                switch (letter) {
-                    case 'r' -> GPR.registers();
-                    case 'w' -> FPR.registers();
-                    case 'x' -> V.subList(0, 16);
-                    case 'y' -> VECTOR_ARGUMENTS;
-                    default -> List.of();
-                });
-        allowed.remove(new AArch64FrameLowering().basePointer());
-        return allowed;
+        return switch (letter) {
+            case 'r' -> GPR.registers();
+            case 'w' -> FPR.registers();
+            case 'x' -> V.subList(0, 16);
+            case 'y' -> VECTOR_ARGUMENTS;
+            default -> List.of();
+        };
+    }
+
+    @Override
+    public List<List<PhysReg>> placesFor(String code, LLT type) {
+        return switch (code) {
+            case "r" -> AssemblyDialect.runs(GPR.registers(), type.bits() == 128 && !type.isVector() ? 2 : 1);
+            case "@3Uci" -> AssemblyDialect.runs(X.subList(8, 12), 1);
+            case "@3Ucj" -> AssemblyDialect.runs(X.subList(12, 16), 1);
+            default -> AssemblyDialect.super.placesFor(code, type);
+        };
+    }
+
+    @Override
+    public boolean isSymbol(String code) {
+        return code.equals("S");
+    }
+
+    @Override
+    public String comment() {
+        return "//";
     }
 
     @Override
@@ -34,7 +51,7 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
             case 'K', 'M' ->
                 value >>> 32 == 0 && (letter == 'K' ? Immediate.MASK : Immediate.WIDE).encodes(value, Size.S);
             case 'L', 'N' -> (letter == 'L' ? Immediate.MASK : Immediate.WIDE).encodes(value, Size.D);
-            case 'Z' -> value == 0;
+            case 'Z', 'z' -> value == 0;
             default -> false;
         };
     }
@@ -46,7 +63,7 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
 
     @Override
     public @Nullable PhysReg register(String name) {
-        if (!name.matches("[wx]([12]?\\d|30)|[vqdshb]([12]?\\d|3[01])")) {
+        if (!name.matches("[wx]([12]?\\d|30)|[vqdshbz]([12]?\\d|3[01])")) {
             return name.equals("fp") ? FP : name.equals("lr") ? LR : null;
         }
         return ("wx".indexOf(name.charAt(0)) >= 0 ? X : V).get(Integer.parseInt(name.substring(1)));
@@ -64,7 +81,7 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
 
     @Override
     public boolean isUnused(String name) {
-        return name.matches("nzcv|p\\d+|ffr");
+        return name.matches("nzcv|pn?\\d+|ffr|fpcr|fpmr|vg|za|zt0");
     }
 
     @Override
@@ -78,7 +95,7 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
     @Override
     public @Nullable LLT carrier(PhysReg register, LLT type) {
         if (!isVector(register)) {
-            return register != IP0 && !type.isVector() && type.bits() <= 64 ? S64 : null;
+            return register != IP0 && type.bits() <= 64 ? S64 : null;
         }
         if (!type.isVector()) {
             return type.bits() > 128 ? null : type.isFloat() ? type : type.bits() <= 64 ? F64 : F128;
@@ -90,11 +107,21 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
 
     @Override
     public @Nullable String spell(PhysReg register, LLT type, String modifier) {
+        if (modifier.equals("a") && !isVector(register)) {
+            return memory(register, "");
+        }
         return modifier.isEmpty()
                 ? register.name()
-                : modifier.length() == 1 && (isVector(register) ? "bhsdq" : "wx").contains(modifier)
+                : modifier.length() == 1 && (isVector(register) ? "bhsdqz" : "wx").contains(modifier)
                         ? AArch64Registers.spell(register, modifier.charAt(0))
                         : null;
+    }
+
+    @Override
+    public @Nullable String spell(List<PhysReg> registers, LLT type, String modifier) {
+        return modifier.equals("H") && registers.size() == 2
+                ? registers.get(1).name()
+                : spell(registers.get(0), type, modifier);
     }
 
     @Override
@@ -105,7 +132,7 @@ record AArch64AssemblyDialect() implements AssemblyDialect {
     @Override
     public @Nullable String immediate(String text, String modifier) {
         return switch (modifier) {
-            case "" -> text;
+            case "", "a" -> text;
             case "w", "x" -> text.equals("0") ? modifier + "zr" : text;
             default -> null;
         };

@@ -38,8 +38,18 @@ record AArch64FrameLowering() implements FrameLowering {
     }
 
     @Override
+    public List<PhysReg> otherBasePointers() {
+        return X.subList(20, 29);
+    }
+
+    @Override
     public Layout layOut(Frame frame) {
-        return new AArch64Layout(frame);
+        return layOut(frame, BASE);
+    }
+
+    @Override
+    public Layout layOut(Frame frame, PhysReg basePointer) {
+        return new AArch64Layout(frame, basePointer);
     }
 
     @Override
@@ -74,6 +84,7 @@ record AArch64FrameLowering() implements FrameLowering {
 
     private static final class AArch64Layout implements Layout {
         private final Frame frame;
+        private final PhysReg basePointer;
 
         /** In the order of their slots, upwards. */
         private final List<PhysReg> saved = new ArrayList<>();
@@ -82,7 +93,8 @@ record AArch64FrameLowering() implements FrameLowering {
         private final long body;
         private final boolean realigned;
 
-        AArch64Layout(Frame frame) {
+        AArch64Layout(Frame frame, PhysReg basePointer) {
+            this.basePointer = basePointer;
             this.frame = frame;
             saved.addAll(frame.framePointer() ? List.of(FP, LR) : frame.makesCalls() ? List.of(LR) : List.of());
             saved.addAll(frame.saved());
@@ -135,7 +147,7 @@ record AArch64FrameLowering() implements FrameLowering {
             add(builder, realigned ? IP0 : SP, SP, -body);
             if (realigned) {
                 builder.emit(AND.immediate().at(Size.D), SP, IP0, Imm.of(-frame.alignment()));
-                add(builder, frame.dynamic() ? BASE : SP, SP, 0);
+                add(builder, frame.dynamic() ? basePointer : SP, SP, 0);
             } else if (!frame.framePointer() && body != 0) {
                 builder.emit(CFI_DEF_CFA, SP, Imm.of(size()));
             }
@@ -189,7 +201,7 @@ record AArch64FrameLowering() implements FrameLowering {
             }
             return object.kind() == StackObject.Kind.OUTGOING || !frame.dynamic()
                     ? new Address(SP, object.offset())
-                    : realigned ? new Address(BASE, object.offset()) : new Address(FP, object.offset() - body);
+                    : realigned ? new Address(basePointer, object.offset()) : new Address(FP, object.offset() - body);
         }
 
         @Override

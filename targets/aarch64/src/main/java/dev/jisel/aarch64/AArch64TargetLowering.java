@@ -123,4 +123,9 @@ record AArch64TargetLowering(AArch64Subtarget subtarget, CallLowering calls, Leg
         }
         return Imm.of(constant.imm(1));
     }
+
+    @Override
+    public boolean passesCallerToProfiler() {
+        return true;
+    }
 }

@@ -51,8 +51,18 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
     }
 
     @Override
+    public List<PhysReg> otherBasePointers() {
+        return RISCVRegisters.SAVED_INTEGERS.subList(2, RISCVRegisters.SAVED_INTEGERS.size());
+    }
+
+    @Override
     public Layout layOut(Frame frame) {
-        return new RISCVLayout(frame);
+        return layOut(frame, S1);
+    }
+
+    @Override
+    public Layout layOut(Frame frame, PhysReg basePointer) {
+        return new RISCVLayout(frame, basePointer);
     }
 
     @Override
@@ -87,6 +97,7 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
 
     private final class RISCVLayout implements Layout {
         private final Frame frame;
+        private final PhysReg basePointer;
         /** How far below the stack pointer at entry each saved register lies. */
         private final Map<PhysReg, Long> depths = new LinkedHashMap<>();
 
@@ -99,7 +110,8 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
 
         private final boolean realigned;
 
-        RISCVLayout(Frame frame) {
+        RISCVLayout(Frame frame, PhysReg basePointer) {
+            this.basePointer = basePointer;
             this.frame = frame;
             List<PhysReg> saved = new ArrayList<>(frame.saved());
             if (frame.framePointer()) {
@@ -144,7 +156,7 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
                 builder.emit(rows.get("and"), SP, SP, scratch(builder));
             }
             if (realigned && frame.dynamic()) {
-                add(builder, S1, SP, 0);
+                add(builder, basePointer, SP, 0);
             }
         }
 
@@ -180,7 +192,7 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
                 base = frame.framePointer() ? FP : SP;
                 offset += frame.framePointer() ? variadic : total;
             } else if (object.kind() != StackObject.Kind.OUTGOING && frame.dynamic()) {
-                base = realigned ? S1 : FP;
+                base = realigned ? basePointer : FP;
                 offset += realigned ? 0 : variadic - total;
             }
             return new Address(base, offset);

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Thread-local storage, frame records, and the constraints and modifiers of inline assembly. */
+/** Thread-local storage, frame records and intrinsics. */
 record RISCVTargetLowering(
         RISCVSubtarget subtarget, RISCVInstructions rows, RISCVRegisters registers, CallLowering calls)
-        implements TargetLowering, AssemblyDialect {
+        implements TargetLowering {
     static final String THREAD_OFFSET = "tls_ie_pcrel_hi";
     static final String THREAD_INDEX = "tls_gd_pcrel_hi";
 
@@ -74,7 +74,7 @@ record RISCVTargetLowering(
         if (intel) {
             throw new InputError("inline assembly with 'inteldialect' is not supported on this target");
         }
-        return this;
+        return new RISCVAssemblyDialect(subtarget, registers);
     }
 
     @Override
@@ -145,86 +145,7 @@ record RISCVTargetLowering(
     }
 
     @Override
-    public @Nullable PhysReg reservedRegister(String name) {
-        return switch (name) {
-            case "sp", "x2" -> RISCVRegisters.SP;
-            case "fp", "s0", "x8" -> RISCVRegisters.FP;
-            case "zero", "x0", "gp", "x3", "tp", "x4" -> register(name);
-            default -> null;
-        };
-    }
-
-    @Override
-    public boolean isUnused(String name) {
-        return name.matches("v\\d+|vtype|vl|vxsat|vxrm|fflags|frm");
-    }
-
-    @Override
-    public List<PhysReg> registersFor(char letter) {
-        List<PhysReg> allowed = new ArrayList<>(
-                letter == 'r' ? registers.gpr.registers() : letter == 'f' ? registers.fpr.registers() : List.of());
-        allowed.removeAll(List.of(RISCVRegisters.FP, RISCVRegisters.S1));
-        return allowed;
-    }
-
-    @Override
-    public boolean fits(char letter, long value) {
-        return switch (letter) {
-            case 'I' -> value >= -2048 && value < 2048;
-            case 'J' -> value == 0;
-            case 'K' -> value >>> 5 == 0;
-            default -> false;
-        };
-    }
-
-    @Override
-    public boolean isMemory(char letter) {
-        return letter == 'A';
-    }
-
-    @Override
-    public @Nullable PhysReg register(String name) {
-        for (PhysReg register : registers.info.registers()) {
-            if (register != RISCVRegisters.SP
-                    && (name.equals(register.name())
-                            || name.equals((RISCVRegisters.isFloat(register) ? "f" : "x") + register.encoding()))) {
-                return register;
-            }
-        }
-        return null;
-    }
-
-    @Override
-    public @Nullable LLT carrier(PhysReg register, LLT type) {
-        if (RISCVRegisters.isFloat(register)) {
-            return subtarget.floats().contains(type) ? type : null;
-        }
-        return register != RISCVRegisters.SCRATCH && !type.isVector() && type.bits() <= subtarget.xlen()
-                ? subtarget.word()
-                : null;
-    }
-
-    @Override
-    public @Nullable String spell(PhysReg register, LLT type, String modifier) {
-        return switch (modifier) {
-            case "", "z" -> register.name();
-            case "i" -> "";
-            default -> null;
-        };
-    }
-
-    @Override
-    public @Nullable String memory(PhysReg address, String modifier) {
-        return modifier.isEmpty() ? "0(" + address.name() + ")" : null;
-    }
-
-    @Override
-    public @Nullable String immediate(String text, String modifier) {
-        return switch (modifier) {
-            case "" -> text;
-            case "z" -> text.equals("0") ? "zero" : text;
-            case "i" -> "i";
-            default -> null;
-        };
+    public boolean passesCallerToProfiler() {
+        return true;
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The constraints and operand modifiers of GNU inline assembly, in AT&amp;T syntax or in Intel's. */
-record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect {
+record X86AssemblyDialect(boolean intel, boolean avx, boolean x87) implements AssemblyDialect {
     private static final List<PhysReg> GENERAL =
             List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, RBX);
     /** The registers with a second byte, whose names start with these letters. */
@@ -23,9 +23,42 @@ record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect
             case 'r', 'q', 'l' -> GENERAL;
             case 'R' -> List.of(RAX, RCX, RDX, RSI, RDI, RBX);
             case 'Q' -> LEGACY;
+            case 'a', 'c', 'd', 'b', 'S', 'D' -> List.of(List.of(RAX, RCX, RDX, RBX, RSI, RDI).get("acdbSD".indexOf(letter)));
             case 'x', 'v' -> avx ? Stream.concat(XMM.stream(), YMM.stream()).toList() : XMM;
             default -> List.of();
         };
+    }
+
+    @Override
+    public List<List<PhysReg>> placesFor(String code, LLT type) {
+        return switch (code) {
+            case "A" -> type.bits() > 64 ? List.of(List.of(RAX, RDX)) : List.of(List.of(RAX), List.of(RDX));
+            case "^Yz" -> placesFor("{xmm0}", type);
+            case "^Yi", "^Yt", "^Y2" -> placesFor("x", type);
+            case "^jr", "^jR" -> placesFor("r", type);
+            default -> AssemblyDialect.super.placesFor(code, type);
+        };
+    }
+
+    @Override
+    public @Nullable RegisterStack registerStack() {
+        return x87 ? new X87Operands(intel) : null;
+    }
+
+    @Override
+    public boolean isSymbol(String code) {
+        return code.equals("e") || code.equals("Z") || code.equals("^Ws");
+    }
+
+    /** The frame and the small code model leave room for such an offset. */
+    @Override
+    public boolean reaches(char letter, long offset) {
+        return offset > -(1 << 24) && offset < 1 << 24;
+    }
+
+    @Override
+    public boolean addressesFrames() {
+        return true;
     }
 
     @Override
@@ -53,6 +86,12 @@ record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect
                 }
             }
         }
+        if (name.matches("[abcd]h")) {
+            return register(name.charAt(0) + "l");
+        }
+        if (name.matches("[er]?sp")) {
+            return X86Registers.RSP;
+        }
         return name.matches("[xyz]mm(\\d|1[0-5])")
                 ? (avx && name.startsWith("y") ? YMM : XMM).get(Integer.parseInt(name.substring(3)))
                 : null;
@@ -72,48 +111,75 @@ record X86AssemblyDialect(boolean intel, boolean avx) implements AssemblyDialect
             return type.isVector() && type.bits() == 256 && type.element().bits() >= 8 ? type : null;
         }
         if (!XMM.contains(register)) {
-            return type.bits() <= 64 && !type.isVector() ? LLT.S64 : null;
+            return type.bits() <= 64 ? LLT.S64 : null;
         }
-        if (type.isVector() ? type.bits() == 128 && type.element().bits() >= 8 : type.isFloat() && type != LLT.F80) {
-            return type;
+        if (type.bits() > 128 || type == LLT.F80) {
+            return null;
         }
-        return type == LLT.S32 ? LLT.F32 : type == LLT.S64 ? LLT.F64 : null;
+        if (type.isVector()) {
+            int lane = type.element().bits();
+            return lane >= 8 && Integer.bitCount(lane) == 1 ? LLT.vector(128 / lane, type.element()) : null;
+        }
+        return type.isFloat() ? type : type.bits() <= 32 ? LLT.F32 : type.bits() <= 64 ? LLT.F64 : LLT.F128;
     }
 
     @Override
     public @Nullable String spell(PhysReg register, LLT type, String modifier) {
         if (X86Registers.VR128.accepts(register)) {
-            return modifier.isEmpty()
-                    ? prefixed(register.name())
-                    : modifier.matches("[xt]")
-                            ? prefixed(X86Printer.name(register, modifier.equals("x") ? 128 : 256))
-                            : null;
+            return switch (modifier) {
+                case "" -> prefixed(register.name());
+                case "x", "t", "g" -> prefixed("xyz".charAt("xtg".indexOf(modifier)) + "mm" + register.encoding());
+                default -> null;
+            };
         }
+        String whole = X86Printer.name(register, Math.min(64, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1)));
         return switch (modifier) {
-            case "" -> prefixed(X86Printer.name(register, Integer.highestOneBit(2 * Math.max(8, type.bits()) - 1)));
+            case "", "P", "c" -> prefixed(whole);
             case "b", "w", "k", "q" -> prefixed(X86Printer.name(register, 8 << "bwkq".indexOf(modifier)));
             case "h" -> LEGACY.contains(register) ? prefixed(register.name().charAt(1) + "h") : null;
             case "a" -> memory(register, "");
+            case "A" -> (intel ? "" : "*") + prefixed(whole);
+            case "V" -> register.name();
             default -> null;
         };
     }
 
     @Override
     public @Nullable String memory(PhysReg address, String modifier) {
-        String offset = modifier.equals("H") ? "8" : "";
-        return !modifier.matches("[bwkqPH]?")
+        return memory(address, 0, modifier);
+    }
+
+    @Override
+    public @Nullable String memory(PhysReg base, long offset, String modifier) {
+        long sum = offset + (modifier.equals("H") ? 8 : 0);
+        String number = sum == 0 ? "" : (intel && sum > 0 ? "+" : "") + sum;
+        return !modifier.matches("[bwkqPHa]?")
                 ? null
-                : offset + (intel ? "[" + address.name() + "]" : "(%" + address.name() + ")");
+                : intel ? "[" + base.name() + number + "]" : number + "(%" + base.name() + ")";
+    }
+
+    /** In Intel's syntax, a symbol could be taken for a register or a keyword. */
+    @Override
+    public @Nullable String memory(String symbol, String modifier) {
+        return intel || !modifier.matches("[bwkqPcHa]?")
+                ? null
+                : modifier.matches("[Pc]") ? symbol : symbol + (modifier.equals("H") ? "+8" : "") + "(%rip)";
     }
 
     @Override
     public @Nullable String immediate(String text, String modifier) {
-        return modifier.equals("P") ? text : modifier.matches("[bwkq]?") ? (intel ? "" : "$") + text : null;
+        boolean number = text.matches("-?\\d+");
+        return switch (modifier) {
+            case "P", "p" -> text;
+            case "a" -> intel ? (number ? "[" : "[rip+") + text + "]" : number ? text : text + "(%rip)";
+            case "", "b", "h", "w", "k", "q" -> (!intel ? "$" : number ? "" : "offset ") + text;
+            default -> null;
+        };
     }
 
     @Override
     public boolean isUnused(String name) {
-        return name.matches("st(\\([0-7]\\))?|(mm|tmm|k)[0-7]|[xyz]mm(1[6-9]|2\\d|3[01])|fpcr");
+        return name.matches("st(\\([0-7]\\))?|(mm|tmm|k)[0-7]|[xyz]mm(1[6-9]|2\\d|3[01])|fp[cs][rw]|mxcsr|rflags|df|ssp|redzone|r(1[6-9]|2\\d|3[01])");
     }
 
     @Override

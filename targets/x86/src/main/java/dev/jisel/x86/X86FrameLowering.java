@@ -65,7 +65,17 @@ final class X86FrameLowering implements FrameLowering {
     }
 
     @Override
+    public List<PhysReg> otherBasePointers() {
+        return List.of(X86Registers.R15, X86Registers.R14, X86Registers.R13, X86Registers.R12);
+    }
+
+    @Override
     public Layout layOut(Frame frame) {
+        return layOut(frame, RBX);
+    }
+
+    @Override
+    public Layout layOut(Frame frame, PhysReg basePointer) {
         List<PhysReg> general = new ArrayList<>(frame.saved().size());
         List<PhysReg> vectors = new ArrayList<>(0);
         for (PhysReg register : frame.saved()) {
@@ -78,7 +88,7 @@ final class X86FrameLowering implements FrameLowering {
         long body = leaf && needed == 0 ? 0 : DataLayout.alignTo(pushed + needed, STACK_ALIGNMENT) - pushed;
         boolean realigned = frame.alignment() > STACK_ALIGNMENT;
         boolean inRedZone = leaf && !realigned && frame.redZoneAllowed() && body <= RED_ZONE;
-        return new X86Layout(frame, general, vectors, gap, pushed, body, inRedZone ? 0 : body, realigned);
+        return new X86Layout(frame, basePointer, general, vectors, gap, pushed, body, inRedZone ? 0 : body, realigned);
     }
 
     private static int savedBits(List<PhysReg> vectors) {
@@ -91,6 +101,7 @@ final class X86FrameLowering implements FrameLowering {
      */
     private record X86Layout(
             Frame frame,
+            PhysReg basePointer,
             List<PhysReg> general,
             List<PhysReg> vectors,
             long gap,
@@ -131,7 +142,7 @@ final class X86FrameLowering implements FrameLowering {
                 builder.emit(AND.ri().at(64), RSP, RSP, Imm.of(-frame.alignment()));
             }
             if (realigned && frame.dynamic()) {
-                builder.emit(MOV_RR.at(64), RBX, RSP);
+                builder.emit(MOV_RR.at(64), basePointer, RSP);
             }
         }
 
@@ -221,7 +232,7 @@ final class X86FrameLowering implements FrameLowering {
                 base = frame.framePointer() ? RBP : RSP;
                 offset += frame.framePointer() ? aboveFramePointer() : pushed + allocated;
             } else if (object.kind() != StackObject.Kind.OUTGOING && frame.dynamic()) {
-                base = realigned ? RBX : RBP;
+                base = realigned ? basePointer : RBP;
                 offset += realigned ? 0 : aboveFramePointer() - pushed - body;
             } else {
                 offset += allocated - body;

@@ -100,6 +100,7 @@ public final class X86Target implements Target {
                 passes.insertAfter("select", new VexForms());
                 passes.insertAfter("x86-harden", new UpperHalves());
             }
+            passes.insertBefore("patch-sites", new EntryCall());
         }
 
         /** MIR text may name any of them, so this builds those of the extensions too. */

@@ -180,7 +180,7 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
         return local != null ? local : TargetLowering.super.stackGuard(builder);
     }
 
-    /** The pass {@code x86-harden} honours them all. */
+    /** The passes {@code x86-harden} and {@code x86-fentry} honour them all. */
     @Override
     public void checkAttributes(Attributes function) {}
 
@@ -235,6 +235,6 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
 
     @Override
     public AssemblyDialect assemblyDialect(boolean intel) {
-        return new X86AssemblyDialect(intel, subtarget.avx());
+        return new X86AssemblyDialect(intel, subtarget.avx(), subtarget.x87());
     }
 }

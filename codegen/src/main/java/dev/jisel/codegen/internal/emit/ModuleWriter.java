@@ -131,14 +131,17 @@ public final class ModuleWriter {
             tables.put(table.symbol().name(), labels);
         }
         StackMapSection.Records sites = StackMapSection.Records.of(function);
-        FunctionPrefix prefix = new FunctionPrefix(source, subtarget.encoder());
+        EntryRoom entry = new EntryRoom(source, function, subtarget.encoder());
+        if (entry.isPatchable() && conventions.codeAddresses() != null) {
+            throw new InputError("a patchable entry is not supported on this target");
+        }
         return () -> {
             stackMaps.add(sites);
             subtarget.moduleConventions().routines().keySet().forEach(routine -> routines.put(routine, subtarget));
 
             String name = Symbol.of(source).name();
             sections.enter(source, source.header().section(), ".text", Section.EXECUTE, options.functionSections());
-            prefix.write(out);
+            entry.writePrefix(out);
             out.declare(name, SymbolInfo.of(source, SymbolInfo.Kind.FUNCTION));
             out.label(name);
             String alias = references.localAlias(name);
@@ -158,6 +161,7 @@ public final class ModuleWriter {
                 sections.enter(source, null, ".gcc_except_table", 0, options.functionSections());
                 exceptions.write(out);
             }
+            entry.writeRecord(out, sections, layout.pointerBits(0) / 8);
             writePool(source, pool);
             tables.forEach((table, labels) -> writeJumpTable(source, table, labels));
         };
