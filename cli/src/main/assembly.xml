@@ -6,17 +6,17 @@
   </formats>
   <files>
     <file>
-      <source>src/main/dist/bin/jisel</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>jisel.jar</destName>
     </file>
   </files>
   <fileSets>
+    <fileSet>
+      <directory>src/main/dist/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
     <fileSet>
       <directory>src/main/dist/lib</directory>
       <outputDirectory>lib</outputDirectory>

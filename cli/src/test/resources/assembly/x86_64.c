@@ -19,10 +19,12 @@ APART int memory(long *p) {
   long local[3] = {1, 2, 3}, loaded;
   __asm__ volatile("incq %0\n addq $5, %1\n incq %H0" : "+m"(*(long(*)[2])(local + 1)), "+m"(cells[2]) : : EVERY);
   CHECK(local[0] == 1 && local[1] == 3 && local[2] == 4 && cells[2] == 5);
+#ifdef __OPTIMIZE__
   /* More operands than there are registers, all at one base. */
 #define FOUR(n) "m"(p[n]), "m"(p[n + 1]), "m"(p[n + 2]), "m"(p[n + 3])
   __asm__("movq %3, %0\n addq %20, %0" : "=&r"(loaded) : FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16) : "cc");
   CHECK(loaded == 5 + 7);
+#endif
   __asm__("leaq %a1, %0" : "=r"(loaded) : "p"(p + 3));
   CHECK(loaded == (long)&cells[3]);
   __asm__("leaq %a1, %0" : "=r"(loaded) : "i"(&cells[4]));

@@ -30,7 +30,7 @@ public interface StageListener {
     /** A function has been through a phase of the SelectionDAG selector. Its DAGs can be had during the call. */
     default void finished(String function, DagPhase phase, Supplier<List<DagView>> blocks) {}
 
-    /** A function's code takes this many bytes. Told only when an object is written. */
+    /** A function's code takes this many bytes. Told only when an object is written, and not of one with inline assembly. */
     default void encoded(MachineFunction function, int bytes) {}
 
     /** A function is done, and has taken this long from its text to its code. */

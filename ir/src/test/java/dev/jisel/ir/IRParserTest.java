@@ -115,7 +115,7 @@ class IRParserTest {
     void namesTheCauseForFilesThatAreNotText() {
         for (String magic : List.of("4243C0DE35", "DEC0170B00")) {
             assertThatThrownBy(() -> Samples.reprint(HexFormat.of().parseHex(magic)))
-                    .hasMessageContaining("llvm-dis");
+                    .hasMessageContaining("the bitcode is damaged");
         }
         for (var charset : List.of(StandardCharsets.UTF_16, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
             assertThatThrownBy(() -> Samples.reprint(LOOSE.getBytes(charset))).hasMessageContaining("UTF-16");

@@ -1,11 +1,11 @@
 package dev.jisel.irtranslator;
 
-import java.util.Comparator;
-import java.util.ArrayList;
-import dev.jisel.mir.StackObject;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,8 @@ public interface AssemblyDialect {
             List<PhysReg> run = length == 1
                     ? List.of(first)
                     : registers.stream()
-                            .filter(each -> each.encoding() >= first.encoding() && each.encoding() < first.encoding() + length)
+                            .filter(each ->
+                                    each.encoding() >= first.encoding() && each.encoding() < first.encoding() + length)
                             .sorted(Comparator.comparingInt(PhysReg::encoding))
                             .toList();
             if (length == 1 || (first.encoding() % 2 == 0 && run.size() == length)) {

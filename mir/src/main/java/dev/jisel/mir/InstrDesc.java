@@ -127,8 +127,8 @@ public class InstrDesc {
             return operands[inRow];
         }
         if (opcode == Opcode.INLINEASM) {
- return ASSEMBLY_USE;
-}
+            return ASSEMBLY_USE;
+        }
         return !is(Trait.SITE) ? EXTRA_USE : (inRow - operands.length) % Site.ENTRY == 2 ? ENTRY_PLACE : ENTRY_NUMBER;
     }
 

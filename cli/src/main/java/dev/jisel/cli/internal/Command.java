@@ -39,9 +39,19 @@ import java.util.Set;
 enum Command {
     COMPILE(
             "compile",
-            "[options] FILE.ll|FILE.mir|- [-o OUT|-]",
+            "[options] FILE.ll|FILE.bc|FILE.mir|- [-o OUT|-]",
             "Compiles LLVM IR or MIR to assembly or an ELF object.",
             EnumSet.range(OUTPUT, VIEW_DAGS)),
+    CC(
+            "cc",
+            "CLANG-ARGUMENTS...",
+            "Compiles and links C as clang does, with jisel as the back end.",
+            EnumSet.noneOf(Flag.class)),
+    CXX(
+            "c++",
+            "CLANG-ARGUMENTS...",
+            "Compiles and links C++ as clang++ does, with jisel as the back end.",
+            EnumSet.noneOf(Flag.class)),
     COMPARE(
             "compare",
             "[options] FILE.ll|DIR...",
@@ -134,7 +144,12 @@ enum Command {
             throw new UsageError("abi takes 'explain' or 'test'");
         }
         throw new UsageError((words.isEmpty() ? "no command given" : "unknown command '" + words.get(0) + "'")
-                + "; the commands are compile, compare, fuzz, abi, stackmaps and targets");
+                + "; the commands are compile, cc, c++, compare, fuzz, abi, stackmaps and targets");
+    }
+
+    /** Whether all that follows the command is clang's. */
+    boolean wrapsClang() {
+        return this == CC || this == CXX;
     }
 
     List<String> words() {

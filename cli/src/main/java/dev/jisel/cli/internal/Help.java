@@ -22,12 +22,22 @@ final class Help {
         }
         return text + """
 
-                Every command takes --help, which lists its options, and --plugin JAR, which adds the targets in a jar.
+                Every command but cc and c++ takes --help, which lists its options, and --plugin JAR, which adds the targets in a jar.
                 Exit status: 0 success, 1 bad or unsupported input or a mismatch, 2 wrong usage, 70 a bug in jisel
                 """;
     }
 
     static String of(Command command) {
+        if (command.wrapsClang()) {
+            return "usage: jisel " + command + " " + command.operands + "\n\n" + command.summary + """
+
+
+                    Environment:
+                      JISEL_FLAGS    options for the back end, such as -global-isel=0
+                      JISEL_SAVE_IR  a folder that gets the IR of each unit, for jisel compare
+                      JISEL_CLANG    the clang to use (default clang-22)
+                    """;
+        }
         StringBuilder text = new StringBuilder("usage: jisel " + command + " " + command.operands + "\n\n"
                 + command.summary + "\n" + notes(command) + "\nOptions, with one dash or two:\n");
         for (Flag flag : command.flags) {

@@ -27,6 +27,9 @@ public final class Main {
 
     static int run(List<String> arguments, Terminal terminal) {
         try {
+            if (arguments.indexOf("cc") == 0 || arguments.indexOf("c++") == 0) {
+                return CcCommand.run(Command.of(arguments), arguments.subList(1, arguments.size()), terminal);
+            }
             List<String> words = new ArrayList<>(arguments);
             List<String> jars = Plugins.extract(words);
             return jars.isEmpty() ? dispatch(words, terminal) : dispatchWith(jars, words, terminal);
@@ -82,6 +85,7 @@ public final class Main {
             }
             return switch (command) {
                 case COMPILE -> new CompileCommand(given, terminal).run();
+                case CC, CXX -> throw new UsageError("--plugin does not go with " + command);
                 case COMPARE ->
                     CorpusCommand.applies(given)
                             ? new CorpusCommand(given, terminal).run()

@@ -77,7 +77,8 @@ class CommandLineTest {
         assertThat(Run.of("", "compile --help").out()).contains("-stop-after=PASS");
         for (Command command : Command.values()) {
             assertThat(Run.of("", "--help").out()).contains("jisel " + command);
-            assertThat(Run.of("", command + " --help").out())
+            assertThat(Run.of("", command.wrapsClang() ? "help " + command : command + " --help")
+                            .out())
                     .startsWith("usage: jisel " + command)
                     .isEqualTo(Run.of("", "help " + command).out());
         }

@@ -26,7 +26,7 @@ class ComparePageTest {
     define void @empty() {
       ret void
     }
-    define void @refused() naked {
+    define void @refused() "instrument-function-entry"="unknown" {
       ret void
     }
     """;

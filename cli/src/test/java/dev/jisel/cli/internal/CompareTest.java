@@ -129,7 +129,7 @@ class CompareTest {
     void aSideThatCannotCompileAFunctionGoesOnWithTheOthers() throws IOException {
         Tools.require("llc-22");
         String module = """
-    define void @bare() naked {
+    define void @bare() "instrument-function-entry"="unknown" {
       ret void
     }
     define void @lanes(<3 x i65> %v) {

@@ -98,7 +98,7 @@ class CorpusTest {
         assertThat(Run.of("", COMPARE + " --threshold 500", corpus, "--baseline", old)
                         .status())
                 .isZero();
-        Files.writeString(odd, PRODUCT.replace("%x) {", "%x) naked {"));
+        Files.writeString(odd, PRODUCT.replace("%x) {", "%x) \"instrument-function-entry\"=\"unknown\" {"));
         assertThat(Run.of("", COMPARE + " --threshold 500", corpus, "--baseline", old)
                         .err())
                 .contains("regression: dag no longer compiles @product");

@@ -8,7 +8,10 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.Selector;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.Source;
 import dev.jisel.testkit.Workspace;
+import dev.jisel.testkit.internal.conformance.ReadAssembly;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -112,7 +114,7 @@ class FrontEndsTest {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, arch, name, level, option);
             for (Selector selector : Selector.values()) {
-                boolean text = name.equals("assembly.c") || (selector == Selector.DAG) == "-g".equals(option);
+                boolean text = (selector == Selector.DAG) == "-g".equals(option);
                 assertThat(run(
                                 work,
                                 arch,
@@ -200,13 +202,41 @@ class FrontEndsTest {
                 .hasMessageContaining(message);
     }
 
-    @Test
-    void anObjectRefusesAssemblyWithAdvice() throws Exception {
-        byte[] ir = "define void @f() {\n call void asm \"nop\", \"\"()\n ret void\n}".getBytes(StandardCharsets.UTF_8);
+    /** The program exits with the line of its first check that fails. */
+    @ParameterizedTest
+    @CsvSource({"x86_64, -O0", "x86_64, -O2", "riscv64, -O0", "riscv64, -O2", "aarch64, -O0", "aarch64, -O2"})
+    void inlineAssemblyGetsItsOperands(String arch, String level) throws Exception {
         try (Workspace work = new Workspace()) {
-            assertThatThrownBy(() -> compile(work, "x86_64", ir, Selector.DAG, FileType.OBJECT))
-                    .hasMessageContaining("a.ll:2:2")
-                    .hasMessageContaining("use -filetype=asm");
+            byte[] ir = clang(work, arch, "../assembly/" + arch + ".c", level);
+            for (Selector selector : Selector.values()) {
+                FileType type = (selector == Selector.DAG) == level.equals("-O0") ? FileType.ASSEMBLY : FileType.OBJECT;
+                assertThat(run(work, arch, compile(work, arch, ir, selector, type)))
+                        .isEmpty();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "x86_64, threads.cpp, -march=x86-64-v3",
+        "x86_64, builtins.c, -fPIC",
+        "riscv64, threads.cpp, -fPIC",
+        "riscv64, builtins.c, -march=rv64gc_zba_zbb_zbs",
+        "aarch64, threads.cpp, -fPIC",
+        "aarch64, loops.c, -mbranch-protection=standard"
+    })
+    void theIntegratedAssemblerMakesJiselsObjectOfJiselsAssembly(String arch, String name, String option)
+            throws Exception {
+        try (Workspace work = new Workspace()) {
+            byte[] ir = clang(work, arch, name, "-O2", option);
+            String text = new String(
+                    work.read(compile(work, arch, ir, Selector.GLOBAL_ISEL, FileType.ASSEMBLY)),
+                    StandardCharsets.ISO_8859_1);
+            assertThat(ReadAssembly.describe(ReadAssembly.assemble(
+                            new Jisel(OPTIONS).machine(IRParser.parse(new Source("", ir))), text)))
+                    .hasSizeGreaterThan(100)
+                    .isEqualTo(ReadAssembly.describe(
+                            work.read(compile(work, arch, ir, Selector.GLOBAL_ISEL, FileType.OBJECT))));
         }
     }
 
@@ -237,12 +267,7 @@ class FrontEndsTest {
                 assertThat(run(
                                 work,
                                 "x86_64",
-                                compile(
-                                        work,
-                                        "x86_64",
-                                        work.read(name + ".ll"),
-                                        selector,
-                                        name.equals("assembly") ? FileType.ASSEMBLY : FileType.OBJECT),
+                                compile(work, "x86_64", work.read(name + ".ll"), selector, FileType.OBJECT),
                                 library,
                                 "-Wl,-rpath," + libraries))
                         .isEqualTo(expected);

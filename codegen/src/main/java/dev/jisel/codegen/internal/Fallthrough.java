@@ -1,7 +1,7 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.mir.FrameInfo;
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
@@ -47,7 +47,8 @@ final class Fallthrough {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.last(); instr != null; instr = instr.previous()) {
                 if (instr.opcode() == Opcode.TARGET
-                        || (instr.opcode() == Opcode.INLINEASM && function.frame().has(FrameInfo.Flag.NAKED))) {
+                        || (instr.opcode() == Opcode.INLINEASM
+                                && function.frame().has(FrameInfo.Flag.NAKED))) {
                     return true;
                 }
             }

@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal;
 
-import java.util.Arrays;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.mir.FrameInfo;
@@ -14,6 +13,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.StackObject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The registers that a function's frame keeps for itself. The allocator and the frame must agree on them. */

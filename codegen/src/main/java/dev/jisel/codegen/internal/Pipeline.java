@@ -1,9 +1,9 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.codegen.internal.emit.EntryRoom;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Selector;
 import dev.jisel.codegen.Stage;
+import dev.jisel.codegen.internal.emit.EntryRoom;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.dag.internal.SelectionDAGISel;
 import dev.jisel.ir.DataLayout;
@@ -102,9 +102,9 @@ final class Pipeline {
             case FRAME -> PrologEpilog.run(function, machine, allocation);
             case FALLTHROUGH -> Fallthrough.run(function, machine.instrInfo());
             case PATCH_SITES -> {
- Sites.finish(function, machine);
- EntryRoom.addPatch(function, machine.encoder());
-}
+                Sites.finish(function, machine);
+                EntryRoom.addPatch(function, machine.encoder());
+            }
         }
     }
 

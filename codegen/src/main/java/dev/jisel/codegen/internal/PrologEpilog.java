@@ -1,11 +1,11 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.irtranslator.internal.AssemblyTemplate;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.InputError;
+import dev.jisel.irtranslator.internal.AssemblyTemplate;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.FrameInfo.Flag;
 import dev.jisel.mir.InstrDesc;
@@ -82,7 +82,7 @@ final class PrologEpilog {
             }
         }
         if (!naked) {
-        layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
+            layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
         }
         if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
             probe(function, machine, layout.size() + frame.alignment());

@@ -169,7 +169,7 @@ final class BitcodeInstructions {
             case ATOMIC_RMW -> readModifyWrite(in);
             case CALL -> call(in, Kind.CALL);
             case INVOKE -> call(in, Kind.INVOKE);
-            case CALL_BR -> throw in.unsupported("callbr (asm goto)");
+            case CALL_BR -> call(in, Kind.CALLBR);
             case RET -> ret(in);
             case BR -> branch(in, profile);
             case SWITCH -> switchOn(in, profile);
@@ -433,6 +433,7 @@ final class BitcodeInstructions {
             shapes.requireValue(type.result(), in.position);
         }
         Value callee = body.pointer(kind, body.callee(in), in);
+        InstructionRules.checkCallee(kind, callee, in.position);
         String intrinsic = callee instanceof GlobalValue global && global.name().startsWith("llvm.")
                 ? InstructionRules.intrinsic(global, type, in.position).name()
                 : null;

@@ -239,15 +239,27 @@ public final class BitcodeReader {
             SupportTable.require(Subject.ATTACHMENT, kind, "", global.header().position());
             if (kind.equals("dbg") && debugInfoPosition < 0) {
                 debugInfoPosition = in.position;
-            } else if (kind.equals("associated")) {
+            } else if (kind.equals("associated") || kind.equals("func_sanitize")) {
                 BitcodeMetadata metadata = global instanceof Function function && module.bodies.containsKey(function)
                         ? new BitcodeFunction(module, function).metadata()
                         : module.metadata;
                 Fields tuple = metadata.requireTuple(node, in);
-                global.setAssociated(
-                        metadata.constantIn(tuple, tuple.next()) instanceof GlobalValue other ? other : null);
+                if (kind.equals("associated")) {
+                    global.setAssociated(
+                            metadata.constantIn(tuple, tuple.next()) instanceof GlobalValue other ? other : null);
+                } else if (global instanceof Function function) {
+                    function.setSanitizerWords(List.of(word(metadata, tuple), word(metadata, tuple)));
+                }
             }
         }
+    }
+
+    private static int word(BitcodeMetadata metadata, Fields tuple) {
+        if (metadata.constantIn(tuple, tuple.next()) instanceof Constant.Int number
+                && number.type().bits() == Integer.SIZE) {
+            return (int) number.value();
+        }
+        throw new InputError(tuple.position, "expected a tuple of two i32 constants");
     }
 
     /** Takes from a body what the module must know before any is read: block addresses, and the function's attachments. */

@@ -14,6 +14,7 @@ final class Bitstream {
     record Entry(int id, int width, int start, int end) {}
 
     /** How the fields of a record are stored: for each a kind, and a width or the value itself. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Abbreviation(int[] kinds, long[] values) {}
 
     private static final int END_BLOCK = 0;

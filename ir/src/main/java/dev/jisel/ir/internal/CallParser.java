@@ -66,9 +66,7 @@ final class CallParser {
             bundles(intrinsic != null && intrinsic.is("llvm.assume"));
         }
 
-        if (kind == Kind.CALLBR && !(callee instanceof InlineAsm)) {
-            throw new InputError(calleeAt, "a callbr of anything but inline assembly is not supported");
-        }
+        InstructionRules.checkCallee(kind, callee, calleeAt);
         if (kind != Kind.CALL) {
             readSuccessors(kind);
         }

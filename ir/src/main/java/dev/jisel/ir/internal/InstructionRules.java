@@ -7,6 +7,7 @@ import dev.jisel.ir.FloatType;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Access;
@@ -22,6 +23,7 @@ import dev.jisel.ir.Value;
 import dev.jisel.ir.VectorType;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What makes memory accesses, calls and terminators valid, in text and in bitcode. */
 final class InstructionRules {
@@ -172,5 +174,11 @@ final class InstructionRules {
     static InputError bundle(String name, int position) {
         SupportTable.require(Subject.BUNDLE, name, "", position);
         return new InputError(position, "only llvm.assume can have the operand bundle " + Names.stringLiteral(name));
+    }
+
+    static void checkCallee(Kind kind, @Nullable Value callee, int position) {
+        if (kind == Kind.CALLBR && !(callee instanceof InlineAsm)) {
+            throw new InputError(position, "a callbr of anything but inline assembly is not supported");
+        }
     }
 }

@@ -78,7 +78,8 @@ final class SupportRows {
                 "They steer instrumentation that is added before code generation.");
         honoured(FUNCTION, "noimplicitfloat", "Copies, fills and integers stay out of floating-point registers.");
         honoured(FUNCTION, "fn_ret_thunk_extern", "A return jumps to the thunk, or the target refuses it.");
-        honoured(FUNCTION, "naked", "The function has no prologue and no epilogue. Code that needs a frame is refused.");
+        honoured(
+                FUNCTION, "naked", "The function has no prologue and no epilogue. Code that needs a frame is refused.");
         refused(FUNCTION, "safestack, shadowcallstack", "It asks for a second stack.");
         refused(FUNCTION, "sanitize_memtag", "It asks for tags on stack objects.");
         refused(FUNCTION, "speculative_load_hardening", "It asks for loads that are masked under speculation.");

@@ -87,6 +87,8 @@ final class AssemblyOperand {
 
     /** The symbol and the offset as an expression. */
     String sum() {
-        return symbol == null ? Long.toString(offset) : offset == 0 ? symbol : symbol + (offset < 0 ? "" : "+") + offset;
+        return symbol == null
+                ? Long.toString(offset)
+                : offset == 0 ? symbol : symbol + (offset < 0 ? "" : "+") + offset;
     }
 }

@@ -180,7 +180,10 @@ final class AssemblyPlan {
             operand.place = stacks ? Place.STACK : Place.REGISTERS;
             return true;
         }
-        if (isInput && codes.contains("p") && single && operand.type.bits() == pointer().bits()) {
+        if (isInput
+                && codes.contains("p")
+                && single
+                && operand.type.bits() == pointer().bits()) {
             return placeInMemory(operand, "p");
         }
         if (memory == null) {
@@ -257,7 +260,9 @@ final class AssemblyPlan {
                 : value instanceof Constant.BlockAddress block
                         ? Symbol.of(block).name()
                         : "";
-        return name.matches("[A-Za-z_.][\\w.$]*") ? name : name.matches("[^\\x00-\\x1f\"\\\\@]+") ? '"' + name + '"' : null;
+        return name.matches("[A-Za-z_.][\\w.$]*")
+                ? name
+                : name.matches("[^\\x00-\\x1f\"\\\\@]+") ? '"' + name + '"' : null;
     }
 
     private boolean placeInMemory(AssemblyOperand operand, String code) {

@@ -47,9 +47,8 @@ final class AssemblyRegisters {
                 .sorted(Comparator.comparingInt(operand -> operand.choices.size()))
                 .forEach(registers::assign);
         for (AssemblyOperand operand : operands) {
-            operand.registers = operand.tie != null && operand.place == Place.REGISTERS
-                    ? operand.tie.registers
-                    : operand.registers;
+            operand.registers =
+                    operand.tie != null && operand.place == Place.REGISTERS ? operand.tie.registers : operand.registers;
         }
     }
 

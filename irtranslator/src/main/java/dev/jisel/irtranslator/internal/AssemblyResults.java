@@ -39,7 +39,8 @@ final class AssemblyResults {
                                 && used.detail() instanceof Instruction.Call
                                 && used.operand(0) instanceof InlineAsm) {
                             uses.computeIfAbsent(used, key -> new ArrayList<>())
-                                    .add(new Use(user.kind() == Instruction.Kind.PHI ? user.block(i + 1) : block, user));
+                                    .add(new Use(
+                                            user.kind() == Instruction.Kind.PHI ? user.block(i + 1) : block, user));
                         }
                     }
                 }

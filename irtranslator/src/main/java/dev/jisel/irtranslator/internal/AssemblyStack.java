@@ -74,7 +74,9 @@ final class AssemblyStack {
                 (operand.output ? outputs : inputs).add(operand);
                 operand.depth = operand.tie != null
                         ? operand.tie.depth
-                        : operand.output && operand.depth == RegisterStack.ANYWHERE ? outputs.size() - 1 : operand.depth;
+                        : operand.output && operand.depth == RegisterStack.ANYWHERE
+                                ? outputs.size() - 1
+                                : operand.depth;
                 int bit = operand.depth >= 0 ? 1 << operand.depth : 0;
                 overwritten |= operand.output ? bit : 0;
                 named |= operand.output ? 0 : bit;

@@ -48,7 +48,8 @@ public final class AssemblyTemplate {
         StringBuilder text = expand(assembly.template());
         for (AssemblyOperand operand : plan.operands) {
             if (operand.flag != null) {
-                String reading = operand.type.isScalar() ? dialect.readFlag(operand.flag, operand.registers.get(0)) : null;
+                String reading =
+                        operand.type.isScalar() ? dialect.readFlag(operand.flag, operand.registers.get(0)) : null;
                 if (reading == null) {
                     throw InlineAssembly.unsupported("@cc" + operand.flag);
                 }

@@ -82,7 +82,8 @@ final class Calls {
         List<ArgValue> results = results(type, signature.result());
         convention.check(arguments, results, type.variadic());
         boolean naked = attributes.has(Flag.NAKED);
-        info = new FunctionLoweringInfo(convention, arguments, results, resultAlignment(type), type.variadic() && !naked);
+        info = new FunctionLoweringInfo(
+                convention, arguments, results, resultAlignment(type), type.variadic() && !naked);
         lowering.checkReturnTypeForCallConv(info);
         if (type.variadic() && hasMustTailCall()) {
             info.setForwardsVariadics();
@@ -253,7 +254,9 @@ final class Calls {
         }
         lowering.checkSignature(attributes, arguments);
         boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;
-        boolean marked = call.tail() == Instruction.Tail.TAIL && !profiling.watchesExits() && isInTailPosition(instruction, call, next);
+        boolean marked = call.tail() == Instruction.Tail.TAIL
+                && !profiling.watchesExits()
+                && isInTailPosition(instruction, call, next);
         boolean guaranteed = mustTail
                 || (marked && convention.is(CallConv.Trait.CALLEE_POPS) && convention == lowering.conventionOf(info()));
         if (guaranteed) {

@@ -294,7 +294,9 @@ final class ControlFlow {
             Value value = isPhi ? incoming[origin.index()] : phi;
             List<VReg> leaves = Objects.requireNonNull(
                     value instanceof Instruction jump && jump.kind() == Instruction.Kind.CALLBR
-                            ? jump == origin.terminator() ? landed.get(predecessor) : arrivals.get(new Arrival(origin, jump))
+                            ? jump == origin.terminator()
+                                    ? landed.get(predecessor)
+                                    : arrivals.get(new Arrival(origin, jump))
                             : isPhi ? values.leaves(value) : landed.get(predecessor));
             for (int leaf = 0; leaf < inputs.length; leaf++) {
                 inputs[leaf][edge] = leaves.get(leaf);

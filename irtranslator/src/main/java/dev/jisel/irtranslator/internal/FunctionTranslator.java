@@ -90,9 +90,9 @@ public final class FunctionTranslator {
                     exceptions.invoke(instruction, () -> calls.call(instruction, instruction));
                 }
                 case CALLBR -> {
- admit(instruction);
- calls.call(instruction, instruction);
-}
+                    admit(instruction);
+                    calls.call(instruction, instruction);
+                }
                 case RESUME -> exceptions.resume(instruction);
                 case PHI, LANDINGPAD -> control.phi(instruction);
                 case FENCE, CMPXCHG, ATOMICRMW -> Atomics.translate(instruction, values);

@@ -1,7 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
 import dev.jisel.ir.Attributes;
-import dev.jisel.ir.Attributes.Key;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
@@ -30,21 +29,22 @@ final class Profiling {
     }
 
     void enter() {
-        call(Key.INSTRUMENT_FUNCTION_ENTRY_INLINED);
-        call(Key.INSTRUMENT_FUNCTION_ENTRY);
+        call(Attributes.Key.INSTRUMENT_FUNCTION_ENTRY_INLINED);
+        call(Attributes.Key.INSTRUMENT_FUNCTION_ENTRY);
     }
 
     void leave() {
-        call(Key.INSTRUMENT_FUNCTION_EXIT);
-        call(Key.INSTRUMENT_FUNCTION_EXIT_INLINED);
+        call(Attributes.Key.INSTRUMENT_FUNCTION_EXIT);
+        call(Attributes.Key.INSTRUMENT_FUNCTION_EXIT_INLINED);
     }
 
     /** Whether {@link #leave} makes a call, so that no other call is the function's last. */
     boolean watchesExits() {
-        return attributes.has(Key.INSTRUMENT_FUNCTION_EXIT) || attributes.has(Key.INSTRUMENT_FUNCTION_EXIT_INLINED);
+        return attributes.has(Attributes.Key.INSTRUMENT_FUNCTION_EXIT)
+                || attributes.has(Attributes.Key.INSTRUMENT_FUNCTION_EXIT_INLINED);
     }
 
-    private void call(Key request) {
+    private void call(Attributes.Key request) {
         String stated = attributes.get(request);
         if (stated == null || stated.isEmpty()) {
             return;

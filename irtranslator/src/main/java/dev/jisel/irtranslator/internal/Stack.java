@@ -242,13 +242,10 @@ final class Stack {
             frame = builder.loadValue(pointer, builder.offset(frame, record.callerOffset()), pointer.bytes(), false);
         }
         return returnAddress
-                        ? target.plainReturnAddress(
-                                builder,
-                                builder.loadValue(
-                                        pointer,
-                                        builder.offset(frame, record.returnAddressOffset()),
-                                        pointer.bytes(),
-                                        false))
-                        : frame;
+                ? target.plainReturnAddress(
+                        builder,
+                        builder.loadValue(
+                                pointer, builder.offset(frame, record.returnAddressOffset()), pointer.bytes(), false))
+                : frame;
     }
 }

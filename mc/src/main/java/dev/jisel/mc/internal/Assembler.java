@@ -180,6 +180,8 @@ final class Assembler {
                 chunk, 0, layout.addresses(), contents.getOrDefault(chunk, layout.straight), reader.encoder()));
         // The unit may have written to the table of frames itself.
         layouts.forEach((chunk, layout) -> object.addFrames(chunk, 0, layout.frames));
+        frames.ended.forEach((frame, chunk) -> object.addFrames(chunk, 0, List.of(frame)));
+        frames.ended.clear();
         layouts.clear();
         postponed.clear();
         symbols.settled();

@@ -20,6 +20,9 @@ final class FrameDirectives {
     /** Where those began that the assembly has to end itself. */
     private final Map<Frame, Line> begun = new LinkedHashMap<>();
 
+    /** Those that it has ended, in that order, and are not yet in the object. */
+    final Map<Frame, Chunk> ended = new LinkedHashMap<>();
+
     FrameDirectives(Assembler assembler) {
         this.assembler = assembler;
     }
@@ -62,7 +65,7 @@ final class FrameDirectives {
                     throw new InputError("it would end the frame of the function");
                 }
                 frame.end = assembler.layout().add(new Layout.Piece());
-                assembler.layout().frames.add(frame);
+                ended.put(frame, assembler.chunk());
                 open.remove(assembler.chunk());
             }
             case "personality", "lsda" -> handler(directive, frame, word.equals("lsda"));

@@ -34,7 +34,7 @@ record Term(@Nullable String plus, @Nullable String minus, long offset, String m
     }
 
     Term negated() {
-        return modifier.isEmpty() ? new Term(minus, plus, -offset, "") : of(number());
+        return modifier.isEmpty() ? new Term(/* plus= */ minus, /* minus= */ plus, -offset, "") : of(number());
     }
 
     Term add(Term other) {

@@ -6,7 +6,6 @@ import static dev.jisel.mir.LLT.*;
 import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.PhysReg;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -181,7 +181,7 @@ final class AArch64Match {
     private boolean immediate(Family.Field field, Immediate kind) {
         if (kind == Immediate.LABEL || kind == Immediate.SYMBOL) {
             return expression() instanceof SymbolRef symbol
-                    && (kind == Immediate.LABEL || row.mnemonic.matches("bl?") ? label(symbol) : symbol(symbol));
+                    && ((kind == Immediate.LABEL || row.mnemonic.matches("bl?")) ? label(symbol) : symbol(symbol));
         }
         Long value = switch (kind) {
             case IF, UNLESS, WHEN -> name(Immediate.CONDITIONS);

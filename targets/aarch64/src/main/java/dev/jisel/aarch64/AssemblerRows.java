@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The rows by their mnemonics: the compiler's, and then those that only assembly has. */
@@ -142,7 +143,7 @@ final class AssemblerRows {
         Neon.buildRows();
         // Naming a row of a class builds them all.
         List.of(AArch64FloatPatterns.DIRECT, Access.LOAD, AArch64Instructions.RET)
-                .forEach(Object::getClass);
+                .forEach(Objects::requireNonNull);
         for (InstrDesc desc : Family.allRows()) {
             if (desc instanceof AArch64Row row
                     && row != Sequence.DESCRIPTOR_CALL

@@ -137,7 +137,8 @@ record AVRAssemblyDialect() implements AssemblyDialect {
         return switch (modifier) {
             case "", "x", "a" -> text;
             case "i" -> text + "-" + PORTS;
-            case "A", "B", "C", "D" -> List.of("lo8(", "hi8(", "hlo8(", "hhi8(").get(modifier.charAt(0) - 'A') + text + ")";
+            case "A", "B", "C", "D" ->
+                List.of("lo8(", "hi8(", "hlo8(", "hhi8(").get(modifier.charAt(0) - 'A') + text + ")";
             default -> null;
         };
     }

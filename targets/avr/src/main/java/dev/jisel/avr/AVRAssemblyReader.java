@@ -69,7 +69,7 @@ record AVRAssemblyReader(AVREncoder encoder) implements AssemblyReader {
                 .indexOf(modifier.replace("hlo8", "hh8").replace("pm_", ""));
         long address = modifier.matches("pm.*|gs") ? value >> 1 : value;
         return index >= 0
-                ? address >> 8 * index & 0xFF
+                ? (address >> (8 * index)) & 0xFF
                 : modifier.matches("pm|gs") ? address : AssemblyReader.super.apply(modifier, value);
     }
 

@@ -1,7 +1,7 @@
 package dev.jisel.avr;
 
-import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.ir.InputError;
+import dev.jisel.irtranslator.AssemblyDialect;
 import dev.jisel.irtranslator.TargetLowering;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;

@@ -105,4 +105,34 @@ class SimulatedProgramTest {
                     .hasMessageContaining(message);
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"GLOBAL_ISEL, OBJECT, code.o", "DAG, ASSEMBLY, code.s"})
+    void theInlineAssemblyOfTheLibraryWorks(Selector selector, FileType type, String file) throws Exception {
+        try (Workspace work = new Workspace()) {
+            String source =
+                    Path.of("src/test/resources/assembly.c").toAbsolutePath().toString();
+            work.run(
+                    "clang-22",
+                    "--target=avr",
+                    CHIP,
+                    "-isystem",
+                    "/usr/lib/avr/include",
+                    "-Os",
+                    "-w",
+                    "-c",
+                    "-emit-llvm",
+                    source,
+                    "-o",
+                    "a.bc");
+            CompileOptions options = CompileOptions.DEFAULT
+                    .withSelector(selector)
+                    .withFileType(type)
+                    .withVerify(true);
+            work.write(
+                    file, new Jisel(options).compile("a.bc", work.read("a.bc")).bytes());
+            work.run("avr-gcc", CHIP, file, work.write("exit.s", EXIT), "-o", "program");
+            assertThat(work.run("simavr", "-m", "atmega1284p", "program")).contains("right");
+        }
+    }
 }

@@ -92,9 +92,7 @@ record RISCVAssemblyDialect(RISCVSubtarget subtarget, RISCVRegisters registers) 
         if (RISCVRegisters.isFloat(register)) {
             return subtarget.floats().contains(type) ? type : null;
         }
-        return register != RISCVRegisters.SCRATCH && type.bits() <= subtarget.xlen()
-                ? subtarget.word()
-                : null;
+        return register != RISCVRegisters.SCRATCH && type.bits() <= subtarget.xlen() ? subtarget.word() : null;
     }
 
     @Override

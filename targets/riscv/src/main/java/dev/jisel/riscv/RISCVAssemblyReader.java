@@ -195,7 +195,7 @@ record RISCVAssemblyReader(
             List<String> operands = directive.operands(1, 2);
             long word = directive.number(operands.get(operands.size() - 1), 0, 0xFFFF_FFFFL);
             int size = (word & 3) == 3 ? 4 : 2;
-            if (word >> 8 * size != 0 || (operands.size() == 2 && directive.number(operands.get(0), 2, 4) != size)) {
+            if (word >> (8 * size) != 0 || (operands.size() == 2 && directive.number(operands.get(0), 2, 4) != size)) {
                 throw directive.wrongOperands();
             }
             out.put(word, size);

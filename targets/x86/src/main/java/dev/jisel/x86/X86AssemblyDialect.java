@@ -23,7 +23,8 @@ record X86AssemblyDialect(boolean intel, boolean avx, boolean x87) implements As
             case 'r', 'q', 'l' -> GENERAL;
             case 'R' -> List.of(RAX, RCX, RDX, RSI, RDI, RBX);
             case 'Q' -> LEGACY;
-            case 'a', 'c', 'd', 'b', 'S', 'D' -> List.of(List.of(RAX, RCX, RDX, RBX, RSI, RDI).get("acdbSD".indexOf(letter)));
+            case 'a', 'c', 'd', 'b', 'S', 'D' ->
+                List.of(List.of(RAX, RCX, RDX, RBX, RSI, RDI).get("acdbSD".indexOf(letter)));
             case 'x', 'v' -> avx ? Stream.concat(XMM.stream(), YMM.stream()).toList() : XMM;
             default -> List.of();
         };
@@ -179,7 +180,8 @@ record X86AssemblyDialect(boolean intel, boolean avx, boolean x87) implements As
 
     @Override
     public boolean isUnused(String name) {
-        return name.matches("st(\\([0-7]\\))?|(mm|tmm|k)[0-7]|[xyz]mm(1[6-9]|2\\d|3[01])|fp[cs][rw]|mxcsr|rflags|df|ssp|redzone|r(1[6-9]|2\\d|3[01])");
+        return name.matches(
+                "st(\\([0-7]\\))?|(mm|tmm|k)[0-7]|[xyz]mm(1[6-9]|2\\d|3[01])|fp[cs][rw]|mxcsr|rflags|df|ssp|redzone|r(1[6-9]|2\\d|3[01])");
     }
 
     @Override

@@ -125,7 +125,7 @@ final class X86Match {
         int bits = base != null && !relative ? base.bits() : index != null && !gathered ? index.bits() : 64;
         MachineOperand offset = memory.offset();
         if (offset instanceof Imm number && bits == 32 && fitsEitherWay(number.value(), 32)) {
-            offset = Imm.of((int) number.value());
+            offset = Imm.of(number.value() << 32 >> 32);
         }
         if ((bits != 32 && bits != 64)
                 || Long.bitCount(memory.scale()) != 1

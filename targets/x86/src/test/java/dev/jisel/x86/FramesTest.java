@@ -1,7 +1,5 @@
 package dev.jisel.x86;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -148,16 +146,24 @@ class FramesTest {
             """);
     }
 
-    @Test
-    void anInstructionCannotTakeTheBasePointer() {
-        assertThatThrownBy(() -> Build.O2.assembly("""
+    @ParameterizedTest
+    @MethodSource("dev.jisel.x86.Build#all")
+    void theBasePointerMakesWayForAnInstructionThatNeedsIt(Build build) {
+        build.passes("""
+            declare void @check(ptr, ptr)
             define void @f(i64 %n, i128 %x) "target-features"="+cx16" {
               %aligned = alloca i128, align 64
               %dynamic = alloca i8, i64 %n
               store atomic i128 %x, ptr %aligned seq_cst, align 16
+              call void @check(ptr %aligned, ptr %dynamic)
               ret void
             }
-            """)).hasMessageContaining("LCMPXCHG16B needs rbx");
+            """, """
+            void f(long, __int128);
+            static int right;
+            void check(__int128 *aligned, char *dynamic) { right = (long)aligned % 64 == 0 && *aligned == -77 && dynamic + 100 <= (char *)aligned; }
+            int main(void) { f(100, -77); return !right; }
+            """);
     }
 
     @Test

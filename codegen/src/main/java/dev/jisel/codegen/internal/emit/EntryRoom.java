@@ -3,7 +3,6 @@ package dev.jisel.codegen.internal.emit;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.Attributes;
-import dev.jisel.ir.Attributes.Key;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.InputError;
 import dev.jisel.mc.internal.Relocatable;
@@ -39,11 +38,11 @@ public final class EntryRoom {
 
     EntryRoom(Function source, MachineFunction function, Encoder encoder) {
         Attributes attributes = source.attributes().function();
-        int before = count(attributes, Key.PATCHABLE_FUNCTION_PREFIX);
+        int before = count(attributes, Attributes.Key.PATCHABLE_FUNCTION_PREFIX);
         for (int i = 0; i < before; i++) {
             encoder.pad(encoder.shortestInstruction(), nops);
         }
-        boolean patchable = before + count(attributes, Key.PATCHABLE_FUNCTION_ENTRY) > 0;
+        boolean patchable = before + count(attributes, Attributes.Key.PATCHABLE_FUNCTION_ENTRY) > 0;
         int wordBytes = Integer.BYTES * source.sanitizerWords().size();
         this.source = source;
         this.label = patchable ? ".Lpatch." + function.number() : null;
@@ -53,7 +52,7 @@ public final class EntryRoom {
                 wordBytes == 0 ? 1 : Integer.BYTES);
     }
 
-    private static int count(Attributes attributes, Key key) {
+    private static int count(Attributes attributes, Attributes.Key key) {
         String value = attributes.get(key);
         if (value != null && !(value.matches("\\d{1,5}") && Integer.parseInt(value) <= MOST_NOPS)) {
             throw new InputError("the attribute \"" + key + "\" must be a number from 0 to " + MOST_NOPS);
@@ -63,7 +62,7 @@ public final class EntryRoom {
 
     /** Starts a patchable function with its no-operations. */
     public static void addPatch(MachineFunction function, Encoder encoder) {
-        for (int i = count(function.origin().attributes(), Key.PATCHABLE_FUNCTION_ENTRY); i > 0; i--) {
+        for (int i = count(function.origin().attributes(), Attributes.Key.PATCHABLE_FUNCTION_ENTRY); i > 0; i--) {
             new MachineIRBuilder(function)
                     .at(function.entry(), function.entry().first())
                     .emit(Opcode.NOPS, MachineOperand.Imm.of(encoder.shortestInstruction()));
@@ -100,7 +99,7 @@ public final class EntryRoom {
     /** Lists the first no-operation in a section that the linker keeps as long as it keeps the function. */
     void writeRecord(Streamer out, Sections sections, int pointerSize) {
         if (label != null) {
-            String stated = source.attributes().function().get(Key.PATCHABLE_FUNCTION_ENTRY_SECTION);
+            String stated = source.attributes().function().get(Attributes.Key.PATCHABLE_FUNCTION_ENTRY_SECTION);
             String name = stated == null || stated.isEmpty() ? "__patchable_function_entries" : stated;
             sections.enter(Section.named(name, Section.ALLOC | Section.WRITE, Sections.group(source))
                     .linkedTo(Symbol.of(source).name()));

@@ -3,6 +3,7 @@ package dev.jisel.testkit.internal.check;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.IRModule;
+import dev.jisel.ir.InputError;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.Source;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,9 @@ public final class Input {
     private final int[] starts;
 
     public Input(Source source, IRModule module, Pattern choice) {
+        if (source.isBitcode()) {
+            throw new InputError("a comparison needs IR text, and this is bitcode; llvm-dis converts it");
+        }
         this.source = source;
         this.module = module;
         this.definitions = module.functions().stream()

@@ -7,7 +7,7 @@
 #define CHECK(condition) if (!(condition)) return __LINE__
 
 static volatile uint8_t one = 1;
-static const uint32_t table[] PROGMEM = {0x11223344, 0x55667788};
+static const uint32_t table[] __attribute__((section(".progmem.data"))) = {0x11223344, 0x55667788};
 
 __attribute__((naked, noinline)) static uint8_t doubled(uint8_t x) { __asm__("lsl r24\n ret"); }
 
@@ -27,4 +27,12 @@ int test(void) {
   return __LINE__;
 odd:
   return 0;
+}
+
+int main(void) {
+  UCSR0B = 1 << TXEN0;
+  for (const char *text = test() ? "wrong\n" : "right\n"; *text; text++) {
+    loop_until_bit_is_set(UCSR0A, UDRE0);
+    UDR0 = *text;
+  }
 }

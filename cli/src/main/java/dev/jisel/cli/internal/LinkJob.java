@@ -1,0 +1,122 @@
+package dev.jisel.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jisel.cli.internal.Archive.Member;
+import dev.jisel.codegen.CompileException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts objects in the place of the bitcode among the inputs of a link, so that the linker generates no code. */
+final class LinkJob {
+    private static final String BITCODE = "BC\u00C0\u00DE";
+
+    /** A longer command line goes into a response file. */
+    private static final int MOST_CHARACTERS = 100_000;
+
+    private final ClangJob job;
+    private final Scratch scratch;
+    private final Units units;
+    private final List<String> options = new ArrayList<>(List.of("-function-sections", "-data-sections"));
+    private final List<String> folders = new ArrayList<>();
+    private final Map<Path, String> replaced = new HashMap<>();
+
+    LinkJob(ClangJob job, Scratch scratch, Units units) {
+        this.job = job;
+        this.scratch = scratch;
+        this.units = units;
+    }
+
+    ClangJob compileInputs() throws IOException, CompileException, UsageError {
+        List<String> words = takeOptions();
+        boolean dynamic = true;
+        for (int i = 1; i < words.size(); i++) {
+            String word = words.get(i);
+            dynamic = word.matches("--?(Bdynamic|dy|call_shared)")
+                    || (dynamic && !word.matches("--?(B?static|dn|non_shared)"));
+            Path file = words.get(i - 1).equals("-o")
+                    ? null
+                    : word.startsWith("-l")
+                            ? library(word.substring(2), dynamic)
+                            : word.startsWith("-") ? null : Path.of(word);
+            if (file != null && Files.isRegularFile(file) && Files.isReadable(file)) {
+                if (!replaced.containsKey(file)) {
+                    replaced.put(file, compile(file));
+                }
+                words.set(i, replaced.get(file).isEmpty() ? word : replaced.get(file));
+            }
+        }
+        if (words.get(0).endsWith("lld")) {
+            // Should a script bring in more bitcode, lld fails on this name and does not compile it.
+            words.add("--lto-newpm-passes=jisel-compiles-only-the-bitcode-on-the-command-line");
+        }
+        if (words.stream().mapToInt(String::length).sum() < MOST_CHARACTERS) {
+            return new ClangJob(words);
+        }
+        String all = words.stream().skip(1).map(ClangJob::quoted).collect(Collectors.joining("\n"));
+        return new ClangJob(List.of(words.get(0), "@" + scratch.write("arguments", all.getBytes(UTF_8))));
+    }
+
+    /** Returns the command without what is meant for LLVM's plug-in, and with each library in one word. */
+    private List<String> takeOptions() {
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < job.words().size(); i++) {
+            String word = job.words().get(i);
+            if (word.matches("-[lL]|--?plugin(-opt)?") && i + 1 < job.words().size()) {
+                word += (word.length() > 2 ? "=" : "") + job.words().get(++i);
+            }
+            if (word.startsWith("-L")) {
+                folders.add(word.substring(2));
+            }
+            if (word.matches("--?plugin-opt=(O\\d|mcpu=.*)")) {
+                options.add("-" + word.substring(word.indexOf('=') + 1));
+            }
+            if (!word.matches("--?plugin(-opt)?=.*")) {
+                words.add(word);
+            }
+        }
+        return words;
+    }
+
+    /** The file that the linker takes for {@code -l}, if it lies in a folder that the command names. */
+    private @Nullable Path library(String name, boolean dynamic) {
+        List<String> names = name.startsWith(":")
+                ? List.of(name.substring(1))
+                : dynamic ? List.of("lib" + name + ".so", "lib" + name + ".a") : List.of("lib" + name + ".a");
+        return folders.stream()
+                .flatMap(folder -> names.stream().map(file -> Path.of(folder, file)))
+                .filter(Files::exists)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The file that takes the place of one with bitcode; else an empty text. */
+    private String compile(Path file) throws IOException, CompileException, UsageError {
+        Member whole = Archive.map(file);
+        if (whole.startsWith(BITCODE)) {
+            return scratch.write(whole.name(), units.compileBitcode(file.toString(), whole.bytes(), options));
+        }
+        List<Member> members = Archive.read(file);
+        if (members.stream().noneMatch(member -> member.startsWith(BITCODE))) {
+            return "";
+        }
+        List<Member> objects = new ArrayList<>();
+        for (Member member : members) {
+            if (member.startsWith(BITCODE)) {
+                byte[] object = units.compileBitcode(file + "(" + member.name() + ")", member.bytes(), options);
+                objects.add(new Member(member.name(), ByteBuffer.wrap(object)));
+            } else if (member.startsWith("\177ELF")) {
+                objects.add(member);
+            }
+        }
+        return scratch.write(whole.name(), Archive.write(objects));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.jisel.cli.internal;
+
+import dev.jisel.codegen.Compilation;
+import dev.jisel.codegen.CompileException;
+import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.CompileOptions.FileType;
+import dev.jisel.codegen.Jisel;
+import dev.jisel.ir.Diagnostic;
+import dev.jisel.ir.IRModule;
+import dev.jisel.ir.IRParser;
+import dev.jisel.ir.InputError;
+import dev.jisel.ir.Source;
+import dev.jisel.ir.internal.AssemblyError;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.zip.CRC32;
+
+/** Generates the code for {@code jisel cc}: in the place of clang's compiler, or for bitcode in a link. */
+record Units(Clang clang, Map<String, String> environment) {
+    /** What clang tells only its own back end, and which would change the object. */
+    private static final String REFUSED =
+            "-f(emulated-tls|no-zero-initialized-in-bss|basic-block-(sections=[^n]|address-map).*"
+                    + "|split-machine-functions|stack-size-section)|-stack-usage-file|-exception-model=(?!dwarf).*";
+
+    /** Has clang write IR where it would write code, and compiles that. */
+    void compile(ClangJob job) throws IOException, CompileException, UsageError {
+        List<String> words = new ArrayList<>(job.words());
+        List<String> options = new ArrayList<>(List.of("-O0"));
+        for (String word : words) {
+            if (word.matches(REFUSED)) {
+                throw new InputError("clang's option '" + word + "' is not supported");
+            }
+            if (word.matches("-O\\w*|-f(function|data)-sections")) {
+                options.add(word.startsWith("-f") ? "-" + word.substring(2) : word.equals("-O0") ? word : "-O2");
+            }
+        }
+        Collections.addAll(
+                options,
+                "-relocation-model=" + (job.value("-mrelocation-model").equals("static") ? "static" : "pic"),
+                "-mcpu=" + job.value("-target-cpu"),
+                "-filetype=" + (words.get(job.action()).equals("-S") ? "asm" : "obj"));
+        String file = clang.scratch().write("unit", new byte[0]);
+        words.set(job.action(), keepsIr() ? "-emit-llvm" : "-emit-llvm-bc");
+        words.set(words.lastIndexOf("-o") + 1, file);
+        clang.run(new ClangJob(words));
+
+        String source = words.get(words.size() - 1);
+        byte[] ir = Files.readAllBytes(Path.of(file));
+        byte[] code = compile(keepsIr() ? keep(source, ir) : source, ir, options, job);
+        if (job.value("-o").equals(Terminal.STANDARD_STREAM)) {
+            clang.terminal().out().write(code);
+        } else {
+            OutputFile.write(job.value("-o"), code);
+        }
+    }
+
+    byte[] compileBitcode(String name, byte[] bitcode, List<String> options)
+            throws IOException, CompileException, UsageError {
+        if (keepsIr()) {
+            String text = clang.scratch().write("text", new byte[0]);
+            clang.run(new ClangJob(List.of(
+                    clang.program(),
+                    "-cc1",
+                    "-w",
+                    "-triple",
+                    triple(bitcode),
+                    "-emit-llvm",
+                    "-disable-llvm-passes",
+                    "-x",
+                    "ir",
+                    clang.scratch().write("unit", bitcode),
+                    "-o",
+                    text)));
+            keep(name, Files.readAllBytes(Path.of(text)));
+        }
+        List<String> all = new ArrayList<>(options);
+        all.add("-filetype=obj");
+        return compile(name, bitcode, all, new ClangJob(List.of()));
+    }
+
+    private static String triple(byte[] ir) {
+        IRModule.Directive triple = IRParser.parse(new Source("", ir)).triple();
+        return triple == null ? "" : triple.text();
+    }
+
+    private boolean keepsIr() {
+        return !environment.getOrDefault("JISEL_SAVE_IR", "").isEmpty();
+    }
+
+    /** The checksum tells units of one name apart. */
+    private String keep(String source, byte[] text) throws IOException {
+        CRC32 sum = new CRC32();
+        sum.update(text);
+        Path file = Files.createDirectories(Path.of(environment.getOrDefault("JISEL_SAVE_IR", "")))
+                .resolve(String.format("%.100s-%08x.ll", source.replaceAll(".*[/(]|\\.[^./]*$", ""), sum.getValue()));
+        OutputFile.write(file, text);
+        return file.toString();
+    }
+
+    private byte[] compile(String name, byte[] ir, List<String> given, ClangJob job)
+            throws IOException, CompileException, UsageError {
+        List<String> words = new ArrayList<>(given);
+        String flags = environment.getOrDefault("JISEL_FLAGS", "").strip();
+        words.addAll(flags.isEmpty() ? List.of() : List.of(flags.split("\\s+")));
+        Set<Flag> known = EnumSet.range(Flag.LEVEL, Flag.DATA_SECTIONS);
+        Collections.addAll(known, Flag.FILETYPE, Flag.GLOBAL_ISEL, Flag.VERIFY, Flag.THREADS);
+        Arguments arguments = new Arguments(words, known);
+        if (!arguments.files().isEmpty()) {
+            throw new UsageError("'" + arguments.files().get(0) + "' is no option");
+        }
+        CompileOptions options = Settings.of(arguments);
+        try {
+            return compile(name, ir, options);
+        } catch (CompileException error) {
+            if (!(error.getCause() instanceof AssemblyError) || options.fileType() != FileType.OBJECT) {
+                throw error;
+            }
+            clang.note("jisel: note: clang assembles " + name + ", because "
+                    + error.diagnostic().message());
+            return assemble(compile(name, ir, options.withFileType(FileType.ASSEMBLY)), triple(ir), job);
+        }
+    }
+
+    /** Build systems take any message for a sign that an option does not work, so the one about {@code -g} needs {@code -v}. */
+    private byte[] compile(String name, byte[] ir, CompileOptions options) throws CompileException {
+        Compilation result = new Jisel(options).compile(name, ir);
+        for (Diagnostic warning : result.warnings()) {
+            if (clang.verbose() || !warning.message().startsWith("debug info")) {
+                clang.terminal().err().println(warning);
+            }
+        }
+        return result.bytes();
+    }
+
+    private byte[] assemble(byte[] assembly, String triple, ClangJob job) throws IOException {
+        String object = clang.scratch().write("object", new byte[0]);
+        List<String> words = new ArrayList<>(
+                List.of(clang.program(), "-cc1as", "-triple", triple, "-filetype", "obj", "-o", object));
+        for (String option : List.of("-target-cpu", "-target-feature", "-target-abi", "-I")) {
+            job.values(option).forEach(value -> Collections.addAll(words, option, value));
+        }
+        words.add(clang.scratch().write("assembly.s", assembly));
+        clang.run(new ClangJob(words));
+        return Files.readAllBytes(Path.of(object));
+    }
+}
