@@ -36,8 +36,10 @@ class ArchitectureTest {
     private static final Pattern MODULE =
             Pattern.compile(".*(?:/jisel-([a-z0-9]+)-[^/]*\\.jar!|/([a-z0-9]+)/target/classes)/.*");
 
-    private static final Pattern TARGET_NAME =
-            Pattern.compile("(?i)x86[-_]64|amd64|riscv(32|64)|\\b(aarch64|avr|r[abcd]x|r[sb]p|r[sd]i|xmm\\d+)\\b");
+    /** {@code x86_64_sysvcc} is a keyword of IR, which the reader has to know by its number in bitcode. */
+    private static final Pattern TARGET_NAME = Pattern.compile(
+            "(?i)x86[-_]64(?!_sysvcc)|amd64|riscv(32|64)|\\b(aarch64|avr|r[abcd]x|r[sb]p|r[sd]i|xmm\\d+)\\b");
+
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.jisel");
