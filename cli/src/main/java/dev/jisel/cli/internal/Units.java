@@ -61,28 +61,31 @@ record Units(Clang clang, Map<String, String> environment) {
         }
     }
 
+    /** Bitcode that is made for a link has been through only part of the optimizer, and may still hold coroutines. */
     byte[] compileBitcode(String name, byte[] bitcode, List<String> options)
             throws IOException, CompileException, UsageError {
-        if (keepsIr()) {
-            String text = clang.scratch().write("text", new byte[0]);
-            clang.run(new ClangJob(List.of(
-                    clang.program(),
-                    "-cc1",
-                    "-w",
-                    "-triple",
-                    triple(bitcode),
-                    "-emit-llvm",
-                    "-disable-llvm-passes",
-                    "-x",
-                    "ir",
-                    clang.scratch().write("unit", bitcode),
-                    "-o",
-                    text)));
-            keep(name, Files.readAllBytes(Path.of(text)));
-        }
+        String level =
+                options.stream().filter(option -> option.startsWith("-O")).reduce("-O2", (earlier, later) -> later);
+        String file = clang.scratch().write("unit", new byte[0]);
+        clang.run(new ClangJob(List.of(
+                clang.program(),
+                "-cc1",
+                "-w",
+                "-triple",
+                triple(bitcode),
+                level,
+                "-vectorize-loops",
+                "-vectorize-slp",
+                keepsIr() ? "-emit-llvm" : "-emit-llvm-bc",
+                "-o",
+                file,
+                "-x",
+                "ir",
+                clang.scratch().write("bitcode", bitcode))));
+        byte[] ir = Files.readAllBytes(Path.of(file));
         List<String> all = new ArrayList<>(options);
         all.add("-filetype=obj");
-        return compile(name, bitcode, all, new ClangJob(List.of()));
+        return compile(keepsIr() ? keep(name, ir) : name, ir, all, new ClangJob(List.of()));
     }
 
     private static String triple(byte[] ir) {

@@ -144,6 +144,14 @@ class CcTest {
     }
 
     @Test
+    void codeThatAConstantRulesOutMayNameWhatNobodyDefines() {
+        work.write(
+                "twice.c",
+                "void absent(void); int twice(int x) { switch (x) { case 0: if (0) { absent(); default: x *= 2; } } return x; }");
+        assertThat(run("./cc -O0 main.c twice.c; ./a.out")).isEqualTo("42\n");
+    }
+
+    @Test
     void lldIsKeptFromCompilingBitcodeThatAScriptNames() {
         Tools.require("ld.lld-22");
         work.write("script", "INPUT(twice.o)");

@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code llvm.is.constant} and {@code llvm.objectsize} in a function's IR, and cuts the edges that the answers rule out.
+ * Answers {@code llvm.is.constant} and {@code llvm.objectsize} in a function's IR, and cuts the edges that a constant rules out.
  * Code behind such an edge may name a symbol that nobody defines, or hold assembly that needs a constant, so this runs at every level.
  */
 final class ConstantQueries {
@@ -55,6 +55,9 @@ final class ConstantQueries {
 
     private static boolean hasQuery(FunctionBody body) {
         for (BasicBlock block : body.blocks()) {
+            if (block.terminator().kind() == Instruction.Kind.BR && onlyTarget(block.terminator()) != null) {
+                return true;
+            }
             List<Instruction> instructions = block.instructions();
             for (int i = 0; i < instructions.size(); i++) {
                 if (calls(instructions.get(i), "llvm.is.constant") || calls(instructions.get(i), "llvm.objectsize")) {
