@@ -22,6 +22,7 @@
     <module>dag</module>
     <module>regalloc</module>
     <module>mc</module>
+    <module>dwarf</module>
     <module>codegen</module>
     <module>testkit</module>
     <module>compare</module>

@@ -28,5 +28,10 @@
       <artifactId>jisel-mc</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.jisel</groupId>
+      <artifactId>jisel-dwarf</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>
