@@ -15,6 +15,7 @@ public final class Function extends GlobalValue {
     private final Set<String> addressTakenBlocks = new LinkedHashSet<>();
     private @Nullable Supplier<FunctionBody> bodyReader;
     private @Nullable Constant personality;
+    private @Nullable String collector;
     private List<Integer> sanitizerWords = List.of();
 
     public Function(Header header, FunctionType functionType, CallAttributes attributes) {
@@ -42,6 +43,15 @@ public final class Function extends GlobalValue {
 
     public void setPersonality(Constant personality) {
         this.personality = personality;
+    }
+
+    /** The strategy of garbage collection that {@code gc} names. */
+    public @Nullable String collector() {
+        return collector;
+    }
+
+    public void setCollector(@Nullable String collector) {
+        this.collector = collector;
     }
 
     /** The words of {@code !func_sanitize}, which lie in front of the entry and tell a caller the function's type. */

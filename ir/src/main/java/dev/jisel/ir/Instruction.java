@@ -1,5 +1,6 @@
 package dev.jisel.ir;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -62,7 +63,7 @@ public final class Instruction implements LocalValue {
         PHI,
         SELECT,
         FREEZE,
-        /** The callee, then the arguments. Has a {@link Call}. */
+        /** The callee, the arguments, then the operands of each bundle. Has a {@link Call}. */
         CALL,
         /** The element count, always present. Has an {@link Allocation}. */
         ALLOCA,
@@ -131,7 +132,15 @@ public final class Instruction implements LocalValue {
     public record Comparison(Condition condition) implements Detail {}
 
     /** The type and the attributes written at a call, without those of the callee's declaration. */
-    public record Call(FunctionType type, CallAttributes attributes, Tail tail) implements Detail {}
+    public record Call(FunctionType type, CallAttributes attributes, Tail tail, List<Bundle> bundles)
+            implements Detail {
+        public Call(FunctionType type, CallAttributes attributes, Tail tail) {
+            this(type, attributes, tail, List.of());
+        }
+    }
+
+    /** An operand bundle of a call, such as {@code deopt}, and the number of its operands. */
+    public record Bundle(String tag, int size) {}
 
     /** What an {@code alloca} reserves. An alignment of 0 means that none is given. */
     public record Allocation(Type type, long alignment) implements Detail {}
@@ -203,13 +212,30 @@ public final class Instruction implements LocalValue {
         operands[index] = value;
     }
 
-    /** The number of arguments of a call of any kind, which lie between the callee and the blocks. */
+    /** The number of arguments of a call of any kind, which lie between the callee and the bundles or blocks. */
     public int argumentCount() {
         int end = operands.length;
         while (operands[end - 1] instanceof BasicBlock) {
             end--;
         }
+        if (detail instanceof Call call && !call.bundles().isEmpty()) {
+            for (Bundle bundle : call.bundles()) {
+                end -= bundle.size();
+            }
+        }
         return end - 1;
+    }
+
+    /** The operands of a call's bundle with this tag, or null if it has none. */
+    public @Nullable List<Value> bundle(String tag) {
+        int start = 1 + argumentCount();
+        for (Bundle bundle : detail(Call.class).bundles()) {
+            if (bundle.tag().equals(tag)) {
+                return List.of(Arrays.copyOfRange(operands, start, start + bundle.size()));
+            }
+            start += bundle.size();
+        }
+        return null;
     }
 
     public BasicBlock block(int index) {

@@ -151,6 +151,14 @@ public interface TargetLowering {
         return addressSpace == 0;
     }
 
+    /**
+     * Whether the address spaces below 256 that the target does not have are other names for space 0, as a collector's
+     * heap is. That holds only for those whose pointers are as wide.
+     */
+    default boolean hasFlatAddressSpaces() {
+        return false;
+    }
+
     /** Builds an {@code addrspacecast} between two such spaces. By default the number is kept, cut or zero-extended. */
     default VReg castAddress(CodeBuilder builder, LLT type, VReg address) {
         LLT from = address.type();

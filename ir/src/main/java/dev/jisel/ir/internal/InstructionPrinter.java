@@ -106,10 +106,19 @@ public final class InstructionPrinter {
         if (call.tail() == Instruction.Tail.MUSTTAIL && call.type().variadic()) {
             arguments.add("...");
         }
+        StringJoiner bundles = new StringJoiner(", ", " [ ", " ]").setEmptyValue("");
+        for (Instruction.Bundle bundle : call.bundles()) {
+            StringJoiner operands = new StringJoiner(", ", "\"" + bundle.tag() + "\"(", ")");
+            for (int i = 0; i < bundle.size(); i++) {
+                operands.add(typed(instruction, end++));
+            }
+            bundles.add(operands.toString());
+        }
         return values.beforeResult(call.attributes()) + ValuePrinter.addressSpace(callee.type(), codePointer) + " "
                 + values.type(call.type().variadic() ? call.type() : call.type().result()) + " " + values.value(callee)
                 + arguments
                 + values.attributes(call.attributes().function())
+                + bundles
                 + (instruction.kind() == Kind.CALL ? "" : " to " + typed(instruction, end))
                 + (instruction.kind() == Kind.INVOKE ? " unwind " + typed(instruction, end + 1) : "")
                 + (instruction.kind() == Kind.CALLBR ? destinations(instruction, end + 1) : "");

@@ -198,6 +198,7 @@ public final class ModulePrinter {
         Attributes own = attributes.function();
         text.append(values.attributes(new Attributes(own.flags(), 0, own.stackAlignment(), null, own.strings())));
         placement(header, " ");
+        text.append(function.collector() == null ? "" : " gc \"" + function.collector() + "\"");
         Constant personality = function.personality();
         text.append(personality == null ? "" : " personality " + values.typed(personality));
         if (body != null) {

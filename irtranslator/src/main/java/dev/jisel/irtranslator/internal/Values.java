@@ -171,7 +171,24 @@ public final class Values {
     /** The address of a load or a store. Those of a stack object share one, since they all fold it. */
     VReg accessed(Value pointer) {
         VReg shared = pointer instanceof Instruction object ? sharedAddresses[object.id()] : null;
-        return shared != null ? shared : get(pointer);
+        return shared != null ? shared : flatten(get(pointer));
+    }
+
+    /** A pointer into a space that is another name for space 0, as one into space 0. Any other value stays as it is. */
+    VReg flatten(VReg pointer) {
+        LLT plain = builder.function().pointerType();
+        return pointer.type().isPointer() && isFlat(pointer.type())
+                ? builder.reinterpret(plain, builder.reinterpret(plain.asScalar(), pointer))
+                : pointer;
+    }
+
+    private boolean isFlat(LLT pointer) {
+        int space = pointer.addressSpace();
+        return space != 0
+                && space < 256
+                && pointer.bits() == builder.function().pointerType().bits()
+                && environment.target().hasFlatAddressSpaces()
+                && !environment.target().hasAddressSpace(space);
     }
 
     VReg get(Value value) {
@@ -239,7 +256,7 @@ public final class Values {
     /** Refuses an instruction that uses a pointer into an address space that the target does not have. */
     void checkAddressSpace(Instruction instruction, LLT pointer) {
         int space = pointer.element().addressSpace();
-        if (!environment.target().hasAddressSpace(space)) {
+        if (!environment.target().hasAddressSpace(space) && !isFlat(pointer.element())) {
             String subject = instruction.kind() == Instruction.Kind.ADDRSPACECAST
                     ? "an addrspacecast to or from"
                     : "a " + instruction.kind() + " in";
