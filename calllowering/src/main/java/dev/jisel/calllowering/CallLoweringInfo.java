@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param site if not empty, the uses of a patch point that stands in the place of the call instruction
  * @param convention null for C's
  * @param unwinds whether the call may unwind to a landing pad of the calling function
+ * @param statepoint if not empty, the uses of a stack map for the place that the call returns to
  */
 public record CallLoweringInfo(
         VReg callee,
@@ -27,7 +28,36 @@ public record CallLoweringInfo(
         boolean mustTail,
         List<MachineOperand> site,
         @Nullable CallConv convention,
-        boolean unwinds) {
+        boolean unwinds,
+        List<MachineOperand> statepoint) {
+    /** A call that is no statepoint. */
+    public CallLoweringInfo(
+            VReg callee,
+            List<ArgValue> arguments,
+            List<VReg> values,
+            List<ArgValue> results,
+            int resultAlignment,
+            boolean variadic,
+            @Nullable FunctionLoweringInfo tailOf,
+            boolean mustTail,
+            List<MachineOperand> site,
+            @Nullable CallConv convention,
+            boolean unwinds) {
+        this(
+                callee,
+                arguments,
+                values,
+                results,
+                resultAlignment,
+                variadic,
+                tailOf,
+                mustTail,
+                site,
+                convention,
+                unwinds,
+                List.of());
+    }
+
     /** A call in the C convention. */
     public CallLoweringInfo(
             VReg callee,
@@ -49,11 +79,33 @@ public record CallLoweringInfo(
         allArguments.add(0, new ArgValue(pointer.type(), 0, ArgFlags.SRET));
         allValues.add(0, pointer);
         return new CallLoweringInfo(
-                callee, allArguments, allValues, List.of(), 1, variadic, tail, mustTail, site, convention, unwinds);
+                callee,
+                allArguments,
+                allValues,
+                List.of(),
+                1,
+                variadic,
+                tail,
+                mustTail,
+                site,
+                convention,
+                unwinds,
+                statepoint);
     }
 
     CallLoweringInfo notInTailPosition() {
         return new CallLoweringInfo(
-                callee, arguments, values, results, resultAlignment, variadic, null, false, site, convention, unwinds);
+                callee,
+                arguments,
+                values,
+                results,
+                resultAlignment,
+                variadic,
+                null,
+                false,
+                site,
+                convention,
+                unwinds,
+                statepoint);
     }
 }

@@ -154,6 +154,10 @@ final class OutgoingCall {
                 defs,
                 lowering.marshaller().prepare(builder, plan, values, null, 0),
                 effects(popped));
+        if (!call.statepoint().isEmpty()) {
+            // Inside the call sequence, no other call can come between the two.
+            builder.emit(Opcode.G_STACKMAP, call.statepoint().toArray(new MachineOperand[0]));
+        }
         builder.emit(Opcode.ADJCALLSTACKUP, area);
         VReg thrown = error < 0 ? null : lowering.copyFromRegister(builder, pointer, registerOf(plan, error));
         List<VReg> received = lowering.marshaller().receive(builder, results, new HashMap<>());

@@ -78,6 +78,8 @@ public record Attributes(
         SIGNAL("signal"),
         STACK_PROBE_SIZE("stack-probe-size"),
         STACKREALIGN("stackrealign"),
+        STATEPOINT_ID("statepoint-id"),
+        STATEPOINT_NUM_PATCH_BYTES("statepoint-num-patch-bytes"),
         TARGET_CPU("target-cpu"),
         TARGET_FEATURES("target-features"),
         TRAP_FUNC_NAME("trap-func-name"),

@@ -8,6 +8,8 @@ import java.util.List;
  * The operands of a stack map or a patch point. Five uses come first: the id, the bytes of the shadow, the target of
  * the call, the frame's size and the units that are live afterwards; the last two are filled in with the frame. Then
  * each <em>entry</em> takes four: its kind, its size in bytes, its place, and an offset or a constant.
+ *
+ * <p>A statepoint is a call, and after it a stack map whose target is 1 and whose entries name no register.
  */
 public record Site(Operation instr) {
     public static final int ID = 0;
@@ -48,6 +50,13 @@ public record Site(Operation instr) {
 
     public long header(int field) {
         return instr.imm(instr.defCount() + field);
+    }
+
+    /** Whether this is a stack map for the place that the call before it returns to. */
+    public boolean isStatepoint() {
+        return (instr.opcode() == Opcode.STACKMAP || instr.opcode() == Opcode.G_STACKMAP)
+                && instr.operand(TARGET) instanceof MachineOperand.Imm mark
+                && mark.value() == 1;
     }
 
     public void setHeader(int field, long value) {

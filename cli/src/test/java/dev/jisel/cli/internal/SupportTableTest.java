@@ -107,7 +107,9 @@ class SupportTableTest {
             case PROPERTY ->
                 name.startsWith("dll")
                         ? "declare " + name + " void @f()"
-                        : "@g = global i8 0, " + name + (name.equals("code_model") ? " \"tiny\"" : "");
+                        : name.equals("gc")
+                                ? "declare void @f() gc \"ocaml\""
+                                : "@g = global i8 0, " + name + (name.equals("code_model") ? " \"tiny\"" : "");
             case MODULE_FLAG -> "!llvm.module.flags = !{!0} !0 = !{i32 1, !\"" + name + "\", i32 " + value + "}";
             case NAMED_METADATA -> "!" + name + " = !{!0} !0 = !{}";
             case ATTACHMENT -> "@g = global i8 0, !" + name + " !{}";

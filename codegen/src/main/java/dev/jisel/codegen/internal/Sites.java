@@ -21,6 +21,7 @@ import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,15 +60,39 @@ final class Sites {
         }
         Sites sites = new Sites(function, machine);
         sites.findLiveOuts();
+        List<MachineInstr> statepoints = new ArrayList<>();
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.opcode() == Opcode.STACKMAP) {
+                if (instr.opcode() == Opcode.STACKMAP && new Site(instr).isStatepoint()) {
+                    statepoints.add(instr);
+                } else if (instr.opcode() == Opcode.STACKMAP) {
                     sites.coverShadow(instr);
                 } else if (instr.is(Trait.SITE)) {
                     sites.fillPatch(instr);
                 }
             }
         }
+        statepoints.forEach(Sites::moveToReturnAddress);
+    }
+
+    /** Where no-operations stand in for the call, they come from a patch point, which gets no record of its own. */
+    private static void moveToReturnAddress(MachineInstr statepoint) {
+        MachineInstr call = statepoint.previous();
+        while (call != null && !call.is(Trait.CALL)) {
+            call = call.previous();
+        }
+        if (call == null) {
+            throw new InputError(
+                    statepoint.position(), "the stack map of a statepoint must follow a call in its block");
+        }
+        MachineBasicBlock block = statepoint.parent();
+        statepoint.erase();
+        MachineInstr after = call.next();
+        if (call.is(Trait.SITE)) {
+            after = Objects.requireNonNull(after).next();
+            call.erase();
+        }
+        block.insert(statepoint, after);
     }
 
     private void findLiveOuts() {

@@ -175,6 +175,11 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     }
 
     @Override
+    public boolean hasFlatAddressSpaces() {
+        return base.targetLowering().hasFlatAddressSpaces();
+    }
+
+    @Override
     public VReg castAddress(CodeBuilder builder, LLT type, VReg address) {
         return base.targetLowering().castAddress(builder, type, address);
     }

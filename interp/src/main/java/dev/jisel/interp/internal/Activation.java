@@ -177,7 +177,7 @@ final class Activation {
     private Datum execute(Instruction instruction) {
         int count = instruction.operandCount();
         return switch (instruction.kind()) {
-            case CALL -> call(instruction, operands(instruction, 1, count));
+            case CALL -> call(instruction, operands(instruction, 1, 1 + instruction.argumentCount()));
             case ALLOCA -> {
                 Instruction.Allocation allocation = instruction.detail(Instruction.Allocation.class);
                 BigInteger size = scalar(instruction, 0)

@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What makes attributes and calling conventions valid, in text and in bitcode. */
-final class AttributeRules {
+public final class AttributeRules {
     private static final long EXTENSIONS = Flag.SIGNEXT.bit() | Flag.ZEROEXT.bit();
     private static final long IN_MEMORY =
             Flag.BYVAL.bit() | Flag.SRET.bit() | Flag.BYREF.bit() | Flag.INALLOCA.bit() | Flag.PREALLOCATED.bit();
@@ -67,6 +67,19 @@ final class AttributeRules {
             case 110 -> "riscv_vector_cc";
             default -> "cc " + number;
         };
+    }
+
+    /** The number of the convention with a name. */
+    public static int conventionNumber(String name) {
+        for (int number = 0; number < 112; number++) {
+            if (convention(number, InputError.NO_POSITION).equals(name)) {
+                return number;
+            }
+        }
+        if (!name.matches("cc \\d{1,4}")) {
+            throw new InputError("the calling convention '" + name + "' is not supported");
+        }
+        return Integer.parseInt(name.substring("cc ".length()));
     }
 
     static Attributes of(

@@ -37,6 +37,7 @@ final class BitcodeDeclarations {
     final List<Declaration> all = new ArrayList<>();
 
     final List<String> sections = new ArrayList<>();
+    final List<String> collectors = new ArrayList<>();
 
     private final ModuleBuilder builder;
     private final List<Name> comdats = new ArrayList<>();
@@ -173,7 +174,10 @@ final class BitcodeDeclarations {
         global.alignment = in.alignment(in.next());
         global.section = oneOf(sections, in);
         global.visibility = oneOf(Visibility.values(), in);
-        property(global, "gc", in.next() != 0);
+        global.collector = oneOf(collectors, in);
+        if (global.collector != null) {
+            SupportTable.require(Subject.PROPERTY, "gc", global.collector, global.position);
+        }
         global.unnamedAddress = in.next() == 1;
         property(global, "prologue", in.next() != 0);
         property(global, oneOf(DLL_CLASSES, in), true);

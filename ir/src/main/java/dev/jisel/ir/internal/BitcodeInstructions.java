@@ -6,6 +6,7 @@ import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.GlobalValue;
+import dev.jisel.ir.InlineAsm;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Access;
 import dev.jisel.ir.Instruction.Atomic;
@@ -81,8 +82,8 @@ final class BitcodeInstructions {
     private final BitcodeTypes types;
     private final TypeShapes shapes;
     private final List<Value> scratch = new ArrayList<>();
-    /** The first operand bundle of the call that comes next. */
-    private @Nullable String bundle;
+    /** The records of the operand bundles of the call that comes next. */
+    private final List<Fields> bundleRecords = new ArrayList<>();
     /** The id of the instruction that is being read. */
     private int id;
 
@@ -137,8 +138,8 @@ final class BitcodeInstructions {
     /** Takes a record that is no instruction. Debug info is left out. */
     void note(Records records, int index) {
         int code = records.code(index);
-        if (code == BUNDLE && bundle == null) {
-            bundle = body.module.bundleTags.get(records.get(index).below(body.module.bundleTags.size()));
+        if (code == BUNDLE) {
+            bundleRecords.add(records.get(index));
         } else if (code == BLOCK_COUNT && records.get(index).next() != body.blocks.size()) {
             throw records.get(index).damaged("the number of blocks is wrong");
         }
@@ -437,10 +438,6 @@ final class BitcodeInstructions {
         String intrinsic = callee instanceof GlobalValue global && global.name().startsWith("llvm.")
                 ? InstructionRules.intrinsic(global, type, in.position).name()
                 : null;
-        if (bundle != null && !"llvm.assume".equals(intrinsic)) {
-            throw InstructionRules.bundle(bundle, in.position);
-        }
-        bundle = null;
         readArguments(in, type, intrinsic != null);
         if (intrinsic != null) {
             IntrinsicSignatures.check(intrinsic, type, scratch, in.position);
@@ -453,9 +450,27 @@ final class BitcodeInstructions {
             AttributeRules.check(attributes.parameter(i), scratch.get(i).type(), false, shapes, in.position);
         }
         AttributeRules.checkSignature(attributes, type, in.position);
+        List<Instruction.Bundle> bundles =
+                bundleRecords.isEmpty() ? List.of() : readBundles(callee instanceof InlineAsm ? "asm" : intrinsic, in);
         scratch.add(0, callee);
         scratch.addAll(successors);
-        return make(in, kind, type.result(), new Instruction.Call(type, attributes, tail), takeScratch());
+        return make(in, kind, type.result(), new Instruction.Call(type, attributes, tail, bundles), takeScratch());
+    }
+
+    /** Those of {@code llvm.assume} are only hints. */
+    private List<Instruction.Bundle> readBundles(@Nullable String callee, Fields call) {
+        List<Instruction.Bundle> bundles = new ArrayList<>();
+        for (Fields in : "llvm.assume".equals(callee) ? List.<Fields>of() : bundleRecords) {
+            String tag = body.module.bundleTags.get(in.below(body.module.bundleTags.size()));
+            InstructionRules.checkBundle(tag, bundles, callee, call.position);
+            int first = scratch.size();
+            while (in.left() > 0) {
+                scratch.add(body.typed(in));
+            }
+            bundles.add(new Instruction.Bundle(tag, scratch.size() - first));
+        }
+        bundleRecords.clear();
+        return List.copyOf(bundles);
     }
 
     /** Metadata has numbers of its own, but is given by its distance like a value. */

@@ -154,7 +154,8 @@ public final class BitcodeReader {
             case SECTION -> declarations.sections.add(in.rest());
             case COMDAT -> declarations.comdat(in);
             case SOURCE_FILE -> builder.sourceFileName = in.rest();
-            case COLLECTOR, NAMES_OFFSET, HASH -> {}
+            case COLLECTOR -> declarations.collectors.add(in.rest());
+            case NAMES_OFFSET, HASH -> {}
             default -> globals.add(in);
         }
     }

@@ -62,9 +62,9 @@ final class CallParser {
         readArguments(written instanceof FunctionType full ? full : null, tail, intrinsic != null);
         FunctionType type = written instanceof FunctionType full ? full : impliedType(returned);
         Attributes own = attributes.function();
-        if (lexer.token == Token.OPEN_BRACKET) {
-            bundles(intrinsic != null && intrinsic.is("llvm.assume"));
-        }
+        List<Instruction.Bundle> bundles = lexer.token == Token.OPEN_BRACKET
+                ? bundles(intrinsic != null ? intrinsic.text() : callee instanceof InlineAsm ? "asm" : null)
+                : List.of();
 
         InstructionRules.checkCallee(kind, callee, calleeAt);
         if (kind != Kind.CALL) {
@@ -77,7 +77,7 @@ final class CallParser {
         operands[0] = callee != null ? callee : intrinsic(Objects.requireNonNull(intrinsic), type, pointer, calleeAt);
         CallAttributes all = new CallAttributes(convention, own, result, List.copyOf(argumentAttributes));
         AttributeRules.checkSignature(all, type, in.position);
-        return in.make(kind, returned, new Instruction.Call(type, all, tail), operands);
+        return in.make(kind, returned, new Instruction.Call(type, all, tail, bundles), operands);
     }
 
     /** Adds the blocks of an {@code invoke} or a {@code callbr} to the arguments. */
@@ -163,25 +163,12 @@ final class CallParser {
         GlobalValue declared = in.module.globals.get(name);
         Function function;
         if (declared == null) {
-            function = new Function(
-                    new GlobalValue.Header(
-                            name.text(),
-                            position,
-                            GlobalValue.Linkage.EXTERNAL,
-                            GlobalValue.Visibility.DEFAULT,
-                            false,
-                            false,
-                            GlobalValue.ThreadLocalModel.NONE,
-                            pointer,
-                            null,
-                            null,
-                            0),
-                    type,
-                    PLAIN);
+            function =
+                    new Function(Headers.of(name.text(), GlobalValue.Linkage.EXTERNAL, position, pointer), type, PLAIN);
         } else {
             function = InstructionRules.intrinsic(declared, type, position);
         }
-        IntrinsicSignatures.check(function.name(), type, arguments, position);
+        IntrinsicSignatures.check(function.name(), type, arguments.subList(0, argumentAttributes.size()), position);
         return function;
     }
 
@@ -198,17 +185,31 @@ final class CallParser {
         return new InlineAsm(template, lexer.string(), sideEffects, alignsStack, intel);
     }
 
-    /** The bundles of {@code llvm.assume} are only hints. */
-    private void bundles(boolean hints) {
-        if (hints) {
+    /** Adds the operands of the bundles to the arguments. Those of {@code llvm.assume} are only hints. */
+    private List<Instruction.Bundle> bundles(@Nullable String callee) {
+        if ("llvm.assume".equals(callee)) {
             lexer.skipBracketed(Token.OPEN_BRACKET);
-            return;
+            return List.of();
         }
+        List<Instruction.Bundle> bundles = new ArrayList<>();
         lexer.next();
-        if (lexer.accept(Token.CLOSE_BRACKET)) {
-            return;
+        while (!lexer.accept(Token.CLOSE_BRACKET)) {
+            if (!bundles.isEmpty()) {
+                lexer.expect(Token.COMMA);
+            }
+            int position = lexer.start;
+            String tag = lexer.string();
+            InstructionRules.checkBundle(tag, bundles, callee, position);
+            int first = arguments.size();
+            lexer.expect(Token.OPEN_PAREN);
+            while (!lexer.accept(Token.CLOSE_PAREN)) {
+                if (arguments.size() > first) {
+                    lexer.expect(Token.COMMA);
+                }
+                arguments.add(in.typedValue());
+            }
+            bundles.add(new Instruction.Bundle(tag, arguments.size() - first));
         }
-        int position = lexer.start;
-        throw InstructionRules.bundle(lexer.string(), position);
+        return List.copyOf(bundles);
     }
 }

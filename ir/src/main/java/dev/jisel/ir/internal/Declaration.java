@@ -43,6 +43,9 @@ final class Declaration {
     String codeModel;
 
     @Nullable
+    String collector;
+
+    @Nullable
     Name comdat;
 
     long alignment;

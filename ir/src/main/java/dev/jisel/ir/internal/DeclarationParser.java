@@ -184,6 +184,15 @@ final class DeclarationParser {
                 types.type();
                 constants.skip();
             }
+            case "gc" -> {
+                if (global.form != Form.FUNCTION) {
+                    return false;
+                }
+                int position = lexer.start;
+                lexer.next();
+                global.collector = lexer.string();
+                SupportTable.require(Subject.PROPERTY, "gc", global.collector, position);
+            }
             case "code_model" -> {
                 int position = lexer.start;
                 lexer.next();

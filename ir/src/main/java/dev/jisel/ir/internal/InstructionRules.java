@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What makes memory accesses, calls and terminators valid, in text and in bitcode. */
-final class InstructionRules {
+public final class InstructionRules {
     static final String DEBUG_INTRINSICS = "llvm.dbg.";
     /** The operations of {@code atomicrmw}, in the order of their numbers in bitcode. */
     static final List<String> UPDATES = List.of(("xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin "
@@ -154,6 +154,20 @@ final class InstructionRules {
         }
     }
 
+    public static void checkArguments(FunctionType type, List<Value> arguments, boolean intrinsic, int position) {
+        int named = type.parameters().size();
+        if (arguments.size() < named || (arguments.size() > named && !type.variadic())) {
+            throw new InputError(
+                    position, "too " + (arguments.size() < named ? "few" : "many") + " arguments for the type " + type);
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            checkArgument(arguments.get(i).type(), intrinsic, position);
+            if (i < named) {
+                TypeRules.requireType(arguments.get(i).type(), type.parameters().get(i), position);
+            }
+        }
+    }
+
     /** The intrinsic that a call of this type names. */
     static Function intrinsic(GlobalValue declared, FunctionType type, int position) {
         if (declared instanceof Function known && known.functionType().equals(type)) {
@@ -170,10 +184,22 @@ final class InstructionRules {
         }
     }
 
-    /** The refusal of an operand bundle on anything but {@code llvm.assume}. */
-    static InputError bundle(String name, int position) {
-        SupportTable.require(Subject.BUNDLE, name, "", position);
-        return new InputError(position, "only llvm.assume can have the operand bundle " + Names.stringLiteral(name));
+    /** Checks a bundle on anything but {@code llvm.assume}. The callee is named if it is an intrinsic or assembly. */
+    static void checkBundle(String tag, List<Instruction.Bundle> earlier, @Nullable String callee, int position) {
+        SupportTable.require(Subject.BUNDLE, tag, "", position);
+        boolean deopt = tag.equals("deopt");
+        boolean valid = (callee == null || callee.startsWith("llvm.experimental.deoptimize"))
+                ? deopt
+                : callee.startsWith("llvm.experimental.gc.statepoint") && (deopt || tag.equals("gc-live"));
+        if (!valid) {
+            throw new InputError(position, "this call cannot have the operand bundle " + Names.stringLiteral(tag));
+        }
+        for (Instruction.Bundle bundle : earlier) {
+            if (bundle.tag().equals(tag)) {
+                throw new InputError(
+                        position, "the call has the operand bundle " + Names.stringLiteral(tag) + " twice");
+            }
+        }
     }
 
     static void checkCallee(Kind kind, @Nullable Value callee, int position) {

@@ -137,6 +137,7 @@ final class ModuleBuilder {
                 type,
                 new CallAttributes(
                         declaration.convention, own, declaration.result, List.copyOf(declaration.parameters)));
+        function.setCollector(declaration.collector);
         AttributeRules.checkSignature(function.attributes(), type, declaration.position);
         if (!declaration.name.startsWith(InstructionRules.DEBUG_INTRINSICS)) {
             functions.add(function);

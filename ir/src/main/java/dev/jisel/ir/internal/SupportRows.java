@@ -98,7 +98,10 @@ final class SupportRows {
                 "align, alignstack",
                 "They align a `byval` copy, an array argument on the stack, and the accesses of an intrinsic.");
         honoured(PARAMETER, "byval, sret", "The convention places the copy or the pointer.");
-        honoured(PARAMETER, "elementtype", "It gives the type of an indirect operand of inline assembly.");
+        honoured(
+                PARAMETER,
+                "elementtype",
+                "It gives the type of an indirect operand of inline assembly, or of the callee of a statepoint.");
         honoured(VALUE, "inreg", "It changes nothing, as with llc, or the convention refuses it.");
         honoured(
                 PARAMETER,
@@ -207,6 +210,10 @@ final class SupportRows {
                 "Indirect branches land on markers and return addresses are signed, or the target refuses it.");
         harmless(STRING, "sign-return-address-key=a_key", "Return addresses are signed with that key.");
         honoured(CALL_STRING, "dontcall-error, dontcall-warn", "A call that is left gives an error or a warning.");
+        honoured(
+                CALL_STRING,
+                "statepoint-id, statepoint-num-patch-bytes",
+                "They give these two to a call with a `deopt` bundle.");
         honoured(CALL_STRING, "trap-func-name", "A trap calls that function.");
         refused(CALL_STRING, "no_callee_saved_registers", "It asks that no register be preserved.");
         refused(
@@ -234,7 +241,11 @@ final class SupportRows {
                 "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
                 "They steer instrumentation that is added before code generation.");
         refused(PROPERTY, "prefix, prologue", "It asks for data around the entry of a function.");
-        refused(PROPERTY, "gc", "It asks for a garbage collection strategy.");
+        honoured(
+                PROPERTY,
+                "gc=statepoint-example|coreclr",
+                "At a statepoint, the deopt values that point into address space 1 are also recorded for the collector.");
+        refused(PROPERTY, "gc", "It asks for another way to find roots than statepoints.");
         refused(PROPERTY, "partition", "It asks for a loadable partition.");
         refused(PROPERTY, "sanitize_memtag", "It asks for tagged memory.");
         refused(PROPERTY, "dllexport, dllimport", "It belongs to Windows.");
@@ -362,7 +373,8 @@ final class SupportRows {
                 "align, cold, dereferenceable, dereferenceable_or_null, ignore, nonnull, noundef, "
                         + "separate_storage",
                 "On `llvm.assume`, any bundle is only a promise.");
-        refused(BUNDLE, "deopt, gc-live, gc-transition", "It asks for a statepoint.");
+        honoured(BUNDLE, "deopt, gc-live", "The record of a statepoint has their values.");
+        refused(BUNDLE, "gc-transition", "It asks for code around a call that leaves the collector's care.");
         refused(BUNDLE, "cfguardtarget, funclet, preallocated", "It belongs to Windows.");
         refused(BUNDLE, "kcfi, ptrauth, deactivation-symbol", "It asks for a check of the callee.");
         refused(BUNDLE, "clang.arc.attachedcall, convergencectrl", "It ties the call to another operation.");

@@ -51,10 +51,10 @@ final class Atomics {
         this.b = values.builder();
         this.instruction = instruction;
         this.access = access;
-        this.address = address;
+        this.address = values.flatten(address);
         this.type = type;
         this.bits = type.asScalar();
-        if (address.type() != b.function().pointerType()) {
+        if (this.address.type() != b.function().pointerType()) {
             throw new InputError(
                     "an atomic access in address space " + address.type().addressSpace() + " is not supported");
         }

@@ -24,6 +24,7 @@ import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.FrameInfo;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Origin;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ final class Calls {
     private final Exceptions exceptions;
     private final ControlFlow control;
     private final Profiling profiling;
+    private final Statepoints statepoints;
     private @Nullable FunctionLoweringInfo info;
 
     Calls(FunctionBody body, Values values, Stack stack, Exceptions exceptions, ControlFlow control) {
@@ -57,6 +59,7 @@ final class Calls {
         this.exceptions = exceptions;
         this.control = control;
         this.profiling = new Profiling(body.function(), values);
+        this.statepoints = new Statepoints(body, values, (call, patch, record) -> lower(call, call, patch, record));
     }
 
     private FunctionLoweringInfo info() {
@@ -215,22 +218,31 @@ final class Calls {
             InlineAssembly.translate(instruction, assembly, body.function().attributes(), values, control);
             return false;
         }
-        Instruction.Call call = instruction.detail(Instruction.Call.class);
-        CallAttributes declared = call.attributes();
-        if (callee instanceof Function function) {
-            if (function.name().startsWith("llvm.")) {
-                if (instruction.kind() == Instruction.Kind.INVOKE
-                        && !function.name().equals("llvm.donothing")) {
-                    throw new InputError("invoking @" + Names.display(function.name()) + " is not supported");
-                }
-                values.environment()
-                        .intrinsics()
-                        .translate(function, new IntrinsicCall(instruction, values, exceptions, info()));
-                return false;
-            }
-            declared = function.attributes();
+        if (statepoints.translate(instruction)) {
+            return false;
         }
+        if (callee instanceof Function function && function.name().startsWith("llvm.")) {
+            if (instruction.kind() == Instruction.Kind.INVOKE
+                    && !function.name().equals("llvm.donothing")) {
+                throw new InputError("invoking @" + Names.display(function.name()) + " is not supported");
+            }
+            values.environment()
+                    .intrinsics()
+                    .translate(function, new IntrinsicCall(instruction, values, exceptions, info()));
+            return false;
+        }
+        return lower(instruction, next, List.of(), List.of());
+    }
+
+    private boolean lower(
+            Instruction instruction, Instruction next, List<MachineOperand> patch, List<MachineOperand> statepoint) {
+        Value callee = instruction.operand(0);
+        Instruction.Call call = instruction.detail(Instruction.Call.class);
+        CallAttributes declared = callee instanceof Function function ? function.attributes() : call.attributes();
         CallConv convention = conventionOfCall(call.attributes(), lowering);
+        if (!statepoint.isEmpty() && convention.is(CallConv.Trait.CALLEE_POPS)) {
+            throw new InputError("a statepoint in the calling convention '" + convention + "' is not supported");
+        }
         FrameInfo frame = builder.function().frame();
         if (returnsTwice(instruction)) {
             frame.set(FrameInfo.Flag.RETURNS_TWICE);
@@ -271,7 +283,7 @@ final class Calls {
                         && !attributes.has(Attributes.Key.DISABLE_TAIL_CALLS));
         List<ArgValue> results = results(call.type(), call.attributes().result());
         convention.check(arguments, results, call.type().variadic());
-        VReg address = values.get(callee);
+        VReg address = values.flatten(values.get(callee));
         values.checkAddressSpace(instruction, address.type());
         if (has(instruction, Flag.NOCF_CHECK) && !(callee instanceof GlobalValue)) {
             address = values.environment().target().uncheckedCallee(builder, address);
@@ -287,9 +299,10 @@ final class Calls {
                         call.type().variadic(),
                         tail ? info() : null,
                         mustTail,
-                        List.of(),
+                        patch,
                         convention,
-                        instruction.kind() == Instruction.Kind.INVOKE));
+                        instruction.kind() == Instruction.Kind.INVOKE,
+                        statepoint));
         if (returned != null) {
             values.define(instruction, returned);
         }

@@ -8,6 +8,7 @@ import dev.jisel.ir.Condition;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.DepthFirst;
 import dev.jisel.mir.CodeBuilder;
@@ -244,6 +245,9 @@ final class ControlFlow {
 
     /** Starts a {@code phi} or a {@code landingpad}, or joins the results of a {@code callbr}. */
     void phi(Instruction phi) {
+        if (phi.type() == SpecialType.TOKEN) {
+            return; // The landing pad of a statepoint, which only names it.
+        }
         List<VReg> results = new ArrayList<>(1);
         for (Leaf leaf : Leaf.of(phi.type(), values.layout())) {
             results.add(builder.phi(leaf.type()));

@@ -7,6 +7,7 @@ import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Value;
 import dev.jisel.mir.Clause;
 import dev.jisel.mir.CodeBuilder;
@@ -78,9 +79,11 @@ final class Exceptions {
 
         builder.enter(unwound);
         List<VReg> received = values.environment().calls().lowerLandingPad(builder);
-        control.pass(List.of(
-                received.get(0),
-                builder.resize(Opcode.G_ZEXT, values.leafTypes(landing).get(1), received.get(1))));
+        if (landing.type() != SpecialType.TOKEN) {
+            control.pass(List.of(
+                    received.get(0),
+                    builder.resize(Opcode.G_ZEXT, values.leafTypes(landing).get(1), received.get(1))));
+        }
         builder.branch(control.head(pad));
 
         builder.enter(returned);
@@ -90,6 +93,9 @@ final class Exceptions {
     private Instruction landingOf(BasicBlock pad) {
         for (Instruction instruction : pad.instructions()) {
             if (instruction.kind() == Instruction.Kind.LANDINGPAD) {
+                if (instruction.type() == SpecialType.TOKEN) {
+                    return instruction;
+                }
                 List<LLT> leaves = values.leafTypes(instruction);
                 if (leaves.size() != 2
                         || leaves.get(0) != builder.function().pointerType()
@@ -132,7 +138,8 @@ final class Exceptions {
     }
 
     void resume(Instruction resume) {
-        List<VReg> leaves = values.leaves(resume.operand(0));
+        Value thrown = resume.operand(0);
+        List<VReg> leaves = thrown.type() == SpecialType.TOKEN ? List.of() : values.leaves(thrown);
         if (leaves.isEmpty() || !leaves.get(0).type().isPointer()) {
             throw new InputError("resume needs the value of a landingpad");
         }

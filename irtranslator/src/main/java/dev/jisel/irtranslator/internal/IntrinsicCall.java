@@ -86,7 +86,8 @@ record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptio
                 .attributes()
                 .parameter(index)
                 .alignment();
-        return new MemoryIntrinsics.Pointer(argument(index), MemoryAccess.alignmentAt(Math.max(1, alignment), 0));
+        return new MemoryIntrinsics.Pointer(
+                values.flatten(argument(index)), MemoryAccess.alignmentAt(Math.max(1, alignment), 0));
     }
 
     LLT type() {

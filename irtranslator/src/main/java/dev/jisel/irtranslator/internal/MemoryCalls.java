@@ -29,8 +29,8 @@ final class MemoryCalls {
         boolean toElsewhere = isElsewhere(call, 0);
         boolean elsewhere = isElsewhere(call, 1) || toElsewhere;
         if (isLoop(call, inline, elsewhere)) {
-            VReg to = call.argument(0);
-            VReg from = call.argument(1);
+            VReg to = call.pointer(0).address();
+            VReg from = call.pointer(1).address();
             // Two address spaces may be views of one memory.
             VReg backwards = !mayOverlap
                     ? null
@@ -74,7 +74,7 @@ final class MemoryCalls {
 
     /** Whether a pointer is of an address space that the C library does not reach. */
     private static boolean isElsewhere(IntrinsicCall call, int argument) {
-        LLT type = call.argument(argument).type();
+        LLT type = call.pointer(argument).address().type();
         call.require(type.isPointer());
         call.values().checkAddressSpace(call.instruction(), type);
         return type.addressSpace() != 0;
@@ -94,7 +94,7 @@ final class MemoryCalls {
 
     private static void storeEachByte(IntrinsicCall call, @Nullable VReg backwards, UnaryOperator<VReg> byteAt) {
         CodeBuilder b = call.builder();
-        VReg to = call.argument(0);
+        VReg to = call.pointer(0).address();
         VReg size = b.resize(G_ZEXT, to.type().asScalar(), call.argument(2));
         VReg zero = b.constant(size.type(), 0);
         MachineBasicBlock loop = b.function().newBlock();

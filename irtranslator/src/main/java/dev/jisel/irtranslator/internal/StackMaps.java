@@ -24,7 +24,6 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
@@ -40,22 +39,44 @@ final class StackMaps {
     private final Instruction instruction;
     private final CodeBuilder builder;
     private final DataLayout layout;
-    private final List<MachineOperand> uses = new ArrayList<>();
+    private final List<MachineOperand> uses;
 
     private StackMaps(IntrinsicCall call) {
         this.call = call;
         this.instruction = call.instruction();
         this.builder = call.builder();
         this.layout = call.values().layout();
-        builder.function().frame().set(FrameInfo.Flag.SITES);
-        long bytes = immediate(1, "the number of bytes");
+        this.uses =
+                header(builder, immediate(instruction, 0, "the id"), immediate(instruction, 1, "the number of bytes"));
+        checkCount(call.argumentCount());
+    }
+
+    /** The first uses of a site, to which its entries are added. */
+    static List<MachineOperand> header(CodeBuilder builder, long id, long bytes) {
         if (bytes < 0 || bytes > LONGEST_SHADOW) {
             throw new InputError("the number of bytes must be from 0 to " + LONGEST_SHADOW);
         }
-        if (call.argumentCount() > LARGEST_COUNT) {
+        builder.function().frame().set(FrameInfo.Flag.SITES);
+        return new ArrayList<>(List.of(Imm.of(id), Imm.of(bytes), Imm.of(0), Imm.of(0), Imm.of(0)));
+    }
+
+    static void checkCount(int locations) {
+        if (locations > LARGEST_COUNT) {
             throw new InputError("more than " + LARGEST_COUNT + " operands do not fit a stack map record");
         }
-        Collections.addAll(uses, Imm.of(immediate(0, "the id")), Imm.of(bytes), Imm.of(0), Imm.of(0), Imm.of(0));
+    }
+
+    /** The bytes of a live value. */
+    static long sizeOf(Value value, DataLayout layout) {
+        if (value.type() instanceof SpecialType) {
+            throw new InputError("a live value cannot have the type " + value.type());
+        }
+        long size = layout.storeSize(value.type());
+        if (size > LARGEST_COUNT) {
+            throw new InputError(
+                    "a live value of more than " + LARGEST_COUNT + " bytes does not fit a stack map record");
+        }
+        return size;
     }
 
     static void stackMap(IntrinsicCall call) {
@@ -72,15 +93,15 @@ final class StackMaps {
         return instruction.operand(index + 1);
     }
 
-    private long immediate(int index, String what) {
-        if (index >= call.argumentCount() || !(argument(index) instanceof Constant.Int constant)) {
+    static long immediate(Instruction call, int index, String what) {
+        if (index >= call.argumentCount() || !(call.operand(index + 1) instanceof Constant.Int constant)) {
             throw new InputError(what + " must be a constant integer");
         }
         return constant.value();
     }
 
     private void patchPoint() {
-        long count = immediate(3, "the number of arguments");
+        long count = immediate(instruction, 3, "the number of arguments");
         if (count < 0 || count > call.argumentCount() - PATCHPOINT_HEADER) {
             throw new InputError("the patch point has fewer arguments than it says");
         }
@@ -170,32 +191,39 @@ final class StackMaps {
     private void addLiveValues(int first) {
         for (int i = first; i < call.argumentCount(); i++) {
             Value value = argument(i);
-            long size = layout.storeSize(value.type());
-            if (size > LARGEST_COUNT) {
-                throw new InputError(
-                        "a live value of more than " + LARGEST_COUNT + " bytes does not fit a stack map record");
-            }
+            long size = sizeOf(value, layout);
             if (value.type().isAggregate()) {
                 addInMemory(value, size);
-            } else {
-                add(call.values().get(value), size);
+                continue;
+            }
+            VReg register = call.values().get(value);
+            if (!addIfFixed(uses, register, size)) {
+                Site.addEntry(uses, Site.Kind.REGISTER, size, register, 0);
             }
         }
     }
 
-    private void add(VReg value, long size) {
+    /** Adds an entry for a constant or the address of a stack object. Returns false for any other value. */
+    static boolean addIfFixed(List<MachineOperand> uses, VReg value, long size) {
         Operation definition = value.definition();
-        Opcode opcode = definition == null ? Opcode.G_PHI : definition.opcode();
-        if (definition != null && opcode == Opcode.G_FRAME_INDEX) {
-            Site.addEntry(uses, Site.Kind.DIRECT, size, definition.operand(1), 0);
-        } else if (definition != null
-                && (opcode == Opcode.G_CONSTANT || opcode == Opcode.G_FCONSTANT)
-                && definition.operand(1) instanceof Imm constant) {
-            long number = value.type() == LLT.S1 ? constant.value() & 1 : constant.value();
-            Site.addEntry(uses, Site.Kind.CONSTANT, Long.BYTES, MachineOperand.Absent.NO_REGISTER, number);
-        } else {
-            Site.addEntry(uses, Site.Kind.REGISTER, size, value, 0);
+        if (definition == null) {
+            return false;
         }
+        Opcode opcode = definition.opcode();
+        if (opcode == Opcode.G_FRAME_INDEX) {
+            Site.addEntry(uses, Site.Kind.DIRECT, size, definition.operand(1), 0);
+            return true;
+        }
+        if ((opcode == Opcode.G_CONSTANT || opcode == Opcode.G_FCONSTANT)
+                && definition.operand(1) instanceof Imm constant) {
+            addConstant(uses, value.type() == LLT.S1 ? constant.value() & 1 : constant.value());
+            return true;
+        }
+        return false;
+    }
+
+    static void addConstant(List<MachineOperand> uses, long number) {
+        Site.addEntry(uses, Site.Kind.CONSTANT, Long.BYTES, MachineOperand.Absent.NO_REGISTER, number);
     }
 
     /** MIR has no aggregates, so their leaves are stored here. The legalizer does the same for other wide values. */

@@ -128,4 +128,9 @@ record AArch64TargetLowering(AArch64Subtarget subtarget, CallLowering calls, Leg
     public boolean passesCallerToProfiler() {
         return true;
     }
+
+    @Override
+    public boolean hasFlatAddressSpaces() {
+        return true;
+    }
 }

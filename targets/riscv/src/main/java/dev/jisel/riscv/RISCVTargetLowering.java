@@ -146,4 +146,9 @@ record RISCVTargetLowering(
     public boolean passesCallerToProfiler() {
         return true;
     }
+
+    @Override
+    public boolean hasFlatAddressSpaces() {
+        return true;
+    }
 }

@@ -237,4 +237,9 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
     public AssemblyDialect assemblyDialect(boolean intel) {
         return new X86AssemblyDialect(intel, subtarget.avx(), subtarget.x87());
     }
+
+    @Override
+    public boolean hasFlatAddressSpaces() {
+        return true;
+    }
 }
