@@ -63,7 +63,7 @@ public final class Benchmark {
         List<Path> modules = new ArrayList<>();
         try (Stream<Path> sources = Files.list(ROOT.resolve("benchmark/programs"))) {
             for (Path source : sources.sorted().toList()) {
-                Path module = commands.path(source.getFileName().toString().replace(".c", ".ll"));
+                Path module = commands.path(source.getFileName().toString().replaceAll("[.]c+$", ".ll"));
                 commands.output(with(List.of("clang-22", "-O2", "-S", "-emit-llvm"), source, "-o", module));
                 modules.add(module);
             }

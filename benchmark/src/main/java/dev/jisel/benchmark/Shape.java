@@ -12,7 +12,12 @@ enum Shape {
     LIVE_VALUES,
     CALLS,
     SWITCH_CASES,
-    PHI_INPUTS;
+    PHI_INPUTS,
+    NESTED_LOOPS,
+    ROTATING_PHIS,
+    VALUES_ACROSS_CALLS,
+    VALUES_IN_A_LOOP,
+    AGGREGATE_MEMBERS;
 
     /** A module of several functions of this shape and size. */
     String module(int functions, int size) {
@@ -54,7 +59,46 @@ enum Shape {
                         + "br label %out\nout:\n%r = phi i64 "
                         + lines(size, i -> "[%x" + i + ", " + (i == 0 ? "%entry" : "%b" + i) + "],") + "[0, %b" + size
                         + "]\nret i64 %r\n";
+            case NESTED_LOOPS ->
+                "br label %h0\n"
+                        + lines(
+                                size,
+                                i -> numbered(
+                                        "h#:\n%i# = phi i64 [0, " + (i == 0 ? "%entry" : "%h" + (i - 1))
+                                                + "], [%n#, %l#]\nbr label %h@",
+                                        i))
+                        + numbered("h#:\nbr label %l#\nl#:\nbr label %l" + (size - 1) + "\n", size)
+                        + lines(size, i -> numbered("""
+    l#:
+    store volatile i64 %i#, ptr %p
+    %n# = add i64 %i#, 1
+    %c# = icmp ult i64 %n#, %v0
+    br i1 %c#, label %h#, label\s""" + (i == 0 ? "%out" : "%l" + (i - 1)), i))
+                        + "out:\nret i64 0\n";
+            case ROTATING_PHIS ->
+                "br label %loop\nloop:\n"
+                        + lines(size, i -> numbered("%x# = phi i64 [#, %entry], [%x@, %loop]", i))
+                        + numbered("%x# = load volatile i64, ptr %p\n", size)
+                        + "%c = icmp eq i64 %x0, %v0\nbr i1 %c, label %out, label %loop\nout:\nret i64 %x1\n";
+            case VALUES_ACROSS_CALLS, VALUES_IN_A_LOOP ->
+                lines(size, i -> "%x" + i + " = load volatile i64, ptr %p") + "br label %b0\nb0:\n"
+                        + lines(size, i -> numbered("""
+    %r# = call i64 @next(i64 #)
+    %c# = icmp eq i64 %r#, 0
+    br i1 %c#, label %out, label %b@
+    b@:""", i))
+                        + lines(size, i -> numbered("%v@ = sub i64 %x#, %v#", i))
+                        + (this == VALUES_IN_A_LOOP ? "br i1 %c0, label %b0, label %end\nend:\n" : "")
+                        + result + "out:\nret i64 0\n";
+            case AGGREGATE_MEMBERS ->
+                "%a = load T, ptr %p\ncall i64 @next(i64 0)\nstore T %a, ptr %p\nret i64 0\n"
+                        .replace("T", "[" + size / 2 + " x {float, double}]");
         };
+    }
+
+    /** Puts a number for each {@code #}, and the next one for each {@code @} that no name follows. */
+    private static String numbered(String text, int number) {
+        return text.replace("#", String.valueOf(number)).replaceAll("@(?!next)", String.valueOf(number + 1));
     }
 
     private static String lines(int count, IntFunction<String> line) {

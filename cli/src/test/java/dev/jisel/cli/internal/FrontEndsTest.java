@@ -89,6 +89,7 @@ class FrontEndsTest {
         "riscv64, builtins.c, -O0, -fno-math-errno",
         "x86_64, personalities.ll, ,",
         "riscv64, personalities.ll, ,",
+        "x86_64, pressure.c, -O1, -fPIC",
         "x86_64, loops.c, -O2, -fPIC",
         "riscv64, loops.c, -O2, -fPIC",
         "x86_64, queries.c, -O2, -Xclang=-disable-llvm-passes",

@@ -9,7 +9,9 @@ import dev.jisel.mir.analysis.BlockFrequencies;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -21,22 +23,33 @@ final class Assignment {
     /** Added to a piece's length, so that among short pieces the uses count and not the exact size. */
     private static final int LENGTH_BIAS = 25 * Positions.STEP;
 
+    /** A piece longer than this gives way only to a much heavier one, since evicting it takes long. */
+    private static final int LONG = 1000 * Positions.STEP;
+
     private final Positions positions;
     private final Occupancy[] files;
     private final BlockFrequencies frequencies;
     private final RegisterSet reserved;
     private final Splitter splitter;
+    private final Segments segments;
+    private final Regions regions;
     private final List<Piece> pieces = new ArrayList<>();
     private final PriorityQueue<Piece> queue = new PriorityQueue<>();
     /** Most pieces reach only to the next instruction. They come last, and need no sorting. */
     private final Queue<Piece> shortest = new ArrayDeque<>();
+
+    /** The pieces that get what the others leave free, heaviest first. */
+    private final PriorityQueue<Piece> waiting =
+            new PriorityQueue<>((one, other) -> Float.compare(other.weight, one.weight));
 
     Assignment(Positions positions, Occupancy[] files, Analyses analyses, RegisterSet reserved) {
         this.positions = positions;
         this.files = files;
         this.frequencies = analyses.frequencies();
         this.reserved = reserved;
-        this.splitter = new Splitter(positions, analyses, this::enqueue);
+        this.splitter = new Splitter(positions, analyses, this::enqueue, this::postpone);
+        this.segments = new Segments(positions, frequencies);
+        this.regions = new Regions(positions, segments, this, splitter);
     }
 
     /** Every piece that was ever tried, by its number. Those with a register are the result. */
@@ -78,16 +91,57 @@ final class Assignment {
             Arrays.sort(bundle.whole.uses.items, 0, bundle.whole.uses.size);
             enqueue(bundle.whole);
         }
+        assignQueued();
+        while (!waiting.isEmpty()) {
+            Piece piece = waiting.remove();
+            regions.split(piece, candidates(piece));
+            assignQueued();
+        }
+        placeStores();
+    }
+
+    private void placeStores() {
+        Map<Bundle, List<Piece>> split = new LinkedHashMap<>();
+        for (Piece piece : pieces) {
+            if (piece.register != null && piece.bundle.isSplit() && piece.bundle.constant == null) {
+                split.computeIfAbsent(piece.bundle, key -> new ArrayList<>()).add(piece);
+            }
+        }
+        split.forEach(new Stores(positions, segments)::place);
+    }
+
+    private long candidates(Piece piece) {
+        return piece.bundle.registerClass.units() & ~reserved.units(piece.bundle.registerClass.file());
+    }
+
+    private void assign(Piece piece, PhysReg register) {
+        piece.register = register;
+        piece.bundle.latestRegister = register;
+        occupancy(piece.bundle).assign(piece, register.units());
+    }
+
+    /** Gives a new piece a register that is free. */
+    void admit(Piece piece, PhysReg register) {
+        measure(piece);
+        piece.number = pieces.size();
+        pieces.add(piece);
+        assign(piece, register);
+    }
+
+    private void postpone(Piece piece) {
+        measure(piece);
+        waiting.add(piece);
+    }
+
+    private void assignQueued() {
         while (!queue.isEmpty() || !shortest.isEmpty()) {
             Piece piece = queue.isEmpty() ? shortest.remove() : queue.remove();
             Occupancy occupancy = occupancy(piece.bundle);
-            long candidates = piece.bundle.registerClass.units() & ~reserved.units(piece.bundle.registerClass.file());
+            long candidates = candidates(piece);
             PhysReg register = choose(piece.bundle, occupancy.free(piece, candidates));
             register = register != null ? register : evictFor(piece, occupancy.obtainable(piece, candidates));
             if (register != null) {
-                piece.register = register;
-                piece.bundle.latestRegister = register;
-                occupancy.assign(piece, register.units());
+                assign(piece, register);
             } else if (piece.weight == Float.POSITIVE_INFINITY) {
                 throw tooFew(piece.bundle.registerClass);
             } else {
@@ -100,7 +154,8 @@ final class Assignment {
         return new InputError("an instruction needs more registers of class " + registerClass + " than there are");
     }
 
-    private void enqueue(Piece piece) {
+    /** Sets the length and the weight, and returns the number of uses that need a register. */
+    private int measure(Piece piece) {
         boolean constant = piece.bundle.recipe != null;
         float frequency = 0;
         int required = 0;
@@ -110,20 +165,31 @@ final class Assignment {
             required += counts && piece.useKind(i) == Piece.REQUIRED ? 1 : 0;
             frequency += counts ? frequencies.of(positions.block(piece.usePosition(i))) : 0;
         }
-        boolean oneInstruction = Positions.floor(piece.start()) == Positions.floor(piece.end() - 1);
+        piece.length = 0;
+        for (int range = 0; range < piece.bounds.size; range += 2) {
+            piece.length += piece.bounds.get(range + 1) - piece.bounds.get(range);
+        }
+        piece.weight = required > 0 && isOneInstruction(piece)
+                ? Float.POSITIVE_INFINITY
+                : (constant ? frequency / 2 : frequency) / (piece.length + LENGTH_BIAS);
+        return required;
+    }
+
+    private static boolean isOneInstruction(Piece piece) {
+        return Positions.floor(piece.start()) == Positions.floor(piece.end() - 1);
+    }
+
+    private void enqueue(Piece piece) {
+        boolean constant = piece.bundle.recipe != null;
+        int required = measure(piece);
         if (piece.uses.size == 0
                 || (required == 0
-                        && (constant || oneInstruction)
+                        && (constant || isOneInstruction(piece))
                         && piece.useKind(0) != Piece.PHI
                         && (constant || piece != piece.bundle.whole))) {
             return;
         }
-        for (int i = 0; i < piece.bounds.size; i += 2) {
-            piece.length += piece.bounds.get(i + 1) - piece.bounds.get(i);
-        }
-        piece.weight = oneInstruction && required > 0
-                ? Float.POSITIVE_INFINITY
-                : (constant ? frequency / 2 : frequency) / (piece.length + LENGTH_BIAS);
+
         piece.number = pieces.size();
         pieces.add(piece);
         if (piece.length <= Positions.STEP) {
@@ -192,7 +258,8 @@ final class Assignment {
                 for (int at = occupancy.nextTaken(unit, piece.bounds.get(range), end); at < end; ) {
                     Piece tenant = pieces.get(occupancy.owner(unit, at));
                     if (!tenants.contains(tenant)) {
-                        if (tenant.weight >= limit || tenants.size() == MOST_EVICTIONS) {
+                        if (tenant.weight >= (tenant.length > LONG ? Math.min(limit, piece.weight / 1.5f) : limit)
+                                || tenants.size() == MOST_EVICTIONS) {
                             return null;
                         }
                         tenants.add(tenant);

@@ -34,6 +34,10 @@ final class Bundle {
 
     @Nullable
     StackObject slot;
+    /** The positions at which the bundle is in a register, and its slot may hold an older value. */
+    @Nullable
+    Piece stale;
+
     /** The block in which a phi last defined this bundle while the edges were resolved. */
     @Nullable
     MachineBasicBlock phiBlock;
@@ -65,6 +69,10 @@ final class Bundle {
     void needPlace() {
         constant = null;
         recipe = null;
+    }
+
+    boolean isStaleAt(int position) {
+        return stale != null && stale.covers(position);
     }
 
     boolean isSplit() {

@@ -73,7 +73,10 @@ final class Liveness {
                 .parent();
     }
 
-    /** Walks up from each use in another block to the definition. */
+    /**
+     * Walks up from each use in another block to the definition. Once that has taken too long, the remaining values
+     * get {@link Spans}, which hold more blocks than they are live in.
+     */
     private void findLiveOut() {
         @Nullable IntList[] seeds = new IntList[bundles.length];
         MachineBasicBlock[] byId = new MachineBasicBlock[liveOut.length];
@@ -92,9 +95,19 @@ final class Liveness {
         }
         int[] seenIn = new int[liveOut.length];
         int[] seenOut = new int[liveOut.length];
+        long effort = positions.effort();
+        Spans spans = null;
         for (int id = 0; id < seeds.length; id++) {
             IntList pending = seeds[id];
-            while (pending != null && pending.size > 0) {
+            if (effort < 0 && spans == null) {
+                spans = Spans.suit(function, positions) ? new Spans(function, positions) : null;
+                effort = Long.MAX_VALUE;
+            }
+            if (pending != null && spans != null) {
+                span(function.vreg(id), pending, byId, spans);
+                continue;
+            }
+            for (; pending != null && pending.size > 0; effort--) {
                 int block = pending.items[--pending.size];
                 if (block < 0 && seenOut[~block] != id + 1) {
                     seenOut[~block] = id + 1;
@@ -112,6 +125,19 @@ final class Liveness {
         }
     }
 
+    private void span(VReg value, IntList users, MachineBasicBlock[] byId, Spans spans) {
+        MachineBasicBlock home = home(value);
+        MachineBasicBlock last = home;
+        for (int i = 0; i < users.size; i++) {
+            MachineBasicBlock user = byId[Math.max(users.get(i), ~users.get(i))];
+            last = positions.start(user) > positions.start(last) ? user : last;
+        }
+        liveOut[home.id()].add(value.id());
+        if (last != home) {
+            open(bundle(value).whole, positions.end(home), spans.end(home, last));
+        }
+    }
+
     private Bundle bundle(VReg value) {
         Bundle bundle = bundles[value.id()];
         if (bundle == null) {
@@ -123,7 +149,7 @@ final class Liveness {
 
     /** Ranges are built backwards. One stays open to the start of its block until the definition cuts it short. */
     private static boolean isOpen(Piece piece, int blockStart) {
-        return piece.bounds.size > 0 && piece.end() == blockStart;
+        return piece.bounds.size > 0 && piece.end() <= blockStart;
     }
 
     private static void open(Piece piece, int blockStart, int end) {

@@ -63,20 +63,25 @@ final class Occupancy {
         long free(Piece piece, long candidates) {
             long free = candidates;
             for (int range = 0; range < piece.bounds.size && free != 0; range += 2) {
-                int start = piece.bounds.get(range);
-                int end = piece.bounds.get(range + 1);
-                int level = 0;
-                // The ragged ends of a range are read at one level, and its middle at the next.
-                for (; level + 1 < LEVELS && end - start > 2 * CHUNK; level++) {
-                    int first = (start + CHUNK - 1) >> CHUNK_BITS;
-                    int last = end >> CHUNK_BITS;
-                    free &= ~union(level, start, first * CHUNK) & ~union(level, last * CHUNK, end);
-                    start = first;
-                    end = last;
-                }
-                free &= ~union(level, start, end);
+                free &= ~within(piece.bounds.get(range), piece.bounds.get(range + 1));
             }
             return free;
+        }
+
+        /** The ragged ends of a range are read at one level, and its middle at the next. */
+        long within(int from, int to) {
+            long units = 0;
+            int start = from;
+            int end = to;
+            int level = 0;
+            for (; level + 1 < LEVELS && end - start > 2 * CHUNK; level++) {
+                int first = (start + CHUNK - 1) >> CHUNK_BITS;
+                int last = end >> CHUNK_BITS;
+                units |= union(level, start, first * CHUNK) | union(level, last * CHUNK, end);
+                start = first;
+                end = last;
+            }
+            return units | union(level, start, end);
         }
 
         private long union(int level, int start, int end) {
@@ -106,6 +111,10 @@ final class Occupancy {
     /** The units that evicting other pieces could free. */
     long obtainable(Piece piece, long candidates) {
         return fixed.free(piece, candidates);
+    }
+
+    long takenWithin(int start, int end) {
+        return taken.within(start, end);
     }
 
     long takenAt(int position) {

@@ -16,8 +16,8 @@ final class Piece implements Comparable<Piece> {
 
     /** What to try next if a piece finds no register. */
     enum Split {
-        AROUND_CALLS,
         BY_LOOPS,
+        BY_REGIONS,
         IN_HALVES
     }
 
@@ -27,15 +27,12 @@ final class Piece implements Comparable<Piece> {
     /** Four times the position, plus the kind. */
     final IntList uses = new IntList();
 
-    Split split = Split.AROUND_CALLS;
+    Split split = Split.BY_LOOPS;
     /** The loop that this piece is confined to. */
     MachineLoops.@Nullable Loop region;
 
-    /**
-     * Whether this has all of the bundle's positions in its loop and writes it there. The home is then written on the
-     * way out.
-     */
-    boolean storesOnExit;
+    /** How many times its positions have been searched for {@link Regions}. */
+    int searches;
 
     int number;
     int length;
@@ -87,6 +84,10 @@ final class Piece implements Comparable<Piece> {
 
     boolean covers(int position) {
         return bounds.countUpTo(position) % 2 == 1;
+    }
+
+    boolean isDefinition(int use) {
+        return usePosition(use) % Positions.STEP == Positions.DEF && useKind(use) != PHI;
     }
 
     boolean overlaps(Piece smaller) {

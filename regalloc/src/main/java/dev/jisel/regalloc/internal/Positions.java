@@ -60,6 +60,11 @@ final class Positions {
         return STEP * blocks.size();
     }
 
+    /** How many steps a search may take in all before it settles for less, so that time stays linear. */
+    long effort() {
+        return 200_000 + 3L * count();
+    }
+
     int start(MachineBasicBlock block) {
         return starts[block.id()];
     }
@@ -72,6 +77,11 @@ final class Positions {
     int lastCall(MachineBasicBlock block) {
         int index = calls.countUpTo(end(block)) - 1;
         return index >= 0 && calls.get(index) > start(block) ? calls.get(index) : end(block) - 1;
+    }
+
+    /** Whether two positions are in one block, with no call between them. */
+    boolean areInOneRun(int one, int other) {
+        return block(one) == block(other) && calls.countUpTo(one) == calls.countUpTo(other);
     }
 
     MachineBasicBlock block(int position) {

@@ -106,6 +106,7 @@ final class Rewriter {
             if (Positions.of(instr) != reloadedAt) {
                 reloadedAt = Positions.of(instr);
                 for (Occupancy occupancy : files) {
+                    storeLeaving(occupancy, reloadedAt);
                     reload(occupancy, reloadedAt);
                 }
             }
@@ -115,6 +116,19 @@ final class Rewriter {
                 rewrite(instr);
             }
             instr = next;
+        }
+    }
+
+    /** Writes the homes that are stale before an instruction, and must not be at it. */
+    private void storeLeaving(Occupancy occupancy, int at) {
+        for (long units = occupancy.assignedAt(at - 1); units != 0; ) {
+            Piece piece = assignment.pieces().get(occupancy.owner(units, at - 1));
+            PhysReg register = Objects.requireNonNull(piece.register);
+            units &= ~register.units();
+            Bundle bundle = piece.bundle;
+            if (bundle.isStaleAt(at - 1) && bundle.whole.covers(at) && !(piece.covers(at) && bundle.isStaleAt(at))) {
+                moves.emit(home(bundle), register, bundle);
+            }
         }
     }
 
@@ -149,13 +163,8 @@ final class Rewriter {
         copy.erase();
     }
 
-    private boolean storesOnExit(Bundle bundle, int position) {
-        Piece piece = assignment.pieceAt(bundle, position);
-        return piece != null && piece.storesOnExit;
-    }
-
     private void storeHome(Bundle bundle, MachineOperand from, int position) {
-        if (bundle.slot != null && !storesOnExit(bundle, position)) {
+        if (bundle.slot != null && !bundle.isStaleAt(position)) {
             moves.emit(bundle.slot, from, bundle);
         }
     }
@@ -256,8 +265,8 @@ final class Rewriter {
                 }
                 if (result.slot != null
                         && result.slot != from
-                        && (result != source || storesOnExit(source, end))
-                        && !storesOnExit(result, start)) {
+                        && (result != source || source.isStaleAt(end))
+                        && !result.isStaleAt(start)) {
                     edge.add(new Moves.Move(result.slot, from, source));
                 }
             }
@@ -310,7 +319,7 @@ final class Rewriter {
         }
     }
 
-    /** Writes the homes that a loop has left stale, of the bundles that live on behind it. */
+    /** Writes the homes that are stale before an edge, and must not be behind it. */
     private void addExitStores(Occupancy occupancy, int end, MachineBasicBlock to, List<Moves.Move> edge) {
         int start = positions.start(to);
         for (long units = occupancy.assignedAt(end); units != 0; ) {
@@ -318,11 +327,11 @@ final class Rewriter {
             PhysReg register = Objects.requireNonNull(piece.register);
             Bundle bundle = piece.bundle;
             units &= ~register.units();
-            if (piece.storesOnExit
-                    && bundle.slot != null
+            if (bundle.slot != null
+                    && bundle.isStaleAt(end)
                     && bundle.phiBlock != to
                     && bundle.whole.covers(start)
-                    && !storesOnExit(bundle, start)) {
+                    && !bundle.isStaleAt(start)) {
                 edge.add(new Moves.Move(bundle.slot, register, bundle));
             }
         }

@@ -2,9 +2,7 @@ package dev.jisel.regalloc.internal;
 
 import static dev.jisel.regalloc.internal.Positions.*;
 
-import dev.jisel.ir.internal.IntList;
 import dev.jisel.mir.analysis.Analyses;
-import dev.jisel.mir.analysis.BlockFrequencies;
 import dev.jisel.mir.analysis.MachineLoops;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,66 +10,39 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a piece that finds no register into smaller ones: first around rare calls, then into the loops that use it and
- * the runs of uses between them, and at last into single instructions. What no new piece covers stays at home.
+ * Cuts a piece that finds no register into smaller ones: first into the loops that use it. What
+ * lies between those waits for {@link Regions}, and what that leaves over is cut into runs of uses, and at last into single
+ * instructions. What no new piece covers stays at home.
  */
 final class Splitter {
     private final Positions positions;
     private final MachineLoops loops;
-    private final BlockFrequencies frequencies;
-    private final Consumer<Piece> queue;
 
-    Splitter(Positions positions, Analyses analyses, Consumer<Piece> queue) {
+    private final Consumer<Piece> queue;
+    private final Consumer<Piece> waiting;
+
+    /** The steps that are left for walks over blocks and loops. Without any, pieces are cut into runs at once. */
+    private long effort;
+
+    Splitter(Positions positions, Analyses analyses, Consumer<Piece> queue, Consumer<Piece> waiting) {
         this.positions = positions;
         this.loops = analyses.loops();
-        this.frequencies = analyses.frequencies();
+
         this.queue = queue;
+        this.waiting = waiting;
+        this.effort = positions.effort();
     }
 
     void split(Piece piece) {
         if (piece.split == Piece.Split.IN_HALVES) {
             halve(piece);
-        } else if (piece.split == Piece.Split.BY_LOOPS || !splitAroundCalls(piece)) {
+        } else if (piece.split == Piece.Split.BY_REGIONS) {
+            waiting.accept(piece);
+        } else if (effort < 0) {
+            splitIntoRuns(piece, 0, piece.uses.size);
+        } else {
             splitByLoops(piece);
         }
-    }
-
-    private float frequency(int position) {
-        return frequencies.of(positions.block(position));
-    }
-
-    /** Leaves the register at each call and reloads it afterwards, if the calls are rarer than the uses. */
-    private boolean splitAroundCalls(Piece piece) {
-        float budget = 0;
-        for (int i = 0; i < piece.uses.size; i++) {
-            budget += piece.useKind(i) == Piece.PHI ? 0 : frequency(piece.usePosition(i)) / 2;
-        }
-        Piece rest = new Piece(piece.bundle);
-        IntList calls = positions.calls;
-        int crossed = 0;
-        for (int range = 0; range < piece.bounds.size; range += 2) {
-            int start = piece.bounds.get(range);
-            int end = piece.bounds.get(range + 1);
-            for (int i = calls.countUpTo(start); i < calls.size && calls.get(i) < end; i++) {
-                budget -= frequency(calls.get(i));
-                if (budget <= 0 || ++crossed > piece.uses.size) {
-                    return false;
-                }
-                rest.append(start, calls.get(i));
-                start = calls.get(i) + 1;
-            }
-            rest.append(start, end);
-        }
-        if (crossed == 0) {
-            return false;
-        }
-        for (int i = 0; i < piece.uses.size; i++) {
-            rest.uses.add(piece.uses.get(i));
-        }
-        rest.region = piece.region;
-        rest.split = Piece.Split.BY_LOOPS;
-        queue.accept(rest);
-        return true;
     }
 
     /** The loop directly inside a piece's region that holds a position, if any. */
@@ -79,6 +50,7 @@ final class Splitter {
         MachineLoops.Loop loop = loops.loop(positions.block(position));
         while (loop != null && loop != piece.region && loop.parent() != piece.region) {
             loop = loop.parent();
+            effort--;
         }
         return loop == piece.region ? null : loop;
     }
@@ -92,56 +64,46 @@ final class Splitter {
                 children.computeIfAbsent(loop, key -> new Piece(piece.bundle))
                         .uses
                         .add(piece.uses.get(i));
-            } else if (piece.useKind(i) != Piece.PHI) {
+            } else {
                 outside.uses.add(piece.uses.get(i));
             }
         }
-        for (int range = 0; range < piece.bounds.size && !children.isEmpty(); range += 2) {
-            for (int start = piece.bounds.get(range); start < piece.bounds.get(range + 1); ) {
-                int end = Math.min(piece.bounds.get(range + 1), positions.end(positions.block(start)));
-                Piece child = children.get(childLoop(piece, start));
-                if (child != null) {
-                    child.append(start, end);
+        for (int range = 0; range < piece.bounds.size; range += 2) {
+            int last = piece.bounds.get(range + 1);
+            for (int start = piece.bounds.get(range); start < last; effort--) {
+                if (effort < 0) {
+                    splitIntoRuns(piece, 0, piece.uses.size);
+                    return;
                 }
+                int end = children.isEmpty() ? last : Math.min(last, positions.end(positions.block(start)));
+                children.getOrDefault(childLoop(piece, start), outside).append(start, end);
                 start = end;
             }
         }
         children.forEach((loop, child) -> {
             child.region = loop;
-            child.storesOnExit = defines(child) && !hasGaps(child);
+
             queue.accept(child);
         });
-        for (int first = 0, next = 1; first < outside.uses.size; next++) {
-            if (next == outside.uses.size || !sameRun(outside.usePosition(next - 1), outside.usePosition(next))) {
-                run(piece, outside, first, next);
+        if (outside.bounds.size > 0) {
+            waiting.accept(outside);
+        }
+    }
+
+    /** Makes a piece for each run of these uses: those in one block with no call between them. */
+    void splitIntoRuns(Piece piece, int from, int to) {
+        Piece real = new Piece(piece.bundle);
+        for (int i = from; i < to; i++) {
+            if (piece.useKind(i) != Piece.PHI) {
+                real.uses.add(piece.uses.get(i));
+            }
+        }
+        for (int first = 0, next = 1; first < real.uses.size; next++) {
+            if (next == real.uses.size || !positions.areInOneRun(real.usePosition(next - 1), real.usePosition(next))) {
+                run(piece, real, first, next);
                 first = next;
             }
         }
-    }
-
-    private static boolean defines(Piece piece) {
-        for (int i = 0; i < piece.uses.size; i++) {
-            if (piece.usePosition(i) % Positions.STEP == Positions.DEF && piece.useKind(i) != Piece.PHI) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether the piece leaves its register at a call. */
-    private static boolean hasGaps(Piece piece) {
-        for (int i = 1; i < piece.bounds.size; i += 2) {
-            int end = piece.bounds.get(i);
-            if (end % Positions.STEP == Positions.DEF && piece.bundle.whole.covers(end)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean sameRun(int use, int nextUse) {
-        return positions.block(use) == positions.block(nextUse)
-                && positions.calls.countUpTo(use) == positions.calls.countUpTo(nextUse);
     }
 
     /** Splits at the widest gap near the middle. The uses of one instruction stay together. */
