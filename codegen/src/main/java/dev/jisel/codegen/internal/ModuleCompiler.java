@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the functions of a module in parallel, and writes them in the module's order. */
@@ -45,6 +46,7 @@ public final class ModuleCompiler {
     private final ModuleWriter.@Nullable Prepared[] results;
     private final @Nullable Throwable[] failures;
     private final AtomicInteger next = new AtomicInteger();
+    private @Nullable Consumer<MachineFunction> observer;
 
     public ModuleCompiler(IRModule module, @Nullable MirParser mir, Subtargets subtargets, CompileOptions options) {
 
@@ -76,6 +78,16 @@ public final class ModuleCompiler {
                     "the data layout has " + layout.pointerBits(0) + "-bit pointers, and the target does not");
         }
         return layout;
+    }
+
+    public DataLayout layout() {
+        return layout;
+    }
+
+    /** Also shows each finished function to an observer, on the thread that has compiled it. */
+    public byte[] run(Consumer<MachineFunction> observer) {
+        this.observer = observer;
+        return run();
     }
 
     public byte[] run() {
@@ -164,6 +176,9 @@ public final class ModuleCompiler {
         MachineFunction function =
                 resumed == null ? pipeline.compile(source, index) : pipeline.resume(resumed.get(index));
         warnOfFrame(source, function);
+        if (observer != null) {
+            observer.accept(function);
+        }
         if (options.stop() != null) {
             String text = MirPrinter.print(function, machine);
             return () -> mirText.append(text);
