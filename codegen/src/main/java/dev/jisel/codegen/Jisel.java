@@ -6,7 +6,6 @@ import dev.jisel.codegen.internal.Passes;
 import dev.jisel.codegen.internal.Subtargets;
 import dev.jisel.codegen.spi.Target;
 import dev.jisel.codegen.spi.TargetMachine;
-import dev.jisel.ir.Diagnostic;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.IRModule;
 import dev.jisel.ir.IRParser;
@@ -17,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The compiler. Any number of threads may use one instance at once, and it is faster to keep one than to make many.
@@ -108,16 +108,32 @@ public final class Jisel {
             MirParser mir = name.endsWith(".mir") || MirParser.isMir(source) ? new MirParser(source) : null;
             IRModule module = mir == null ? IRParser.parse(source) : mir.module();
             options.listener().timed("parse", System.nanoTime() - start);
-            Subtargets subtargets = new Subtargets(machines, module, options, mir != null && mir.version() == 1);
-            byte[] output = new ModuleCompiler(module, mir, subtargets, options).run();
-            if (module.debugInfoPosition() != InputError.NO_POSITION) {
-                module.warnings().add(module.debugInfoPosition(), "debug info is left out");
-            }
-            return new Compilation(output, module.warnings().diagnose(source));
+            return compile(source, module, mir);
         } catch (InputError error) {
-            throw new CompileException(
-                    source.diagnose(Diagnostic.Severity.ERROR, error.position(), String.valueOf(error.getMessage())),
-                    error);
+            throw CompileException.of(source, error);
         }
+    }
+
+    /**
+     * Compiles a module that has been built or read. A message names the function and the instruction, and no line.
+     *
+     * @throws java.util.concurrent.CancellationException if the calling thread is interrupted; its status stays set
+     */
+    public Compilation compile(IRModule module) throws CompileException {
+        Source source = Source.of(module);
+        try {
+            return compile(source, module, null);
+        } catch (InputError error) {
+            throw CompileException.of(source, error);
+        }
+    }
+
+    private Compilation compile(Source source, IRModule module, @Nullable MirParser mir) {
+        Subtargets subtargets = new Subtargets(machines, module, options, mir != null && mir.version() == 1);
+        byte[] output = new ModuleCompiler(module, mir, subtargets, options).run();
+        if (module.debugInfoPosition() != InputError.NO_POSITION) {
+            module.warnings().add(module.debugInfoPosition(), "debug info is left out");
+        }
+        return new Compilation(output, module.warnings().diagnose(source));
     }
 }

@@ -36,6 +36,11 @@ public final class Names {
         return text.append('"').toString();
     }
 
+    /** The name whose bytes are the UTF-8 of a text. */
+    public static String encode(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    }
+
     /** The name for people to read, with its bytes taken as UTF-8. */
     public static String display(String name) {
         return new String(name.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);

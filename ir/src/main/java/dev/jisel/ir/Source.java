@@ -1,20 +1,29 @@
 package dev.jisel.ir;
 
 import dev.jisel.ir.internal.BitcodeReader;
+import dev.jisel.ir.internal.Owners;
 import java.nio.charset.StandardCharsets;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of an input file, and the name to report it under. */
 public final class Source {
     private final String name;
     private final byte[] bytes;
-    /** Bitcode has no lines, so a message names the global that holds its offset. */
-    private volatile @Nullable BitcodeReader owners;
+    /** Bitcode and built modules have no lines, so a message names the global that holds its position. */
+    private volatile @Nullable IntFunction<@Nullable String> owners;
 
     /** The bytes are not copied, and must not change while the source or a module read from it is in use. */
     public Source(String name, byte[] bytes) {
         this.name = name;
         this.bytes = bytes;
+    }
+
+    /** Stands for the text of a module that has none at hand, such as one from an {@link IRBuilder}. */
+    public static Source of(IRModule module) {
+        Source source = new Source(Names.display(module.sourceFileName()), new byte[0]);
+        source.owners = new Owners(module);
+        return source;
     }
 
     public String name() {
@@ -31,7 +40,7 @@ public final class Source {
     }
 
     void setOwners(BitcodeReader reader) {
-        owners = reader;
+        owners = reader::owner;
     }
 
     /** The offset of the text: after the UTF-8 byte-order mark, if there is one. */
@@ -43,9 +52,9 @@ public final class Source {
 
     /** A message about a byte offset, or about the whole file for {@link InputError#NO_POSITION}. */
     public Diagnostic diagnose(Diagnostic.Severity severity, int position, String message) {
-        if (position < 0 || isBitcode()) {
-            BitcodeReader reader = owners;
-            String owner = reader == null ? null : reader.owner(position);
+        IntFunction<@Nullable String> finder = owners;
+        if (position < 0 || finder != null || isBitcode()) {
+            String owner = finder == null ? null : finder.apply(position);
             return new Diagnostic(severity, name, 0, 0, owner == null ? message : "in @" + owner + ": " + message, "");
         }
         int start = textStart();

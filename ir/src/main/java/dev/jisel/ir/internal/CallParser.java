@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads and checks {@code call}, {@code invoke} and {@code callbr}. */
 final class CallParser {
     private static final Metadata NODE = new Metadata(null);
-    private static final CallAttributes PLAIN = new CallAttributes("ccc", Attributes.NONE, Attributes.NONE, List.of());
 
     private final OperandParser in;
     private final Lexer lexer;
@@ -163,8 +162,10 @@ final class CallParser {
         GlobalValue declared = in.module.globals.get(name);
         Function function;
         if (declared == null) {
-            function =
-                    new Function(Headers.of(name.text(), GlobalValue.Linkage.EXTERNAL, position, pointer), type, PLAIN);
+            function = new Function(
+                    Headers.of(name.text(), GlobalValue.Linkage.EXTERNAL, position, pointer),
+                    type,
+                    CallAttributes.PLAIN);
         } else {
             function = InstructionRules.intrinsic(declared, type, position);
         }

@@ -311,27 +311,27 @@ final class ConstantParser {
             switch (lexer.word.text) {
                 case "nuw" -> {
                     flags |= Flag.NUW.bit();
-                    allowed = canWrap(kind) || kind == Kind.GETELEMENTPTR;
+                    allowed = TypeRules.takes(kind, Flag.NUW);
                 }
                 case "nsw" -> {
                     flags |= Flag.NSW.bit();
-                    allowed = canWrap(kind);
+                    allowed = TypeRules.takes(kind, Flag.NSW);
                 }
                 case "exact" -> {
                     flags |= Flag.EXACT.bit();
-                    allowed = kind == Kind.UDIV || kind == Kind.SDIV || kind == Kind.LSHR || kind == Kind.ASHR;
+                    allowed = TypeRules.takes(kind, Flag.EXACT);
                 }
                 case "disjoint" -> {
                     flags |= Flag.DISJOINT.bit();
-                    allowed = kind == Kind.OR;
+                    allowed = TypeRules.takes(kind, Flag.DISJOINT);
                 }
                 case "nneg" -> {
                     flags |= Flag.NNEG.bit();
-                    allowed = kind == Kind.ZEXT || kind == Kind.UITOFP;
+                    allowed = TypeRules.takes(kind, Flag.NNEG);
                 }
                 case "inbounds" -> {
                     flags |= Flag.INBOUNDS.bit();
-                    allowed = kind == Kind.GETELEMENTPTR;
+                    allowed = TypeRules.takes(kind, Flag.INBOUNDS);
                 }
                 case "nusw", "inrange" -> allowed = kind == Kind.GETELEMENTPTR;
                 case "samesign" -> allowed = kind == Kind.ICMP;
@@ -351,10 +351,6 @@ final class ConstantParser {
             }
         }
         return flags;
-    }
-
-    private static boolean canWrap(Kind kind) {
-        return kind == Kind.ADD || kind == Kind.SUB || kind == Kind.MUL || kind == Kind.SHL || kind == Kind.TRUNC;
     }
 
     private static boolean takesFastMath(Kind kind) {

@@ -14,6 +14,22 @@ public final class Headers {
         return of(name, linkage, position, PointerType.PTR);
     }
 
+    /** The same header at another position, and in another address space. */
+    static Header moved(Header header, int position, PointerType pointer) {
+        return new Header(
+                header.name(),
+                position,
+                header.linkage(),
+                header.visibility(),
+                header.dsoLocal(),
+                header.unnamedAddress(),
+                header.threadLocal(),
+                pointer,
+                header.section(),
+                header.comdat(),
+                header.alignment());
+    }
+
     static Header of(String name, Linkage linkage, int position, PointerType pointer) {
         return new Header(
                 name,

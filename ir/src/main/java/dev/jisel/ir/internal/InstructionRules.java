@@ -29,9 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class InstructionRules {
     static final String DEBUG_INTRINSICS = "llvm.dbg.";
     /** The operations of {@code atomicrmw}, in the order of their numbers in bitcode. */
-    static final List<String> UPDATES = List.of(("xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin "
-                    + "uinc_wrap udec_wrap usub_cond usub_sat fmaximum fminimum")
-            .split(" "));
+    public static final List<String> UPDATES =
+            List.of(("xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin "
+                            + "uinc_wrap udec_wrap usub_cond usub_sat fmaximum fminimum")
+                    .split(" "));
 
     /** The ordinary accesses, by the logarithm of their alignment. */
     private static final Access[] PLAIN = new Access[Long.numberOfTrailingZeros(Limits.ALIGNMENT) + 1];
@@ -45,7 +46,7 @@ public final class InstructionRules {
     private InstructionRules() {}
 
     /** How a load or a store of the type reaches memory. */
-    static Access access(
+    public static Access access(
             Kind kind, Type type, long alignment, boolean isVolatile, AtomicOrdering ordering, int position) {
         TypeRules.require(type != SpecialType.TOKEN, kind, "a type with a size", type, position);
         if (ordering != AtomicOrdering.NOT_ATOMIC) {
@@ -69,7 +70,7 @@ public final class InstructionRules {
     }
 
     /** Checks an ordering of an atomic instruction; {@code onFailure} marks the second of a {@code cmpxchg}. */
-    static void checkOrdering(Kind kind, AtomicOrdering ordering, boolean onFailure, int position) {
+    public static void checkOrdering(Kind kind, AtomicOrdering ordering, boolean onFailure, int position) {
         boolean reads = kind == Kind.LOAD || onFailure;
         boolean valid = switch (ordering) {
             case NOT_ATOMIC -> false;
@@ -87,7 +88,7 @@ public final class InstructionRules {
     }
 
     /** Checks the type that a {@code cmpxchg} exchanges, and returns that of its result. */
-    static Type exchanged(Type type, int position) {
+    public static Type exchanged(Type type, int position) {
         TypeRules.require(
                 type instanceof IntType || type instanceof PointerType,
                 Kind.CMPXCHG,
@@ -98,7 +99,7 @@ public final class InstructionRules {
         return StructType.literal(List.of(type, IntType.I1), false);
     }
 
-    static void checkUpdate(String operation, Type type, int position) {
+    public static void checkUpdate(String operation, Type type, int position) {
         Kind kind = Kind.ATOMICRMW;
         if (operation.startsWith("f")) {
             TypeRules.require(type.scalar() instanceof FloatType, kind, "a floating-point operand", type, position);
@@ -110,7 +111,7 @@ public final class InstructionRules {
         requireAtomic(kind, type, position);
     }
 
-    static void checkReturn(Function function, Type type, int position) {
+    public static void checkReturn(Function function, Type type, int position) {
         Type expected = function.functionType().result();
         if (type != expected && !type.equals(expected)) {
             throw new InputError(position, "the function returns " + expected + ", not " + type);
@@ -118,7 +119,7 @@ public final class InstructionRules {
     }
 
     /** Checks a case of a switch, and adds it to those seen. */
-    static void checkCase(Value match, Set<Number> seen, int position) {
+    public static void checkCase(Value match, Set<Number> seen, int position) {
         Number number;
         if (match instanceof Constant.Int narrow) {
             number = narrow.value();
@@ -132,7 +133,7 @@ public final class InstructionRules {
         }
     }
 
-    static void checkClause(Constant clause, boolean filter, int position) {
+    public static void checkClause(Constant clause, boolean filter, int position) {
         TypeRules.require(
                 filter ? clause.type() instanceof ArrayType : clause.type() instanceof PointerType,
                 Kind.LANDINGPAD,

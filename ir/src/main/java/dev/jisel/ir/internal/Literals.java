@@ -11,7 +11,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of numbers into exact constants. */
-final class Literals {
+public final class Literals {
     private static final int SMALLEST_CACHED = -128;
     private static final int CACHED = 1024;
     /** Indexed by the logarithm of the width and by the value. A race is harmless, since constants are immutable. */
@@ -23,7 +23,7 @@ final class Literals {
 
     private Literals() {}
 
-    static Constant integer(IntType type, long value) {
+    public static Constant integer(IntType type, long value) {
         int bits = type.bits();
         if (bits > 64) {
             return new Constant.WideInt(type, BigInteger.valueOf(value));
@@ -41,7 +41,7 @@ final class Literals {
         return constant;
     }
 
-    static Constant zero(Type type) {
+    public static Constant zero(Type type) {
         if (type instanceof IntType integer) {
             return integer(integer, 0);
         }
@@ -65,7 +65,7 @@ final class Literals {
                 : new Constant.WideInt(type, signExtend(value, type.bits()));
     }
 
-    static BigInteger signExtend(BigInteger value, int bits) {
+    public static BigInteger signExtend(BigInteger value, int bits) {
         if (value.bitLength() < bits) {
             return value;
         }
@@ -145,7 +145,7 @@ final class Literals {
     }
 
     /** The same number in another format, or null if that cannot hold it. A NaN keeps its payload at the top. */
-    private static @Nullable BigInteger fromDouble(long bits, FloatType type) {
+    public static @Nullable BigInteger fromDouble(long bits, FloatType type) {
         int fractionBits = type == FloatType.X86_FP80 ? 63 : type.significandBits();
         int allOnes = (1 << type.exponentBits()) - 1;
         int exponent = (int) (bits >>> DOUBLE_FRACTION) & 0x7FF;

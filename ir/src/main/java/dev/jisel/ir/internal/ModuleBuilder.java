@@ -73,7 +73,7 @@ final class ModuleBuilder {
 
     /** Makes a global without its constant or its body. */
     GlobalValue create(Declaration declaration, Attributes own) {
-        if (!names.add(declaration.name.text())) {
+        if (names.contains(declaration.name.text())) {
             throw declaration.error("is defined twice");
         }
         GlobalRules.check(declaration, module.shapes());
@@ -93,6 +93,7 @@ final class ModuleBuilder {
             variables.add(variable);
             global = variable;
         }
+        names.add(global.name());
         return global;
     }
 

@@ -19,16 +19,16 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The operand and result types of pure operations, for instructions and constant expressions alike. */
-final class TypeRules {
+public final class TypeRules {
     private TypeRules() {}
 
-    static void requireType(Type found, Type expected, int position) {
+    public static void requireType(Type found, Type expected, int position) {
         if (found != expected && !found.equals(expected)) {
             throw new InputError(position, "expected the type " + expected + ", found " + found);
         }
     }
 
-    static void require(boolean holds, Kind kind, String what, Type found, int position) {
+    public static void require(boolean holds, Kind kind, String what, Type found, int position) {
         if (!holds) {
             throw new InputError(position, kind + " needs " + what + ", not " + found);
         }
@@ -64,12 +64,31 @@ final class TypeRules {
         }
     }
 
-    static boolean isCast(Kind kind) {
+    public static boolean isCast(Kind kind) {
         return kind.ordinal() >= Kind.TRUNC.ordinal() && kind.ordinal() <= Kind.ADDRSPACECAST.ordinal();
     }
 
-    static boolean isBinary(Kind kind) {
+    public static boolean isBinary(Kind kind) {
         return kind.ordinal() >= Kind.ADD.ordinal() && kind.ordinal() <= Kind.FREM.ordinal();
+    }
+
+    public static void requireKind(boolean holds, Kind kind, String what) {
+        if (!holds) {
+            throw new InputError(kind + " is no " + what);
+        }
+    }
+
+    public static boolean takes(Kind kind, Instruction.Flag flag) {
+        boolean wraps =
+                kind == Kind.ADD || kind == Kind.SUB || kind == Kind.MUL || kind == Kind.SHL || kind == Kind.TRUNC;
+        return switch (flag) {
+            case NUW -> wraps || kind == Kind.GETELEMENTPTR;
+            case NSW -> wraps;
+            case EXACT -> kind == Kind.UDIV || kind == Kind.SDIV || kind == Kind.LSHR || kind == Kind.ASHR;
+            case DISJOINT -> kind == Kind.OR;
+            case NNEG -> kind == Kind.ZEXT || kind == Kind.UITOFP;
+            case INBOUNDS -> kind == Kind.GETELEMENTPTR;
+        };
     }
 
     /** The least number of operands in a constant expression of the kind, or 0 if there is no such expression. */
@@ -100,7 +119,7 @@ final class TypeRules {
     }
 
     /** Checks the operands of anything but a cast, and returns the type of the result. */
-    static Type result(Kind kind, Value[] operands, Instruction.@Nullable Detail detail, int position) {
+    public static Type result(Kind kind, Value[] operands, Instruction.@Nullable Detail detail, int position) {
         Type first = operands[0].type();
         Type scalar = first.scalar();
         switch (kind) {
@@ -221,11 +240,11 @@ final class TypeRules {
     }
 
     /** One step on the path of an {@code extractvalue} or {@code insertvalue}. */
-    static Type step(Type type, int index, int position) {
+    public static Type step(Type type, int index, int position) {
         long count = type instanceof StructType struct
                 ? struct.members().size()
                 : type instanceof ArrayType array ? array.length() : 0;
-        if (index >= count) {
+        if (index < 0 || index >= count) {
             throw noMember(type, index, position);
         }
         return member(type, index);
@@ -255,7 +274,7 @@ final class TypeRules {
     }
 
     /** Checks a cast, and returns its destination type. */
-    static Type cast(Kind kind, Type from, Type to, int position) {
+    public static Type cast(Kind kind, Type from, Type to, int position) {
         Type a = from.scalar();
         Type b = to.scalar();
         boolean valid = switch (kind) {
