@@ -38,6 +38,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <tests.options/>
   </properties>
 
   <dependencyManagement>
@@ -116,7 +117,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- No test runs long enough for the JVM's optimizing compiler to pay. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 ${tests.options}</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =
@@ -130,6 +131,20 @@
   </build>
 
   <profiles>
+    <!-- The module jit needs java.lang.foreign. All other modules stay fit for Java 17. -->
+    <profile>
+      <id>jit</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <modules>
+        <module>jit</module>
+      </modules>
+      <properties>
+        <maven.compiler.release>17</maven.compiler.release>
+        <tests.options>--enable-native-access=ALL-UNNAMED</tests.options>
+      </properties>
+    </profile>
     <!-- The examples are projects of their own. With this profile, they are built against this build's jars. -->
     <profile>
       <id>examples</id>

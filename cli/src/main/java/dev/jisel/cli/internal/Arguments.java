@@ -66,6 +66,21 @@ final class Arguments {
         return words;
     }
 
+    /** Puts {@code --} in front of the first file, so that no later word is taken for an option. */
+    static void endOptionsAtFile(List<String> words, Set<Flag> known) {
+        for (int i = 0; i < words.size() && !words.get(i).equals("--"); i++) {
+            String word = words.get(i);
+            if (word.length() < 2 || word.charAt(0) != '-') {
+                words.add(i, "--");
+                return;
+            }
+            String name = word.substring(word.startsWith("--") ? 2 : 1);
+            boolean takesNext = name.equals("plugin")
+                    || known.stream().anyMatch(flag -> !flag.isSwitch() && flag.spelling.equals(name));
+            i += takesNext ? 1 : 0;
+        }
+    }
+
     private static Flag find(String name, String word, Set<Flag> known) throws UsageError {
         for (Flag flag : known) {
             if (name.equals(flag.spelling)

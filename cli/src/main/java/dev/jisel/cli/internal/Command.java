@@ -52,6 +52,13 @@ enum Command {
             "CLANG-ARGUMENTS...",
             "Compiles and links C++ as clang++ does, with jisel as the back end.",
             EnumSet.noneOf(Flag.class)),
+    RUN_PROGRAM(
+            "run",
+            "[options] FILE.ll|FILE.bc|- [ARGUMENTS...]",
+            "Compiles LLVM IR into memory and runs its main. Needs JDK 22 or later.",
+            EnumSet.of(LEVEL, Flag.CPU, Flag.FEATURES, Flag.FRAME_POINTER, Flag.GLOBAL_ISEL, Flag.THREADS, VERIFY),
+            Flag.LOAD,
+            Flag.PERF_MAP),
     COMPARE(
             "compare",
             "[options] FILE.ll|DIR...",
@@ -144,7 +151,7 @@ enum Command {
             throw new UsageError("abi takes 'explain' or 'test'");
         }
         throw new UsageError((words.isEmpty() ? "no command given" : "unknown command '" + words.get(0) + "'")
-                + "; the commands are compile, cc, c++, compare, fuzz, abi, stackmaps and targets");
+                + "; the commands are compile, cc, c++, run, compare, fuzz, abi, stackmaps and targets");
     }
 
     /** Whether all that follows the command is clang's. */

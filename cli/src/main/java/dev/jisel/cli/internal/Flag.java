@@ -55,6 +55,8 @@ enum Flag {
             "",
             "compare: hold each function against the interpreter; targets: check tables, encodings and code"),
     NEW("new", "NAME", "write a Maven project with a small working target of this name to DIR"),
+    LOAD("load", "LIBRARY", "a shared library in which to look for symbols; any number of times"),
+    PERF_MAP("perf-map", "", "name the functions in /tmp/perf-PID.map"),
     STACK_TRACE("stack-trace", "", "show the Java stack trace of a bug in jisel"),
     HELP("help", "", "show this text"),
     VERSION("version", "", "show the version");

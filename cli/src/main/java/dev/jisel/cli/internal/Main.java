@@ -31,6 +31,9 @@ public final class Main {
                 return CcCommand.run(Command.of(arguments), arguments.subList(1, arguments.size()), terminal);
             }
             List<String> words = new ArrayList<>(arguments);
+            if (words.indexOf("run") == 0) {
+                Arguments.endOptionsAtFile(words.subList(1, words.size()), Command.RUN_PROGRAM.flags);
+            }
             List<String> jars = Plugins.extract(words);
             return jars.isEmpty() ? dispatch(words, terminal) : dispatchWith(jars, words, terminal);
         } catch (UsageError error) {
@@ -86,6 +89,7 @@ public final class Main {
             return switch (command) {
                 case COMPILE -> new CompileCommand(given, terminal).run();
                 case CC, CXX -> throw new UsageError("--plugin does not go with " + command);
+                case RUN_PROGRAM -> RunCommand.run(given, terminal);
                 case COMPARE ->
                     CorpusCommand.applies(given)
                             ? new CorpusCommand(given, terminal).run()

@@ -28,9 +28,11 @@ class ArchitectureTest {
             "dag",
             "regalloc",
             "mc",
+            "dwarf",
             "codegen",
             "testkit",
-            "compare");
+            "compare",
+            "jit");
 
     /** A module's classes lie in its jar or in its folder. A released class keeps its package when it moves. */
     private static final Pattern MODULE =

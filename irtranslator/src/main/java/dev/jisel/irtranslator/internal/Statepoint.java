@@ -70,6 +70,13 @@ public record Statepoint(long id, long patchBytes, long flags, Instruction call,
                 Objects.requireNonNull(instruction.bundle("deopt")));
     }
 
+    /** The variables among the gc-live values of a statepoint. The pointers that they hold may move. */
+    public static List<Value> roots(Instruction statepoint) {
+        List<Value> roots = new ArrayList<>(Objects.requireNonNullElse(statepoint.bundle("gc-live"), List.of()));
+        roots.removeIf(value -> !(value instanceof Instruction variable && variable.kind() == Instruction.Kind.ALLOCA));
+        return roots;
+    }
+
     private static Statepoint explicit(Instruction instruction, Instruction.Call call) {
         int end = instruction.argumentCount() - 2;
         require(

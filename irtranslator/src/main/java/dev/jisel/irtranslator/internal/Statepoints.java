@@ -127,10 +127,11 @@ final class Statepoints {
             }
         }
         bases.forEach((derived, base) -> live.addAll(List.of(base, derived)));
-        for (Value value : Objects.requireNonNullElse(instruction.bundle("gc-live"), List.<Value>of())) {
-            if (values.stackObject(value) != null) {
-                live.add(value);
+        for (Value root : Statepoint.roots(instruction)) {
+            if (values.stackObject(root) == null) {
+                throw new InputError("a gc-live alloca must have a constant size and lie in the entry block");
             }
+            live.add(root);
         }
     }
 

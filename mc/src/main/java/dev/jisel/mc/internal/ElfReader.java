@@ -5,7 +5,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ public final class ElfReader {
     private final ByteBuffer file;
     private final int word;
     private final List<Header> sections = new ArrayList<>();
+    private final Map<Integer, List<Header>> relocationTables = new HashMap<>();
     private @Nullable List<Entry> symbols;
 
     public ElfReader(byte[] object) {
@@ -45,6 +48,13 @@ public final class ElfReader {
         }
         word = 4 * file.get(4);
         readSections();
+        for (Header section : sections) {
+            if (section.type == Elf.RELA) {
+                relocationTables
+                        .computeIfAbsent(section.info, key -> new ArrayList<>(1))
+                        .add(section);
+            }
+        }
     }
 
     /** The error for a file that breaks a rule of its format. */
@@ -173,10 +183,7 @@ public final class ElfReader {
     /** The relocations that apply to a section, in the order of the file. */
     public List<Relocation> relocations(Header section) {
         List<Relocation> relocations = new ArrayList<>();
-        for (Header header : sections) {
-            if (header.type != Elf.RELA || header.info != section.index) {
-                continue;
-            }
+        for (Header header : relocationTables.getOrDefault(section.index, List.of())) {
             ByteBuffer table = contents(header);
             for (int at = 0; at <= table.limit() - 3 * word; at += 3 * word) {
                 long info = word(table, at + word);

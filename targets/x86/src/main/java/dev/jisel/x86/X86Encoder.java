@@ -30,7 +30,13 @@ final class X86Encoder implements Encoder {
     private static final int MOVAPS = 0x0F28;
     private static final Field IS4 = X86Row.immediate(8);
     private static final Format FORMAT = new Format(
-            62, 0, Map.of(8, 1, 4, 10, 2, 12, 1, 14), Map.of(8, 24, 4, R_X86_64_PC32, 2, 13, 1, 15), 16, 16, 8);
+            62,
+            0,
+            Map.of(8, 1, 4, 10, 2, 12, 1, 14),
+            Map.of(8, X86Relocations.R_X86_64_PC64, 4, R_X86_64_PC32, 2, 13, 1, 15),
+            16,
+            16,
+            8);
     /** The recommended no-operations of 1 to 8 bytes. */
     private static final long[] NOPS = {0x90, 0x9066, 0x001F0F, 0x00401F0F, 0x441F0F, 0x441F0F66, 0x801F0FL, 0x841F0FL};
 

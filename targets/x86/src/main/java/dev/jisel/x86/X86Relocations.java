@@ -10,10 +10,10 @@ final class X86Relocations {
     static final int R_X86_64_TLSGD = 19;
     static final int R_X86_64_GOTPCRELX = 41;
 
-    private static final int R_X86_64_64 = 1;
-    private static final int R_X86_64_GOTPCREL = 9;
-    private static final int R_X86_64_32 = 10;
-    private static final int R_X86_64_32S = 11;
+    static final int R_X86_64_64 = 1;
+    static final int R_X86_64_GOTPCREL = 9;
+    static final int R_X86_64_32 = 10;
+    static final int R_X86_64_32S = 11;
     private static final int R_X86_64_16 = 12;
     private static final int R_X86_64_8 = 14;
     private static final int R_X86_64_PC8 = 15;
@@ -23,10 +23,11 @@ final class X86Relocations {
     private static final int R_X86_64_DTPOFF32 = 21;
     private static final int R_X86_64_GOTTPOFF = 22;
     private static final int R_X86_64_TPOFF32 = 23;
+    static final int R_X86_64_PC64 = 24;
     private static final int R_X86_64_GOTOFF64 = 25;
     private static final int R_X86_64_SIZE32 = 32;
     private static final int R_X86_64_SIZE64 = 33;
-    private static final int R_X86_64_REX_GOTPCRELX = 42;
+    static final int R_X86_64_REX_GOTPCRELX = 42;
 
     private X86Relocations() {}
 

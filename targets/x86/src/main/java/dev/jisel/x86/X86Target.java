@@ -2,6 +2,7 @@ package dev.jisel.x86;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.abi.CAbi;
+import dev.jisel.codegen.internal.InProcess;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
@@ -26,7 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** x86-64 on ELF systems. */
-public final class X86Target implements Target {
+public final class X86Target implements Target, InProcess.Provider {
     private static final List<String> OTHER_ABIS =
             List.of("windows", "win32", "mingw", "cygwin", "uefi", "apple", "darwin", "x32");
 
@@ -43,6 +44,11 @@ public final class X86Target implements Target {
     @Override
     public Processors processors() {
         return X86Processors.TABLE;
+    }
+
+    @Override
+    public InProcess inProcess() {
+        return new X86InProcess();
     }
 
     @Override
