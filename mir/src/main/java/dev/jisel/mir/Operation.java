@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * read nothing else, so they serve both selectors.
  */
 public abstract class Operation {
+    private static final int MOST_LATCHES = 32;
+
     private InstrDesc desc;
     private Opcode opcode;
     private final MachineOperand[] operands;
@@ -195,13 +197,15 @@ public abstract class Operation {
         return desc + " " + Arrays.toString(operands());
     }
 
-    /** Whether this adds to a phi with two inputs, of which its own result is one: the step of a loop counter. */
+    /** Whether this adds to a phi with few inputs, of which its own result is one: the step of a loop counter. */
     public final boolean advancesPhi() {
         Operation phi = opcode == Opcode.G_ADD || opcode == Opcode.G_PTR_ADD ? reg(1).definition() : null;
-        return phi != null
-                && phi.isPhi()
-                && phi.operandCount() == 5
-                && (phi.operand(1) == operands[0] || phi.operand(3) == operands[0]);
+        for (int i = 1; phi != null && phi.isPhi() && i < Math.min(phi.operandCount(), 2 * MOST_LATCHES); i += 2) {
+            if (phi.operand(i) == operands[0]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether another operation has the same description and equal uses. */

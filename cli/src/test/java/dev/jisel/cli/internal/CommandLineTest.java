@@ -45,7 +45,7 @@ class CommandLineTest {
         compile - -O4 | 2 | -O takes one of 0, 1, 2, 3
         compile - -j0 | 2 | -j takes a number
         compile - -filetype=exe | 2 | asm, obj, null
-        compile - -stop-after=isel | 2 | irtranslator, combine
+        compile - -stop-after=isel | 2 | irtranslator, reduce-strength, combine
         compile - -stop-before=irtranslator | 2 | no MIR before
         compile - -run-pass=combine -stop-after=combine | 2 | cannot be combined
         compile - -start-after=regalloc -stop-after=combine | 2 | comes earlier

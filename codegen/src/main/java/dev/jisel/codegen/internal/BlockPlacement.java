@@ -9,8 +9,10 @@ import dev.jisel.mir.analysis.BlockFrequencies;
 import dev.jisel.mir.analysis.MachineLoops;
 import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,17 +100,37 @@ final class BlockPlacement {
                 block.successors().clear();
             }
         }
+        Set<MachineLoops.Loop> loose = looseLoops();
         for (int i = 0; i < function.blocks().size(); i++) {
             MachineBasicBlock block = function.blocks().get(i);
             block.predecessors()
                     .removeIf(predecessor -> predecessor.successors().isEmpty());
             for (MachineBasicBlock predecessor : block.predecessors()) {
-                if (loops.isBackEdge(predecessor, block) && frequencies.of(block) >= 1) {
+                if (loops.isBackEdge(predecessor, block)
+                        && frequencies.of(block) >= 1
+                        && !loose.contains(loops.loop(block))) {
                     boolean rotated = i > 0 && function.blocks().get(i - 1) == predecessor;
                     (rotated ? predecessor : block).setAlignment(loopAlignment);
                 }
             }
         }
+    }
+
+    /** The loops that hold others, or often make a call. Beside that, it hardly matters where they start. */
+    private Set<MachineLoops.Loop> looseLoops() {
+        Set<MachineLoops.Loop> loose = new HashSet<>();
+        for (MachineBasicBlock block : loops.order()) {
+            MachineLoops.Loop loop = loops.loop(block);
+            if (loop != null && loop.parent() != null) {
+                loose.add(loop.parent());
+            }
+            if (loop != null
+                    && 4 * frequencies.of(block) > frequencies.of(loop.header())
+                    && SimpleLoop.makesCalls(List.of(block))) {
+                loose.add(loop);
+            }
+        }
+        return loose;
     }
 
     private void placeChain(MachineBasicBlock start) {

@@ -6,20 +6,18 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
-import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import dev.jisel.mir.analysis.BlockFrequencies;
 import dev.jisel.mir.analysis.MachineLoops;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the constants of each innermost loop without calls once, in front of it, and other addresses once between
- * two calls of a block. This costs no spill: where registers run out, the allocator computes a constant again.
+ * Computes the constants of each innermost loop without calls once, in front of it, and other constants once between
+ * two calls, in a block and those that only it leads to. This costs no spill: where registers run out, the allocator computes a constant again.
  */
 final class ConstantHoisting {
     /** More than this many would not stay in registers anyway. */
@@ -29,47 +27,35 @@ final class ConstantHoisting {
 
     static void run(MachineFunction function) {
         MachineLoops loops = function.analyses().loops();
-        Map<MachineLoops.Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
-        for (MachineBasicBlock block : loops.order()) {
-            MachineLoops.Loop loop = loops.loop(block);
-            if (loop != null) {
-                bodies.computeIfAbsent(loop, key -> new ArrayList<>()).add(block);
-            }
+        for (SimpleLoop loop : SimpleLoop.of(function)) {
+            hoist(loop.body(), loop.entry(), function.analyses().frequencies());
         }
-        for (List<MachineBasicBlock> body : bodies.values()) {
-            MachineBasicBlock entry = onlyEntry(body, loops);
-            if (entry != null && !makesCalls(body)) {
-                hoist(body, entry, function.analyses().frequencies());
-            }
-        }
-        List<MachineInstr> known = new ArrayList<>();
+        List<List<MachineInstr>> atEnd = new ArrayList<>(Collections.nCopies(function.blockIdCount(), List.of()));
         for (MachineBasicBlock block : loops.order()) {
-            share(block, known);
+            MachineBasicBlock before =
+                    block.predecessors().size() == 1 ? block.predecessors().get(0) : block;
+            boolean inherits = loops.loop(before) == loops.loop(block) && before.unwindSuccessor() == null;
+            atEnd.set(block.id(), share(block, inherits ? atEnd.get(before.id()) : List.of()));
         }
     }
 
-    private static void share(MachineBasicBlock block, List<MachineInstr> known) {
-        known.clear();
+    /** Returns the constants that are at hand at the end of the block, and leaves the given list as it is. */
+    private static List<MachineInstr> share(MachineBasicBlock block, List<MachineInstr> atStart) {
+        List<MachineInstr> known = atStart;
         for (MachineInstr user = block.firstNonPhi(); user != null; user = user.next()) {
             for (int i = user.defCount(); i < user.operandCount(); i++) {
                 MachineInstr constant = constantAt(user, i);
-                if (constant != null && namesSymbol(constant)) {
-                    VReg earlier = find(constant, known);
-                    if (earlier != null) {
-                        replace(user, i, earlier);
-                    } else if (known.size() < MOST) {
-                        known.add(constant);
-                    }
+                VReg earlier = constant == null ? null : find(constant, known);
+                if (earlier != null) {
+                    replace(user, i, earlier);
+                } else if (constant != null && constant.opcode() == Opcode.TARGET) {
+                    known = new ArrayList<>(known.subList(known.size() == MOST ? 1 : 0, known.size()));
+                    known.add(constant);
                 }
             }
-            if (user.is(InstrDesc.Trait.CALL)) {
-                known.clear();
-            }
+            known = user.is(InstrDesc.Trait.CALL) ? List.of() : known;
         }
-    }
-
-    private static boolean namesSymbol(MachineInstr constant) {
-        return constant.operand(constant.operandCount() - 1) instanceof SymbolRef;
+        return known;
     }
 
     /** The constant of the same block that an instruction only reads as an operand, if any. */
@@ -100,33 +86,6 @@ final class ConstantHoisting {
             }
         }
         return null;
-    }
-
-    /** The one block outside that leads to these, if there is just one such edge. An inner loop's exit is another. */
-    private static @Nullable MachineBasicBlock onlyEntry(List<MachineBasicBlock> body, MachineLoops loops) {
-        MachineBasicBlock entry = null;
-        for (MachineBasicBlock block : body) {
-            for (MachineBasicBlock predecessor : block.predecessors()) {
-                if (loops.loop(predecessor) != loops.loop(block)) {
-                    if (entry != null || predecessor.unwindSuccessor() != null) {
-                        return null;
-                    }
-                    entry = predecessor;
-                }
-            }
-        }
-        return entry;
-    }
-
-    private static boolean makesCalls(List<MachineBasicBlock> body) {
-        for (MachineBasicBlock block : body) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (instr.is(InstrDesc.Trait.CALL)) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 
     private static void hoist(List<MachineBasicBlock> body, MachineBasicBlock entry, BlockFrequencies frequencies) {

@@ -38,7 +38,9 @@ final class FrameContents {
     /** The registers that carry results, which are not put back whatever the convention preserves. */
     private final List<PhysReg> results = new ArrayList<>(2);
 
-    private final boolean[] used;
+    /** By stack object, how many operands name it. */
+    private final int[] uses;
+
     private long outgoing;
     private boolean hasObjects;
     private boolean calls;
@@ -49,7 +51,7 @@ final class FrameContents {
         this.registers = registers;
         this.plainCall = target.plainCall();
         this.written = new long[target.files()];
-        this.used = new boolean[function.frame().objects().size()];
+        this.uses = new int[function.frame().objects().size()];
     }
 
     Frame measure() {
@@ -63,11 +65,11 @@ final class FrameContents {
         long fixed = outgoing;
         long below = 0;
         for (StackObject object : info.objects()) {
-            if (used[object.id()]
+            if (uses[object.id()] > 0
                     && object.kind() != StackObject.Kind.INCOMING
                     && object.kind() != StackObject.Kind.OUTGOING) {
                 locals.add(object);
-            } else if (used[object.id()]) {
+            } else if (uses[object.id()] > 0) {
                 fixed = Math.max(fixed, object.offset() + object.size());
                 below = Math.max(below, -object.offset());
             }
@@ -130,7 +132,7 @@ final class FrameContents {
                     results.add(register);
                 }
             } else if (operand instanceof StackObject object) {
-                used[object.id()] = true;
+                uses[object.id()]++;
                 hasObjects = true;
             }
         }
@@ -161,11 +163,12 @@ final class FrameContents {
     }
 
     /** Returns the end of the last object. */
-    private static long place(List<StackObject> locals, long start) {
+    private long place(List<StackObject> locals, long start) {
         boolean guarded = locals.stream().anyMatch(object -> object.kind() == StackObject.Kind.GUARD);
         // Small objects first: they are the most used, and short offsets reach them.
         locals.sort(Comparator.<StackObject>comparingInt(object -> guarded ? danger(object) : 0)
-                .thenComparingLong(StackObject::size));
+                .thenComparingLong(StackObject::size)
+                .thenComparingInt(object -> -uses[object.id()]));
         long size = start;
 
         for (StackObject object : locals) {

@@ -81,6 +81,9 @@ final class Pipeline {
     private void run(StandardPass pass, MachineFunction function) {
         switch (pass) {
             case IRTRANSLATOR -> throw new IllegalStateException("the translator makes functions, and takes none");
+            case REDUCE_STRENGTH -> StrengthReduction.run(function, machine.instrInfo());
+            case REBASE_COUNTERS -> Steps.run(function);
+            case DEFER -> Deferral.run(function);
             case COMBINE -> Combiner.run(function, machine.legalizerInfo());
             case LEGALIZER ->
                 Legalizer.run(function, machine.legalizerInfo(), machine.callLowering(), loggers[pass.stage.ordinal()]);
@@ -88,6 +91,7 @@ final class Pipeline {
             case SINK -> Sinking.run(function);
             case SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
             case HOIST_CONSTANTS -> ConstantHoisting.run(function);
+            case FUSE -> function.blocks().forEach(machine.instrInfo()::fuse);
             case ALLOCATE ->
                 RegisterAllocator.run(
                         function,

@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** The passes that every target has, in order: each with its stage, and the property that it establishes, if any. */
 public enum StandardPass {
     IRTRANSLATOR(Stage.IRTRANSLATOR, Property.SSA),
+    REDUCE_STRENGTH(Stage.COMBINE, null),
     COMBINE(Stage.COMBINE, null),
+    REBASE_COUNTERS(Stage.COMBINE, null),
     LEGALIZER(Stage.LEGALIZER, Property.LEGALIZED),
     REGBANKSELECT(Stage.REGBANKSELECT, Property.BANKED),
     SINK(Stage.INSTRUCTION_SELECT, null),
     SELECT(Stage.INSTRUCTION_SELECT, Property.SELECTED),
+    DEFER(Stage.REGALLOC, null),
     HOIST_CONSTANTS(Stage.REGALLOC, null),
+    FUSE(Stage.REGALLOC, null),
     ALLOCATE(Stage.REGALLOC, Property.NO_VREGS),
     EXPAND_PSEUDOS(Stage.PROLOGEPILOG, null),
     PEEPHOLE(Stage.PROLOGEPILOG, null),
@@ -35,7 +39,16 @@ public enum StandardPass {
     /** Whether {@code -O0} leaves the pass out. */
     boolean isOptimization() {
         return switch (this) {
-            case COMBINE, SINK, HOIST_CONSTANTS, PEEPHOLE, MERGE_TAILS, PLACE_BLOCKS -> true;
+            case REDUCE_STRENGTH,
+                    COMBINE,
+                    REBASE_COUNTERS,
+                    SINK,
+                    DEFER,
+                    HOIST_CONSTANTS,
+                    FUSE,
+                    PEEPHOLE,
+                    MERGE_TAILS,
+                    PLACE_BLOCKS -> true;
             default -> false;
         };
     }

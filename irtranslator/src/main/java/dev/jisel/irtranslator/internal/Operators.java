@@ -14,6 +14,7 @@ import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.VReg;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class Operators {
             case LSHR -> binary(G_LSHR, instruction);
             case ASHR -> binary(G_ASHR, instruction);
             case AND -> binary(G_AND, instruction);
-            case OR -> binary(G_OR, instruction);
+            case OR -> binary(addsConstant(instruction) ? G_ADD : G_OR, instruction);
             case XOR -> binary(G_XOR, instruction);
             case FADD -> binary(G_FADD, instruction);
             case FSUB -> binary(G_FSUB, instruction);
@@ -87,7 +88,31 @@ final class Operators {
         return builder.binary(opcode, values.operand(instruction, 0), values.operand(instruction, 1));
     }
 
+    /** A sum can join an address, and often needs no copy of its source. */
+    private boolean addsConstant(Instruction or) {
+        return or.has(Instruction.Flag.DISJOINT)
+                && or.operand(1) instanceof Constant.Int constant
+                && constant.value() > 0
+                && constant.value() < 128
+                && values.typeOf(or).bits() >= Integer.SIZE
+                && values.typeOf(or).bits() <= builder.function().pointerType().bits();
+    }
+
+    /** With no remainder, the odd part of a divisor has an inverse to multiply with. */
+    private VReg divideExactly(boolean signed, VReg value, long divisor) {
+        int zeros = Long.numberOfTrailingZeros(divisor);
+        BigInteger inverse = BigInteger.valueOf(divisor >> zeros).modInverse(BigInteger.ONE.shiftLeft(Long.SIZE));
+        return builder.binary(
+                G_MUL, signed ? builder.ashr(value, zeros) : builder.lshr(value, zeros), inverse.longValue());
+    }
+
     private VReg divide(Opcode opcode, Instruction instruction) {
+        if (instruction.has(Instruction.Flag.EXACT)
+                && instruction.operand(1) instanceof Constant.Int divisor
+                && divisor.value() > 0
+                && values.typeOf(instruction).bits() <= Long.SIZE) {
+            return divideExactly(opcode == G_SDIV, values.operand(instruction, 0), divisor.value());
+        }
         return WideDivision.build(builder, opcode, values.operand(instruction, 0), values.operand(instruction, 1));
     }
 

@@ -95,7 +95,13 @@ final class Switches {
 
     private void test(Cluster cluster, MachineBasicBlock miss, long missWeight) {
         long span = cluster.high() - cluster.low();
-        VReg index = cluster.low() == 0 || span == 0 ? value : builder.binary(G_ADD, value, -cluster.low());
+        // An index is extended anyway, and a load can do that for nothing.
+        boolean extends32 = cluster.ranges().size() > 1
+                && cluster.low() >= 0
+                && value.type().bits() < Integer.SIZE
+                && builder.function().pointerType().bits() >= Integer.SIZE;
+        VReg whole = extends32 ? builder.resize(G_ZEXT, LLT.S32, value) : value;
+        VReg index = cluster.low() == 0 || span == 0 ? whole : builder.binary(G_ADD, whole, -cluster.low());
         if (miss == otherwise && isExhaustive) {
             if (cluster.ranges().size() > 1) {
                 jump(cluster, index);

@@ -6,6 +6,7 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.Objects;
 
@@ -13,10 +14,20 @@ import java.util.Objects;
 public final class Combiner {
     private Combiner() {}
 
+    /** A pattern folds a load only into its own user. */
+    private static void loadAsInteger(MachineInstr cast) {
+        Operation load = cast.reg(1).definedBy(Opcode.G_LOAD);
+        if (load != null && cast.reg(1).useCount() == 1 && cast.reg(0).type().isScalar()) {
+            cast.erase();
+            load.setOperand(0, cast.reg(0));
+        }
+    }
+
     public static void run(MachineFunction function, LegalizerInfo legality) {
         MachineIRBuilder builder = new MachineIRBuilder(function);
         Simplifier simplifier = new Simplifier(builder, legality);
         for (MachineBasicBlock block : function.blocks()) {
+            TwinPhis.join(block);
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 DivisionPairs.join(instr, builder);
                 builder.before(instr);
@@ -26,6 +37,8 @@ public final class Combiner {
                     instr.erase();
                 } else if (instr.opcode() == Opcode.G_BRCOND) {
                     Simplifier.branchOnUninverted(instr, Objects.requireNonNull(instr.next()));
+                } else if (instr.opcode() == Opcode.G_PTRTOINT) {
+                    loadAsInteger(instr);
                 }
             }
         }

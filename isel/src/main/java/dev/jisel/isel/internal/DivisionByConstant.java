@@ -40,7 +40,8 @@ final class DivisionByConstant {
         if (log2 == 0) {
             quotient = value;
         } else if (magnitude.bitCount() == 1) {
-            quotient = builder.ashr(builder.add(value, builder.lshr(builder.ashr(value, bits - 1), bits - log2)), log2);
+            VReg signs = log2 == 1 ? value : builder.ashr(value, bits - 1);
+            quotient = builder.ashr(builder.add(value, builder.lshr(signs, bits - log2)), log2);
         } else {
             BigInteger scale = BigInteger.ONE.shiftLeft(bits + log2 - 1);
             BigInteger factor = scale.divide(magnitude).add(BigInteger.ONE);

@@ -1,6 +1,7 @@
 package dev.jisel.isel.internal;
 
 import static dev.jisel.mir.Opcode.*;
+import static dev.jisel.mir.Opcode.G_UMAX;
 
 import dev.jisel.ir.Condition;
 import dev.jisel.legalizer.LegalizerInfo;
@@ -29,6 +30,9 @@ public final class Simplifier {
 
     /** Builds a simpler value that stands for an operation's one result; null if there is none. */
     public @Nullable VReg simplify(Operation operation) {
+        if (operation.opcode() == G_PTR_ADD) {
+            return isConstant(operation.reg(2), 0) ? operation.reg(1) : null;
+        }
         return operation.defCount() == 1
                         && operation.operand(0) instanceof VReg result
                         && result.type().element().isScalar()
@@ -77,10 +81,31 @@ public final class Simplifier {
             case G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_UDIV, G_UREM, G_SDIV, G_SREM ->
                 arithmetic(instr, type);
             case G_ZEXT, G_SEXT, G_ANYEXT, G_TRUNC -> resize(instr.opcode(), type, instr.reg(1));
+            case G_ABS -> distance(instr.reg(1));
             case G_ICMP -> compare(instr.condition(1), instr.reg(2), instr.reg(3));
             case G_SELECT -> select(instr.reg(1), instr.reg(2), instr.reg(3));
             default -> null;
         };
+    }
+
+    /** The distance of two vectors of bytes is a vector of bytes, and is cheaper to find before they are extended. */
+    private @Nullable VReg distance(VReg difference) {
+        Operation subtraction = difference.useCount() == 1 ? difference.definedBy(G_SUB) : null;
+        Operation left = subtraction == null ? null : subtraction.reg(1).definedBy(G_ZEXT);
+        Operation right = subtraction == null ? null : subtraction.reg(2).definedBy(G_ZEXT);
+        if (left == null || right == null || !difference.type().isVector()) {
+            return null;
+        }
+        VReg one = left.reg(1);
+        VReg other = right.reg(1);
+        return one.type() == other.type()
+                        && one.type().element() == LLT.S8
+                        && legality.isLegal(G_UMAX, LLT.vector(16, LLT.S8))
+                ? builder.resize(
+                        G_ZEXT,
+                        difference.type(),
+                        builder.sub(builder.binary(G_UMAX, one, other), builder.binary(G_UMIN, one, other)))
+                : null;
     }
 
     /** Puts a constant on the right, and prefers zero to its neighbours. */
@@ -150,11 +175,16 @@ public final class Simplifier {
         }
         MachineOperand.Imm constant = constant(instr.reg(2));
         if (constant == null) {
-            return null;
+            VReg sum = instr.opcode() == G_ADD ? regroup(instr.reg(1), instr.reg(2)) : null;
+            return sum != null || instr.opcode() != G_ADD ? sum : regroup(instr.reg(2), instr.reg(1));
         }
         Opcode opcode = instr.opcode();
         VReg value = instr.reg(1);
         long signed = constant.value();
+        MachineOperand.Imm known = constant(value);
+        if (known != null && (opcode == G_ADD || opcode == G_MUL)) {
+            return builder.constant(type, opcode == G_ADD ? known.value() + signed : known.value() * signed);
+        }
         long unsigned = unsigned(signed, type);
         int log2 = Long.bitCount(unsigned) == 1 ? Long.numberOfTrailingZeros(unsigned) : -1;
         return switch (opcode) {
@@ -163,7 +193,7 @@ public final class Simplifier {
                 VReg low = signed == 0xFFFF_FFFFL && type.isScalar() ? narrowed(LLT.S32, value) : null;
                 yield low != null ? builder.resize(G_ZEXT, type, low) : signed == -1 ? value : null;
             }
-            case G_MUL -> log2 >= 0 ? builder.shl(value, log2) : product(value, unsigned);
+            case G_MUL -> signed == 0 ? instr.reg(2) : log2 >= 0 ? builder.shl(value, log2) : product(value, unsigned);
             case G_UDIV, G_UREM, G_SDIV, G_SREM -> {
                 if (log2 >= 0 && opcode == G_UREM) {
                     yield builder.binary(G_AND, value, unsigned - 1);
@@ -175,6 +205,16 @@ public final class Simplifier {
             }
             default -> signed == 0 ? value : null;
         };
+    }
+
+    /** In {@code x + (x << k) + y}, as a hash function has it, the first addition need not wait for the shift. */
+    private @Nullable VReg regroup(VReg product, VReg term) {
+        Operation sum = product.useCount() == 1 && product.type().isScalar() ? product.definedBy(G_ADD) : null;
+        Operation shift = sum == null ? null : sum.reg(2).definedBy(G_SHL);
+        MachineOperand.Imm amount = shift == null ? null : constant(shift.reg(2));
+        return sum != null && shift != null && amount != null && amount.value() > 3 && shift.reg(1) == sum.reg(1)
+                ? builder.add(builder.add(term, sum.reg(1)), builder.binary(G_SHL, sum.reg(1), amount.value()))
+                : null;
     }
 
     /** A shift and an addition are quicker than a multiplication, where each is one instruction. */

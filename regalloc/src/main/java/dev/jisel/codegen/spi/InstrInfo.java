@@ -18,6 +18,11 @@ public interface InstrInfo {
 
     MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from);
 
+    /** The same for a value of which the low {@code bits} matter. The slot holds a whole register. */
+    default MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from, int bits) {
+        return reload(registerClass, to, from);
+    }
+
     MachineInstr jump(MachineBasicBlock target);
 
     /** Makes a conditional branch be taken exactly when it was not. */
@@ -43,10 +48,18 @@ public interface InstrInfo {
         throw new UnsupportedOperationException();
     }
 
+    /** Joins the instructions of neighbouring patterns, in a block that is still in SSA form. */
+    default void fuse(MachineBasicBlock block) {}
+
     /** Improves a block after registers are allocated. */
     default void peephole(MachineBasicBlock block) {}
 
-    /** The alignment of the first block of a loop. */
+    /** Whether an address can add an index times this scale at no cost. If not, a loop steps a pointer instead. */
+    default boolean scalesIndexBy(long scale) {
+        return false;
+    }
+
+    /** The alignment of the first block of an innermost loop that makes no calls. */
     default int loopAlignment() {
         return 1;
     }

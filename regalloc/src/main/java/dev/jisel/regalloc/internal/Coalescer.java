@@ -33,7 +33,7 @@ final class Coalescer {
                     if (result >= 0 && instr.operand(result) instanceof VReg destination) {
                         Bundle from = Objects.requireNonNull(bundles[source.id()]);
                         boolean keepApart = from.recipe != null
-                                && (!instr.isPhi()
+                                && (instr.opcode() == Opcode.COPY
                                         || source.useCount() > 1
                                         || from.recipe.opcode() == Opcode.IMPLICIT_DEF);
                         moves.add(new Move(

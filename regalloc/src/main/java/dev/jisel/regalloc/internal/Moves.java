@@ -52,7 +52,7 @@ final class Moves {
         } else if (from instanceof PhysReg register) {
             builder.insert(target.move(source.registerClass, (PhysReg) to, register, source.bits));
         } else if (from instanceof StackObject slot) {
-            builder.insert(target.reload(source.registerClass, (PhysReg) to, slot));
+            builder.insert(target.reload(source.registerClass, (PhysReg) to, slot, source.bits));
         } else if (source.recipe != null && !isUndefined(source)) {
             MachineOperand[] operands = source.recipe.operands();
             operands[0] = to;

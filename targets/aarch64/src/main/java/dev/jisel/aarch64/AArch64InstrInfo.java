@@ -43,6 +43,11 @@ record AArch64InstrInfo() implements InstrInfo {
     }
 
     @Override
+    public boolean scalesIndexBy(long scale) {
+        return scale == 1 || scale == 2 || scale == 4 || scale == 8;
+    }
+
+    @Override
     public MachineInstr jump(MachineBasicBlock target) {
         return BRANCH.with(target);
     }

@@ -15,6 +15,7 @@ import dev.jisel.isel.Shape;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
@@ -52,6 +53,9 @@ final class X86FlagPatterns {
                             G_ICMP, equality, op(G_AND, type, load(type, address), constant(0, 255, K)), constant(0)))
                     .as(TEST_RI.at(8).fromMemory(), M, K);
             comparisons
+                    .select(op(G_ICMP, equality, op(G_AND, type, load(type, address), new ByteMask()), constant(0)))
+                    .by(X86FlagPatterns::testByte);
+            comparisons
                     .select(op(G_ICMP, equality, op(G_AND, type, load(type, address), IMM32), constant(0)))
                     .as(TEST_RI.at(bits).fromMemory(), M, K);
             comparisons
@@ -73,6 +77,25 @@ final class X86FlagPatterns {
                     .as(CMP.mr().at(bits), M, B);
             comparisons.select(op(G_ICMP, any(C), left, any(B))).as(CMP.rr().at(bits), A, B);
         }
+    }
+
+    /** A constant whose bits all lie in one byte. */
+    private record ByteMask() implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection s) {
+            Imm mask = s.constant(operand);
+            long bits = mask == null ? 0 : mask.value();
+            return (mask != null && bits > 0 && (bits >> (Long.numberOfTrailingZeros(bits) & -8)) < 256)
+                    ? s.capture(K, mask)
+                    : s.decline(operand, "is not", "within one byte");
+        }
+    }
+
+    private static void testByte(Selection s) {
+        int place = Long.numberOfTrailingZeros(s.imm(K)) / 8;
+        s.emit(
+                TEST_RI.at(8).fromMemory(),
+                X86Addresses.join(X86Addresses.captured(s, place), Imm.of(s.imm(K) >> (8 * place))));
     }
 
     void add(PatternTable table) {

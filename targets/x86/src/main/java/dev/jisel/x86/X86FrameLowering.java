@@ -128,7 +128,11 @@ final class X86FrameLowering implements FrameLowering {
             for (PhysReg register : general) {
                 depth = push(builder, register, depth, !frame.framePointer());
             }
-            emitStackAdjustment(builder, -allocated);
+            if (allocated == 8) {
+                builder.emit(PUSH, X86Registers.RAX);
+            } else {
+                emitStackAdjustment(builder, -allocated);
+            }
             if (allocated != 0 && !frame.framePointer()) {
                 builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth + allocated));
             }
@@ -173,7 +177,12 @@ final class X86FrameLowering implements FrameLowering {
         /** A return pops its arguments itself. A jump leaves the stack pointer where the return address has moved to. */
         @Override
         public void emitEpilogue(MachineIRBuilder builder, MachineInstr exit) {
-            emitEpilogue(builder);
+            // A pop is the shortest way to drop a word, if rcx is neither preserved nor a result.
+            ClobberSet convention = builder.function().convention();
+            boolean pops = (convention == null || convention.clobbered().overlaps(X86Registers.RCX))
+                    && exit.desc() == X86Instructions.RET
+                    && !List.of(exit.operands()).contains(X86Registers.RCX);
+            emitEpilogue(builder, pops);
             CallEffects effects = exit.callEffects();
             long rest = gap + (effects != null && effects.clobbers() != null ? effects.popped() : 0);
             emitStackAdjustment(builder, rest);
@@ -184,6 +193,10 @@ final class X86FrameLowering implements FrameLowering {
 
         @Override
         public void emitEpilogue(MachineIRBuilder builder) {
+            emitEpilogue(builder, false);
+        }
+
+        private void emitEpilogue(MachineIRBuilder builder, boolean mayPop) {
             for (int i = 0; i < vectors.size(); i++) {
                 builder.emit(
                         SseInstructions.MOVUPS_RM.at(savedBits(vectors)),
@@ -194,7 +207,11 @@ final class X86FrameLowering implements FrameLowering {
                 builder.emit(
                         LEA.at(64), X86Addresses.join(RSP, X86Addresses.at(RBP, Imm.of(aboveFramePointer() - pushed))));
             } else if (allocated != 0) {
-                emitStackAdjustment(builder, allocated);
+                if (mayPop && allocated == 8) {
+                    builder.emit(POP, X86Registers.RCX);
+                } else {
+                    emitStackAdjustment(builder, allocated);
+                }
                 if (!frame.framePointer()) {
                     builder.emit(CFI_DEF_CFA, RSP, Imm.of(depth));
                 }

@@ -53,6 +53,18 @@ final class X86InstrInfo implements InstrInfo {
     }
 
     @Override
+    public MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from, int bits) {
+        return registerClass == GR64 && bits <= 32
+                ? new MachineInstr(MOV_RM.at(32), 1, join(to, inFrame(from, 0)))
+                : reload(registerClass, to, from);
+    }
+
+    @Override
+    public boolean scalesIndexBy(long scale) {
+        return scale == 1 || scale == 2 || scale == 4 || scale == 8;
+    }
+
+    @Override
     public MachineInstr jump(MachineBasicBlock target) {
         return new MachineInstr(JMP, 0, target);
     }
@@ -72,9 +84,14 @@ final class X86InstrInfo implements InstrInfo {
 
     @Override
     public MachineInstr readFromStack(MachineInstr instr, int operand, StackObject slot) {
+        return readFrom(instr, operand, inFrame(slot, 0));
+    }
+
+    /** The form of an instruction that reads an operand from an address. */
+    static MachineInstr readFrom(MachineInstr instr, int operand, MachineOperand[] address) {
         List<MachineOperand> operands = new ArrayList<>(List.of(instr.operands()));
         operands.remove(operand);
-        operands.addAll(operand, List.of(inFrame(slot, 0)));
+        operands.addAll(operand, List.of(address));
         return new MachineInstr(
                 ((X86Row) instr.desc()).fromMemory(), instr.defCount(), operands.toArray(new MachineOperand[0]));
     }
@@ -94,6 +111,11 @@ final class X86InstrInfo implements InstrInfo {
     @Override
     public int loopAlignment() {
         return 16;
+    }
+
+    @Override
+    public void fuse(MachineBasicBlock block) {
+        X86Fusion.run(block);
     }
 
     @Override

@@ -53,7 +53,15 @@ final class X86IntegerPatterns {
             binary(table, G_AND, AND, type, address);
             binary(table, G_OR, OR, type, address);
             binary(table, G_XOR, XOR, type, address);
+            if (type.bits() == full) {
+                table.select(op(G_MUL, type, load(type, address), IMM32))
+                        .as(IMUL_RI.at(full).fromMemory(), M, K);
+            }
             table.select(op(G_MUL, type, any(A), IMM32)).as(IMUL_RI.at(full), A, K);
+            if (type.bits() == full) {
+                table.select(op(G_MUL, type, any(A), load(type, address)))
+                        .as(IMUL_RR.at(full).fromMemory(), A, M);
+            }
             table.select(op(G_MUL, type, any(A), any(B))).as(IMUL_RR.at(full), A, B);
         }
         for (LLT type : INTEGERS) {

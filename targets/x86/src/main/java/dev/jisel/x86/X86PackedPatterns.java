@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -255,8 +256,17 @@ record X86PackedPatterns(X86Subtarget subtarget) {
                     v.shift("psllw", v.op("pmullw", v.shift("psrlw", left, 8), v.shift("psrlw", right, 8)), 8));
         }
         Imm halves = Imm.of(v.s().root().opcode() == G_UMULH ? 0xED : 0xE8);
-        VReg odd = v.op("pmuludq", v.op("pshufd", left, Imm.of(0xF5)), v.op("pshufd", right, Imm.of(0xF5)));
+        VReg odd = v.op("pmuludq", oddLanes(v, left), oddLanes(v, right));
         return v.op("punpckldq", v.op("pshufd", v.op("pmuludq", left, right), halves), v.op("pshufd", odd, halves));
+    }
+
+    private static VReg oddLanes(X86Vectors v, VReg value) {
+        return Lanes.splatOf(value) != null && isWhollyDefined(value) ? value : v.op("pshufd", value, Imm.of(0xF5));
+    }
+
+    private static boolean isWhollyDefined(VReg splat) {
+        Operation vector = Objects.requireNonNull(splat.definition());
+        return IntStream.range(1, vector.operandCount()).noneMatch(i -> Lanes.isUndefined(vector.reg(i)));
     }
 
     /** The product of the low halves, plus the two cross products, without those of which a factor is known to be zero. */
@@ -266,7 +276,9 @@ record X86PackedPatterns(X86Subtarget subtarget) {
             VReg high = i == 0 ? one : other;
             VReg low = i == 0 ? other : one;
             if (!areZero(high, 1) && !areZero(low, 0)) {
-                VReg product = v.op("pmuludq", v.shift("psrlq", high, 32), lowHalves(low));
+                Long constant = Lanes.constantSplatOf(high);
+                VReg shifted = constant == null ? v.shift("psrlq", high, 32) : v.constant(64, lane -> constant >>> 32);
+                VReg product = v.op("pmuludq", shifted, lowHalves(v, low));
                 cross = cross == null ? product : v.op("paddq", cross, product);
             }
         }
@@ -274,13 +286,35 @@ record X86PackedPatterns(X86Subtarget subtarget) {
         if (upper != null && (areZero(one, 0) || areZero(other, 0))) {
             return upper;
         }
-        VReg lower = v.op("pmuludq", lowHalves(one), lowHalves(other));
+        VReg lower = v.op("pmuludq", lowHalves(v, one), lowHalves(v, other));
         return upper == null ? lower : v.op("paddq", lower, upper);
     }
 
-    private static VReg lowHalves(VReg value) {
+    /** A vector with the same low half in each lane, without the masks that only clear the high ones. */
+    private static VReg lowHalves(X86Vectors v, VReg value) {
         Operation and = value.definedBy(G_AND);
-        return and != null && isSplat(and.operand(2), 0xFFFF_FFFFL) ? and.reg(1) : value;
+        if (and != null && isSplat(and.operand(2), 0xFFFF_FFFFL)) {
+            return and.reg(1);
+        }
+        Operation cast = value.definedBy(Opcode.COPY);
+        Operation shuffle = cast != null && cast.operand(1) instanceof VReg words && words.type() == vector(4, S32)
+                ? words.definedBy(G_BUILD_VECTOR)
+                : null;
+        Lanes lanes = shuffle == null ? null : new Lanes(shuffle);
+        if (lanes == null || lanes.source(0) == Lanes.ANY || lanes.source(0) != lanes.source(2)) {
+            return value;
+        }
+        and = lanes.sources().get(lanes.source(0)) instanceof VReg source && source.type() == vector(4, S32)
+                ? source.definedBy(G_AND)
+                : null;
+        Operation mask = and == null ? null : and.reg(2).definedBy(G_BUILD_VECTOR);
+        return and != null && mask != null && isAllOnes(mask, lanes.index(0)) && isAllOnes(mask, lanes.index(2))
+                ? v.op("pshufd", and.reg(1), Imm.of(lanes.index(0) | lanes.index(2) << 4))
+                : value;
+    }
+
+    private static boolean isAllOnes(Operation vector, int lane) {
+        return Long.valueOf(-1).equals(Lanes.constantBits(vector.reg(1 + lane)));
     }
 
     /** Whether the low or the high half of each lane is known to be zero. */

@@ -6,6 +6,7 @@ import static dev.jisel.x86.X86Instructions.*;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -15,6 +16,7 @@ import dev.jisel.x86.X86Instructions.Binary;
 import dev.jisel.x86.X86Instructions.Sized;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The shorter forms that only show once registers are known. Most differ in what they do to the flags. */
@@ -41,6 +43,14 @@ final class X86Peephole {
                 instr.erase(); // A copy between a register and its own low half.
                 continue;
             }
+            if (keepsUpperLanes(row) && instr.operand(0) != instr.operand(1)) {
+                // Otherwise it would wait for whatever has last written its register.
+                X86Row zero = row.code.vex() == 0
+                        ? SseInstructions.ZERO
+                        : Objects.requireNonNull(SseInstructions.ZERO.narrow);
+                new MachineIRBuilder(block.function()).before(instr).emit(zero, instr.operand(0));
+                continue;
+            }
             if ((needed == Needed.ZERO_OR_SIGN && isRepeatedTest(instr, row))
                     || (onlyReader != null && skipsBoolean(instr, onlyReader))) {
                 needed = onlyReader != null && !readsZeroOrSign(onlyReader, (X86Row) onlyReader.desc())
@@ -61,6 +71,15 @@ final class X86Peephole {
         }
     }
 
+    /** Whether a row is a scalar square root or a conversion between floats, whose source is in another register. */
+    private static boolean keepsUpperLanes(X86Row row) {
+        int opcode = row.code.opcode();
+        return (opcode == 0x0F5A || opcode == 0x0F51)
+                && (row.code.prefix() == 0xF2 || row.code.prefix() == 0xF3)
+                && row.fields.length == 2
+                && row.fields[1] != X86Row.MEMORY;
+    }
+
     private static MachineInstr replace(MachineInstr instr, @Nullable MachineInstr better) {
         if (better == null) {
             return instr;
@@ -71,7 +90,7 @@ final class X86Peephole {
         return better;
     }
 
-    private static boolean readsZeroOrSign(MachineInstr instr, X86Row row) {
+    static boolean readsZeroOrSign(MachineInstr instr, X86Row row) {
         long pair = row.fields[row.fields.length - 1] == X86Row.CC ? instr.imm(instr.operandCount() - 1) / 2 : 0;
         return pair == 2 || pair == 4;
     }

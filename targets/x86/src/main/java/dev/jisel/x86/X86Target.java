@@ -102,6 +102,7 @@ public final class X86Target implements Target, InProcess.Provider {
         public void addPasses(PassList passes) {
             passes.insertAfter("fallthrough", new X86Hardening(subtarget));
             passes.insertAfter("patch-sites", new BranchTracking());
+
             if (subtarget.avx()) {
                 passes.insertAfter("select", new VexForms());
                 passes.insertAfter("x86-harden", new UpperHalves());
