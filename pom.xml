@@ -145,6 +145,20 @@
         <tests.options>--enable-native-access=ALL-UNNAMED</tests.options>
       </properties>
     </profile>
+    <!-- What uses the module jit, and is not needed by the launcher. -->
+    <profile>
+      <id>jit-users</id>
+      <activation>
+        <jdk>[22,)</jdk>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples/sprout</module>
+        <module>benchmark/jit</module>
+      </modules>
+    </profile>
     <!-- The examples are projects of their own. With this profile, they are built against this build's jars. -->
     <profile>
       <id>examples</id>

@@ -29,6 +29,8 @@
         <include>docs/*</include>
         <include>examples/*.ll</include>
         <include>examples/deopt/*</include>
+        <include>examples/sprout/*.sprout</include>
+        <include>examples/sprout/src/main/**</include>
         <include>examples/toy/src/**</include>
       </includes>
     </fileSet>

@@ -29,7 +29,8 @@ class JitTest extends WithJit {
                   %6 = add i64 %5, %g1   %7 = add i64 %6, %h1  %8 = add i64 %7, %i1  %9 = add i64 %8, %j1
                   ret i64 %9
                 }
-                define i1 @"größe"(i32 %a) { %odd = trunc i32 %a to i1  ret i1 %odd }
+                @"größe" = alias i1 (i32), ptr @odd
+                define i1 @odd(i32 %a) { %odd = trunc i32 %a to i1  ret i1 %odd }
                 """);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment cell = arena.allocateFrom(JAVA_LONG, 1L << 40);
@@ -148,9 +149,10 @@ class JitTest extends WithJit {
 
     @Test
     void eachThreadHasItsOwnThreadLocalVariables() throws Throwable {
-        load("@zero = thread_local global i64 0, align 256  @start = thread_local global i64 40");
+        load("@zero = thread_local global i64 0, align 256  @pad = thread_local global i8 1");
         MethodHandle next = load("""
-                @start = external thread_local global i64
+                @other = private thread_local global i64 7
+                @start = private thread_local global i64 40
                 @zero = external thread_local global i64
                 define i64 @next() {
                   %a = atomicrmw add ptr @start, i64 1 monotonic

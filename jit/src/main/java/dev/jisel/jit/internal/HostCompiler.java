@@ -8,6 +8,7 @@ import dev.jisel.codegen.internal.ModuleCompiler;
 import dev.jisel.codegen.internal.Subtargets;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Function;
+import dev.jisel.ir.GlobalAlias;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.GlobalVariable;
 import dev.jisel.ir.IRModule;
@@ -61,6 +62,11 @@ final class HostCompiler {
                 functions.put(name, function);
                 if (positions.containsKey(name)) {
                     addOrigins(function, positions.get(name), sites);
+                }
+            }
+            for (GlobalAlias alias : module.aliases()) {
+                if (!alias.isIfunc() && alias.target() instanceof Function function) {
+                    functions.put(Symbol.of(alias).name(), function);
                 }
             }
             return new Compiled(
