@@ -1,5 +1,6 @@
 package dev.jisel.ir;
 
+import dev.jisel.ir.internal.debug.ModuleDebugInfo;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,8 @@ public record IRModule(
         List<Directive> assembly,
         int debugInfoPosition,
         List<String> dependentLibraries,
-        Warnings warnings) {
+        Warnings warnings,
+        ModuleDebugInfo debug) {
     public IRModule(
             String sourceFileName,
             @Nullable Directive triple,
@@ -47,7 +49,8 @@ public record IRModule(
                 assembly,
                 debugInfoPosition,
                 List.of(),
-                new Warnings());
+                new Warnings(),
+                ModuleDebugInfo.NONE);
     }
 
     /** The value of a module flag, in decimal if it is a number, or null if the module has none. */
@@ -85,7 +88,8 @@ public record IRModule(
                 assembly,
                 debugInfoPosition,
                 dependentLibraries,
-                warnings);
+                warnings,
+                debug);
     }
 
     /** A string at the top level of a module, and its byte offset in the source. */

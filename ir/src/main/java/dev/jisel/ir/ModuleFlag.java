@@ -7,6 +7,10 @@ public enum ModuleFlag {
     CF_PROTECTION_RETURN("cf-protection-return"),
     /** From 0 to 4: tiny, small, kernel, medium, large. */
     CODE_MODEL("Code Model"),
+    CODE_VIEW("CodeView"),
+    DEBUG_INFO_VERSION("Debug Info Version"),
+    DWARF64("DWARF64"),
+    DWARF_VERSION("Dwarf Version"),
     GUARDED_CONTROL_STACK("guarded-control-stack"),
     INDIRECT_BRANCH_CS_PREFIX("indirect_branch_cs_prefix"),
     LARGE_DATA_THRESHOLD("Large Data Threshold"),

@@ -56,6 +56,7 @@ final class BitcodeFunction {
 
     private boolean looksAhead;
     private @Nullable BitcodeMetadata metadata;
+    private @Nullable BitcodeDebugRecords debug;
 
     BitcodeFunction(BitcodeModule module, Function function) {
         this.module = module;
@@ -141,6 +142,9 @@ final class BitcodeFunction {
         for (int i = 0; i < records.size(); i++) {
             if (!BitcodeInstructions.isInstruction(records.code(i))) {
                 reader.note(records, i);
+                if (debug != null && number > 0) {
+                    debug.note(records.get(i), id - 1);
+                }
                 continue;
             }
             Instruction instruction = reader.read(records.get(i), id, profiles.isEmpty() ? null : profiles.get(number));
@@ -159,12 +163,16 @@ final class BitcodeFunction {
             }
         }
         resolve();
-        FunctionBody body = new FunctionBody(function, arguments, blocks, id, module.scope.warnings);
+        if (debug != null) {
+            debug.finish();
+        }
+        FunctionBody body =
+                new FunctionBody(function, arguments, blocks, id, module.scope.warnings, debug == null ? null : debug.debug);
         new FlowVerifier(body).verify();
         return body;
     }
 
-    /** Checks the attachments of the instructions, and returns the {@code !prof} node of each that has one. */
+    /** Checks the attachments, takes those that are debug info, and returns the {@code !prof} node of each that has one. */
     private Map<Integer, Long> readAttachments() {
         Map<Integer, Long> profiles = new HashMap<>();
         Set<String> checked = new HashSet<>();
@@ -172,14 +180,22 @@ final class BitcodeFunction {
         for (int i = 0; i < attachments.size(); i++) {
             Fields in = attachments.get(i);
             int instruction = in.left() % 2 == 0 ? -1 : in.below(records.size());
-            while (instruction >= 0 && in.left() > 0) {
+            while (in.left() > 0) {
                 String kind = module.attachmentKind(in);
                 long node = in.next();
+                if (instruction < 0) {
+                    if (kind.equals("dbg") && module.scope.hasDebugInfo()) {
+                        debug = new BitcodeDebugRecords(this, metadata().debugNode(node, in));
+                    }
+                    continue;
+                }
                 if (checked.add(kind)) {
                     SupportTable.checkAttachment(kind, module.scope.warnings, in.position);
                 }
                 if (kind.equals("prof")) {
                     profiles.put(instruction, node);
+                } else if (debug != null && kind.equals("DIAssignID")) {
+                    debug.debug.assignments().put(arguments.size() + instruction, metadata().debugNode(node, in));
                 }
             }
         }
@@ -248,6 +264,11 @@ final class BitcodeFunction {
             return numbered(number, module.types.value(in), in);
         }
         return isLocal(number) ? earlier(number, in) : constants.value(number, in);
+    }
+
+    /** The value with a number, once the whole body is read. */
+    Value defined(int number, Fields in) {
+        return earlier(in.index(number, nextNumber()), in);
     }
 
     private boolean isLocal(int number) {

@@ -1,5 +1,7 @@
 package dev.jisel.ir.internal;
 
+import java.util.Objects;
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
@@ -19,9 +21,9 @@ final class BitcodeMetadata {
     static final int NAMED_NODE = 10;
     static final int GLOBAL_ATTACHMENT = 36;
 
-    private static final int VALUE = 2;
-    private static final int TUPLE = 3;
-    private static final int DISTINCT_TUPLE = 5;
+    static final int VALUE = 2;
+    static final int TUPLE = 3;
+    static final int DISTINCT_TUPLE = 5;
     private static final int STRINGS = 35;
     private static final int INDEX_OFFSET = 38;
     private static final int INDEX = 39;
@@ -38,6 +40,9 @@ final class BitcodeMetadata {
     private final IntList places = new IntList();
     /** The offsets at which strings start and end. */
     private final IntList bounds = new IntList();
+
+    /** The nodes that have been asked for, by their numbers. */
+    private @Nullable DebugNode @Nullable [] nodes;
 
     BitcodeMetadata(byte[] bytes, Records records, BitcodeConstants constants, @Nullable BitcodeMetadata outer) {
         this.bytes = bytes;
@@ -97,6 +102,34 @@ final class BitcodeMetadata {
                         bounds.get(place),
                         bounds.get(place + 1) - bounds.get(place),
                         StandardCharsets.ISO_8859_1);
+    }
+
+    /** The string, the constant or the node with a number. */
+    Object element(long id, Fields user) {
+        Fields node = node(id, user);
+        if (node == null) {
+            return Objects.requireNonNull(string(id, user));
+        }
+        return node.code == VALUE ? Objects.requireNonNull(constantIn(user, id + 1)) : debugNode(id, user);
+    }
+
+    DebugNode debugNode(long id, Fields user) {
+        return id < first && outer != null ? outer.debugNode(id, user) : ownNode(id, user);
+    }
+
+    private synchronized DebugNode ownNode(long id, Fields user) {
+        int index = user.index(id - first, places.size);
+        nodes = nodes != null ? nodes : new DebugNode[places.size];
+        DebugNode node = nodes[index];
+        if (node == null) {
+            Fields record = node(id, user);
+            if (record == null) {
+                throw user.damaged("a string stands for a node of debug info");
+            }
+            node = new DebugNode(new BitcodeDebugNodes(this, record), record.position);
+            nodes[index] = node;
+        }
+        return node;
     }
 
     /** The elements of a tuple, each a number plus one, or 0 for null. Null for any other metadata. */

@@ -1,5 +1,6 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalAlias;
@@ -55,6 +56,7 @@ public final class BitcodeReader {
     private final ModuleBuilder builder;
     private final BitcodeDeclarations declarations;
     private final List<String> libraries = new ArrayList<>();
+    private final List<DebugNode> units = new ArrayList<>();
     private int debugInfoPosition = InputError.NO_POSITION;
 
     public BitcodeReader(Source source) {
@@ -97,7 +99,7 @@ public final class BitcodeReader {
                 skim(module, function);
             }
         }
-        return builder.finish(debugInfoPosition, List.copyOf(libraries));
+        return builder.finish(debugInfoPosition, List.copyOf(libraries), units);
     }
 
     /** Finds the module and its table of names, and decodes the module's own records. */
@@ -199,6 +201,9 @@ public final class BitcodeReader {
         if (list.left() > 0) {
             SupportTable.require(Subject.NAMED_METADATA, name, "", list.position);
         }
+        while (list.left() > 0 && name.equals("llvm.dbg.cu")) {
+            units.add(metadata.debugNode(list.next(), list));
+        }
         boolean flags = name.equals("llvm.module.flags");
         while (list.left() > 0 && (flags || name.equals("llvm.dependent-libraries"))) {
             Fields tuple = metadata.requireTuple(list.next(), list);
@@ -238,8 +243,11 @@ public final class BitcodeReader {
             String kind = module.attachmentKind(in);
             long node = in.next();
             SupportTable.require(Subject.ATTACHMENT, kind, "", global.header().position());
-            if (kind.equals("dbg") && debugInfoPosition < 0) {
-                debugInfoPosition = in.position;
+            if (kind.equals("dbg")) {
+                debugInfoPosition = debugInfoPosition < 0 ? in.position : debugInfoPosition;
+                if (global instanceof GlobalVariable variable) {
+                    builder.describe(variable, module.metadata.debugNode(node, in));
+                }
             } else if (kind.equals("associated") || kind.equals("func_sanitize")) {
                 BitcodeMetadata metadata = global instanceof Function function && module.bodies.containsKey(function)
                         ? new BitcodeFunction(module, function).metadata()

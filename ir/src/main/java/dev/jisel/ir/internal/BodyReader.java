@@ -1,5 +1,6 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
 import dev.jisel.ir.Argument;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Function;
@@ -26,7 +27,12 @@ final class BodyReader implements Supplier<FunctionBody> {
     @Override
     public FunctionBody get() {
         OperandParser in = new OperandParser(module, function, declaration.bodyEnd - declaration.position);
-        InstructionParser instructions = new InstructionParser(in);
+        BodyDebugInfo debug = declaration.debugAt.size() > 0 && module.hasDebugInfo()
+                ? new BodyDebugInfo(in.metadata.node(declaration.debugAt.get(0)))
+                : null;
+        DebugRecordParser records = debug == null ? null : new DebugRecordParser(in, debug);
+        in.metadata.debug = debug;
+        InstructionParser instructions = new InstructionParser(in, records);
         Lexer lexer = in.lexer;
         List<Argument> arguments = arguments(in);
         List<BasicBlock> blocks = new ArrayList<>();
@@ -39,8 +45,11 @@ final class BodyReader implements Supplier<FunctionBody> {
             instructions.readBlock(block);
         } while (lexer.token != Token.CLOSE_BRACE);
         in.locals.resolve();
+        if (records != null) {
+            records.resolve();
+        }
         in.metadata.checkReferences();
-        FunctionBody body = new FunctionBody(function, arguments, blocks, in.id, module.warnings);
+        FunctionBody body = new FunctionBody(function, arguments, blocks, in.id, module.warnings, debug);
         new FlowVerifier(body).verify();
         return body;
     }

@@ -57,6 +57,7 @@ final class Declaration {
     Attributes result = Attributes.NONE;
     final List<Attributes> parameters = new ArrayList<>();
     final IntList parameterNamesAt = new IntList();
+    final IntList debugAt = new IntList();
     int attributesAt = -1;
     int associatedAt = -1;
     int sanitizerAt = -1;

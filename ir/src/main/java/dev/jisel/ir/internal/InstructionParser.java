@@ -1,5 +1,6 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.Function;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.Instruction;
@@ -21,11 +22,13 @@ final class InstructionParser {
     private final Lexer lexer;
     private final MemoryParser memory;
     private final CallParser calls;
+    private final @Nullable DebugRecordParser records;
     private final Name result;
     private final List<Value> scratch = new ArrayList<>();
 
-    InstructionParser(OperandParser in) {
+    InstructionParser(OperandParser in, @Nullable DebugRecordParser records) {
         this.in = in;
+        this.records = records;
         lexer = in.lexer;
         memory = new MemoryParser(in);
         calls = new CallParser(in);
@@ -43,8 +46,12 @@ final class InstructionParser {
     /** Adds one instruction to the block, unless it is debug info. */
     private @Nullable Instruction statement(BasicBlock block) {
         if (lexer.token == Token.GROUP && lexer.name.startsWith("dbg_")) {
-            lexer.next();
-            lexer.skipBracketed(Token.OPEN_PAREN);
+            if (records != null) {
+                records.record();
+            } else {
+                lexer.next();
+                lexer.skipBracketed(Token.OPEN_PAREN);
+            }
             return null;
         }
         if (lexer.token == Token.LABEL || lexer.token == Token.CLOSE_BRACE) {
@@ -59,13 +66,16 @@ final class InstructionParser {
             lexer.expect(Token.EQUALS);
         }
         Instruction instruction = instruction();
-        in.metadata.attachments();
+        in.metadata.attachments(in.id);
         if (instruction.type() != SpecialType.VOID) {
             in.locals.define(named ? result : null, instruction, in.position);
         } else if (named) {
             throw in.error("this instruction has no result to name %" + result);
         }
         if (InstructionRules.isDebugInfo(instruction)) {
+            if (records != null) {
+                records.call(((Function) instruction.operand(0)).name());
+            }
             return null;
         }
         in.locals.claimUses(instruction);
@@ -249,7 +259,7 @@ final class InstructionParser {
     }
 
     private Instruction.@Nullable Weights weights(int count) {
-        int profile = in.metadata.attachments();
+        int profile = in.metadata.attachments(in.id);
         return profile < 0 ? null : in.metadata.weights(profile, count);
     }
 

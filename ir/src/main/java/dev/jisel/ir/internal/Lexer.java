@@ -94,6 +94,7 @@ public final class Lexer {
             case ',' -> Token.COMMA;
             case '=' -> Token.EQUALS;
             case '*' -> Token.STAR;
+            case '|' -> Token.BAR;
             case '(' -> Token.OPEN_PAREN;
             case ')' -> Token.CLOSE_PAREN;
             case '[' -> Token.OPEN_BRACKET;

@@ -123,15 +123,25 @@ final class LocalScope {
         }
         for (Instruction instruction : incomplete) {
             for (int i = 0; i < instruction.operandCount(); i++) {
-                if (instruction.operand(i) instanceof Argument standIn && standIn.id() < 0) {
-                    Forward forward = forwards.get(-1 - standIn.id());
-                    Value value = table.get(forward.name());
-                    if (value == null) {
-                        throw new InputError(forward.position(), "%" + forward.name() + " is not defined");
-                    }
-                    instruction.setOperand(i, checked(value, forward.name(), standIn.type(), forward.position()));
-                }
+                instruction.setOperand(i, resolved(instruction.operand(i)));
             }
         }
+    }
+
+    int forwardCount() {
+        return forwards.size();
+    }
+
+    /** What a value stands for, at the end of the body. */
+    Value resolved(Value used) {
+        if (!(used instanceof Argument standIn) || standIn.id() >= 0) {
+            return used;
+        }
+        Forward forward = forwards.get(-1 - standIn.id());
+        Value value = table.get(forward.name());
+        if (value == null) {
+            throw new InputError(forward.position(), "%" + forward.name() + " is not defined");
+        }
+        return checked(value, forward.name(), standIn.type(), forward.position());
     }
 }

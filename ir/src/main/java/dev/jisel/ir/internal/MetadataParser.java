@@ -1,5 +1,7 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
@@ -8,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Skips metadata, and reads the little of it that code generation uses: branch weights, module flags and libraries. */
+/** Skips metadata, notes where debug info is, and reads what code generation uses: weights, module flags and libraries. */
 final class MetadataParser {
     /** The attachments that need no second look, by the bytes of their names, since most instructions have one. */
     private static final SymbolTable<Boolean> ACCEPTED = new SymbolTable<>(0);
@@ -33,7 +35,12 @@ final class MetadataParser {
 
     private final IntList flagLists = new IntList();
     private final IntList libraryLists = new IntList();
+    private final IntList unitLists = new IntList();
     private int debugInfoPosition = NONE;
+
+    /** Where the attachments of instructions go, if the function has debug info. */
+    @Nullable
+    BodyDebugInfo debug;
 
     MetadataParser(Lexer lexer, ModuleScope module) {
         this.lexer = lexer;
@@ -62,15 +69,18 @@ final class MetadataParser {
         }
         lexer.next();
         lexer.expect(Token.EQUALS);
-        lexer.accept("distinct");
         if (name.number >= 0) {
-            module.metadata.put(name, lexer.start);
-        } else if (!isEmptyTuple()) {
+            module.metadata.put(name, new DebugNode(module.debugNodes, lexer.start));
+        }
+        lexer.accept("distinct");
+        if (name.number < 0 && !isEmptyTuple()) {
             SupportTable.require(Subject.NAMED_METADATA, name.text(), "", position);
             if (name.is("llvm.module.flags")) {
                 flagLists.add(lexer.start);
             } else if (name.is("llvm.dependent-libraries")) {
                 libraryLists.add(lexer.start);
+            } else if (name.is("llvm.dbg.cu")) {
+                unitLists.add(lexer.start);
             }
         }
         skipLiteralNode();
@@ -110,11 +120,29 @@ final class MetadataParser {
 
     /** The offset of the node that the current token refers to. */
     private int target(Lexer at) {
-        Integer position = module.metadata.get(at.name);
-        if (position == null) {
+        DebugNode node = module.metadata.get(at.name);
+        if (node == null) {
             throw at.error("!" + at.name + " is not defined");
         }
-        return position;
+        return node.position;
+    }
+
+    /** The node that stands at the offset or is referred to there. It moves the lexer. */
+    DebugNode node(int position) {
+        lexer.seek(position);
+        return module.debugNodes.node(lexer);
+    }
+
+    List<DebugNode> units() {
+        List<DebugNode> units = new ArrayList<>();
+        for (int i = 0; i < unitLists.size(); i++) {
+            for (Object unit : node(unitLists.get(i)).elements()) {
+                if (unit instanceof DebugNode node) {
+                    units.add(node);
+                }
+            }
+        }
+        return units;
     }
 
     /** Checks the references that were passed over. It moves the lexer. */
@@ -131,12 +159,16 @@ final class MetadataParser {
             return false;
         }
         SupportTable.require(Subject.ATTACHMENT, lexer.name.text(), "", lexer.start);
-        if (lexer.name.is("dbg")) {
+        boolean describes = lexer.name.is("dbg");
+        if (describes) {
             noteDebugInfo();
         }
         boolean associates = lexer.name.is("associated");
         boolean sanitizes = lexer.name.is("func_sanitize");
         lexer.next();
+        if (describes) {
+            global.debugAt.add(lexer.start);
+        }
         global.sanitizerAt = sanitizes ? lexer.start : global.sanitizerAt;
         global.associatedAt = associates ? lexer.start : global.associatedAt;
         skipNode();
@@ -152,8 +184,8 @@ final class MetadataParser {
         lexer.seek(node.start);
     }
 
-    /** Skips the attachments after an instruction, and returns the offset of its {@code !prof} node, or -1. */
-    int attachments() {
+    /** Takes the attachments after the instruction with this id, and returns the offset of its {@code !prof} node, or -1. */
+    int attachments(int instruction) {
         int profile = NONE;
         while (lexer.accept(Token.COMMA)) {
             if (lexer.token != Token.METADATA || lexer.name.number >= 0) {
@@ -163,9 +195,17 @@ final class MetadataParser {
                 SupportTable.checkAttachment(lexer.name.text(), module.warnings, lexer.start);
             }
             boolean isProfile = lexer.name.is("prof");
+            boolean isLocation = debug != null && lexer.name.is("dbg");
+            boolean isAssignment = debug != null && lexer.name.is("DIAssignID");
             lexer.next();
             profile = isProfile ? lexer.start : profile;
-            skipNode();
+            if (debug != null && isLocation) {
+                debug.setLocation(instruction, module.debugNodes.node(lexer));
+            } else if (debug != null && isAssignment) {
+                debug.assignments().put(instruction, module.debugNodes.node(lexer));
+            } else {
+                skipNode();
+            }
         }
         return profile;
     }
@@ -176,6 +216,7 @@ final class MetadataParser {
         node.seek(position);
         if (node.token == Token.METADATA && node.name.number >= 0) {
             node.seek(target(node));
+            node.accept("distinct");
         }
         return node.accept(Token.BANG) && node.accept(Token.OPEN_BRACE) ? node : null;
     }

@@ -1,5 +1,7 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.internal.debug.ModuleDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.DataLayout;
@@ -47,6 +49,7 @@ final class ModuleBuilder {
     private final Map<String, Comdat> comdats = new HashMap<>();
     private final Set<String> names = new HashSet<>();
     private final List<GlobalVariable> variables = new ArrayList<>();
+    private final Map<GlobalVariable, List<DebugNode>> described = new HashMap<>();
     private final List<Function> functions = new ArrayList<>();
     private final List<GlobalAlias> aliases = new ArrayList<>();
 
@@ -146,6 +149,11 @@ final class ModuleBuilder {
         return function;
     }
 
+    /** Notes a {@code !dbg} attachment of a variable. */
+    void describe(GlobalVariable variable, DebugNode node) {
+        described.computeIfAbsent(variable, key -> new ArrayList<>(1)).add(node);
+    }
+
     void checkAliases() {
         GlobalRules.checkAliases(aliases);
     }
@@ -157,7 +165,7 @@ final class ModuleBuilder {
                         + " whose address can be taken");
     }
 
-    IRModule finish(int debugInfoPosition, List<String> libraries) {
+    IRModule finish(int debugInfoPosition, List<String> libraries, List<DebugNode> units) {
         return new IRModule(
                 sourceFileName,
                 triple,
@@ -169,6 +177,9 @@ final class ModuleBuilder {
                 List.copyOf(assembly),
                 debugInfoPosition,
                 libraries,
-                module.warnings);
+                module.warnings,
+                module.hasDebugInfo()
+                        ? new ModuleDebugInfo(List.copyOf(units), Collections.unmodifiableMap(described))
+                        : ModuleDebugInfo.NONE);
     }
 }

@@ -62,7 +62,7 @@ public final class ModuleParser {
         builder.checkAliases();
         resolveBlockAddresses();
         metadata.readFlags();
-        return builder.finish(metadata.debugInfoPosition(), metadata.dependentLibraries());
+        return builder.finish(metadata.debugInfoPosition(), metadata.dependentLibraries(), metadata.units());
     }
 
     private void entity() {
@@ -156,6 +156,9 @@ public final class ModuleParser {
         }
         if (declaration.sanitizerAt >= 0 && global instanceof Function function) {
             function.setSanitizerWords(metadata.twoWords(declaration.sanitizerAt));
+        }
+        for (int i = 0; global instanceof GlobalVariable variable && i < declaration.debugAt.size(); i++) {
+            builder.describe(variable, metadata.node(declaration.debugAt.get(i)));
         }
         if (declaration.constantAt < 0) {
             return;

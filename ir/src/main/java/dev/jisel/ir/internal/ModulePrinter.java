@@ -1,5 +1,9 @@
 package dev.jisel.ir.internal;
 
+import java.util.stream.Collectors;
+import dev.jisel.ir.internal.debug.DebugRecord;
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.CallAttributes;
@@ -39,9 +43,11 @@ public final class ModulePrinter {
     private final ValuePrinter values = new ValuePrinter();
     private final Set<GlobalValue.Comdat> comdats = new LinkedHashSet<>();
     private final StringBuilder text = new StringBuilder();
+    private final DebugPrinter debug;
 
     public ModulePrinter(IRModule module) {
         this.module = module;
+        debug = new DebugPrinter(values, FIRST_FLAG_NODE + module.flags().size() + module.dependentLibraries().size());
         Directive layout = module.dataLayout();
         codePointer = ModuleScope.codePointer(layout == null ? "" : layout.text());
     }
@@ -154,6 +160,9 @@ public final class ModulePrinter {
         String model = variable.codeModel();
         text.append(model == null ? "" : ", code_model " + Names.stringLiteral(model));
         association(variable, ", ");
+        for (DebugNode node : module.debug().globals().getOrDefault(variable, List.of())) {
+            text.append(", !dbg ").append(debug.reference(node));
+        }
         text.append('\n');
     }
 
@@ -227,11 +236,21 @@ public final class ModulePrinter {
 
     private void body(FunctionBody body) {
         InstructionPrinter instructions = new InstructionPrinter(values, codePointer);
-        text.append(" {\n");
+        BodyDebugInfo info = body.debug();
+        Map<Integer, List<DebugRecord>> records =
+                info == null ? Map.of() : info.records().stream().collect(Collectors.groupingBy(DebugRecord::before));
+        text.append(info == null ? "" : " !dbg " + debug.reference(info.subprogram())).append(" {\n");
         for (BasicBlock block : body.blocks()) {
             text.append(Names.quoted(block.name())).append(":\n");
             for (Instruction instruction : block.instructions()) {
-                text.append("  ").append(instructions.print(instruction)).append('\n');
+                for (DebugRecord record : records.getOrDefault(instruction.id(), List.of())) {
+                    text.append("    ").append(debug.record(record)).append('\n');
+                }
+                text.append("  ").append(instructions.print(instruction));
+                DebugNode location = info == null ? null : info.location(instruction.id());
+                DebugNode assignment = info == null ? null : info.assignments().get(instruction.id());
+                text.append(location == null ? "" : ", !dbg " + debug.location(location));
+                text.append(assignment == null ? "" : ", !DIAssignID " + debug.reference(assignment)).append('\n');
             }
         }
         text.append('}');
@@ -263,5 +282,8 @@ public final class ModulePrinter {
                     .append("}\n");
         }
         text.append(libraries);
+        StringJoiner units = new StringJoiner(", ", "!llvm.dbg.cu = !{", "}\n").setEmptyValue("");
+        module.debug().units().forEach(unit -> units.add(debug.reference(unit)));
+        debug.define(text.append(units));
     }
 }

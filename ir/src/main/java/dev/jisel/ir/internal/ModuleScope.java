@@ -1,5 +1,8 @@
 package dev.jisel.ir.internal;
 
+import dev.jisel.ir.ModuleFlag;
+import dev.jisel.ir.internal.debug.ModuleDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
@@ -20,8 +23,10 @@ final class ModuleScope {
     final SymbolTable<Attributes> attributeGroups;
     final Map<String, String> flags = new LinkedHashMap<>();
     final Warnings warnings = new Warnings();
-    /** The offset of each numbered metadata node. */
-    final SymbolTable<Integer> metadata;
+    /** The numbered metadata nodes. */
+    final SymbolTable<DebugNode> metadata;
+
+    final DebugParser debugNodes = new DebugParser(this);
     /** Null during the first pass over the top level, when types and attribute groups may still be undefined. */
     @Nullable
     TypeShapes shapes;
@@ -58,6 +63,11 @@ final class ModuleScope {
         if (value != null && flags.put(key, value) != null) {
             throw new InputError(position, "the module flag " + Names.stringLiteral(key) + " is given twice");
         }
+    }
+
+    /** Debug info counts only if the module states the version that LLVM has now. */
+    boolean hasDebugInfo() {
+        return ModuleDebugInfo.VERSION.equals(flags.get(ModuleFlag.DEBUG_INFO_VERSION.toString()));
     }
 
     boolean isFirstPass() {

@@ -18,6 +18,7 @@ public enum Token {
     COMMA("','"),
     EQUALS("'='"),
     STAR("'*'"),
+    BAR("'|'"),
     OPEN_PAREN("'('"),
     CLOSE_PAREN("')'"),
     OPEN_BRACKET("'['"),
