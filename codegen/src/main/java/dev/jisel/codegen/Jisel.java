@@ -131,9 +131,6 @@ public final class Jisel {
     private Compilation compile(Source source, IRModule module, @Nullable MirParser mir) {
         Subtargets subtargets = new Subtargets(machines, module, options, mir != null && mir.version() == 1);
         byte[] output = new ModuleCompiler(module, mir, subtargets, options).run();
-        if (module.debugInfoPosition() != InputError.NO_POSITION) {
-            module.warnings().add(module.debugInfoPosition(), "debug info is left out");
-        }
         return new Compilation(output, module.warnings().diagnose(source));
     }
 }

@@ -4,6 +4,7 @@ import static dev.jisel.mir.Opcode.G_CONSTANT;
 import static dev.jisel.mir.Opcode.G_FCONSTANT;
 import static java.math.BigInteger.ZERO;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
@@ -29,6 +30,12 @@ final class Pieces {
     private VReg[][] table = new VReg[0][];
     private final Map<VReg, VReg> maskLanes = new HashMap<>();
 
+    private final @Nullable MachineDebugInfo debug;
+
+    Pieces(@Nullable MachineDebugInfo debug) {
+        this.debug = debug;
+    }
+
     /** Notes that a boolean is the truncation of a value that is all zeros or all ones. */
     void markAsMaskLane(VReg lane, VReg source) {
         maskLanes.put(lane, source);
@@ -47,6 +54,9 @@ final class Pieces {
             table = Arrays.copyOf(table, 2 * value.id() + 16);
         }
         table[value.id()] = pieces;
+        if (debug != null) {
+            debug.links.split(value, pieces);
+        }
         return value;
     }
 

@@ -31,7 +31,7 @@ final class Rewriter extends CodeBuilder {
     private final CodeBuilder output;
     private final LegalizerInfo info;
     private final LibcallLowering libcalls;
-    private final Pieces pieces = new Pieces();
+    private final Pieces pieces;
     private @Nullable StackObject scratch;
     private @Nullable Operation subject;
 
@@ -39,6 +39,7 @@ final class Rewriter extends CodeBuilder {
         super(output.function());
         this.output = output;
         this.info = info;
+        this.pieces = new Pieces(output.function().debug());
         this.libcalls = libcalls;
     }
 

@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import dev.jisel.mir.internal.debug.DebugNote;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class MachineBasicBlock implements MachineOperand {
     private int alignment = 1;
     private @Nullable MachineInstr first;
     private @Nullable MachineInstr last;
+    private List<DebugNote> debugNotes = List.of();
 
     MachineBasicBlock(MachineFunction function, int id) {
         this.function = function;
@@ -41,6 +43,15 @@ public final class MachineBasicBlock implements MachineOperand {
 
     public void setAddressLabel(@Nullable Symbol label) {
         addressLabel = label;
+    }
+
+    /** What debug info knows to be true at the start of this block. Passes need not look. */
+    public List<DebugNote> debugNotes() {
+        return debugNotes;
+    }
+
+    public void setDebugNotes(List<DebugNote> notes) {
+        debugNotes = notes;
     }
 
     public int alignment() {

@@ -1,5 +1,6 @@
 package dev.jisel.mir;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.mir.analysis.Analyses;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ public final class MachineFunction {
     private @Nullable ClobberSet convention;
     private @Nullable String lastPass;
     private @Nullable Analyses analyses;
+    private @Nullable MachineDebugInfo debug;
 
     /** The number tells this function's labels from those of the others in its module. */
     public MachineFunction(Symbol symbol, int number, LLT pointerType) {
@@ -73,6 +75,15 @@ public final class MachineFunction {
 
     public void setOrigin(Origin origin) {
         this.origin = origin;
+    }
+
+    /** Null if the function has no debug info. */
+    public @Nullable MachineDebugInfo debug() {
+        return debug;
+    }
+
+    public void setDebug(@Nullable MachineDebugInfo debug) {
+        this.debug = debug;
     }
 
     public FrameInfo frame() {

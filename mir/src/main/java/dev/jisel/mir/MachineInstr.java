@@ -1,5 +1,7 @@
 package dev.jisel.mir;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
+import dev.jisel.mir.internal.debug.DebugNote;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class MachineInstr extends Operation {
     private int mark;
     private @Nullable MachineBasicBlock parent;
+    private @Nullable List<DebugNote> debugNotes;
 
     @Nullable
     MachineInstr previous;
@@ -56,11 +59,36 @@ public final class MachineInstr extends Operation {
         return next;
     }
 
-    /** Takes this out of its block. It keeps its links to its old neighbours, so a loop can go on from it. */
+    /** What debug info knows to be true behind this instruction. Passes need not look. */
+    public List<DebugNote> debugNotes() {
+        return debugNotes == null ? List.of() : debugNotes;
+    }
+
+    public void setDebugNotes(List<DebugNote> notes) {
+        debugNotes = notes;
+    }
+
+    /**
+     * Takes this out of its block. It keeps its links to its old neighbours, so a loop can go on from it. Its debug
+     * notes stay where they are in the code.
+     */
     public void erase() {
+        if (debugNotes != null) {
+            for (DebugNote note : debugNotes) {
+                MachineDebugInfo.note(parent(), this, note);
+            }
+            debugNotes = null;
+        }
         parent().unlink(this);
         release();
         parent = null;
+    }
+
+    /** Moves this, with its debug notes, in front of an instruction of a block, or to its end if that is null. */
+    public void moveTo(MachineBasicBlock block, @Nullable MachineInstr before) {
+        parent().unlink(this);
+        release();
+        block.insert(this, before);
     }
 
     void attach(MachineBasicBlock block) {

@@ -21,7 +21,7 @@ public abstract class Operation {
     private @Nullable MemoryAccess memory;
     private @Nullable CallEffects callEffects;
     private int position = InputError.NO_POSITION;
-    private boolean claimed;
+    boolean claimed;
 
     /** Takes over the array of operands. */
     protected Operation(InstrDesc desc, int defCount, MachineOperand[] operands) {
@@ -186,7 +186,7 @@ public abstract class Operation {
         if (operand(index) instanceof VReg register) {
             if (index >= defCount) {
                 register.useCount--;
-            } else if (register.definition == this) {
+            } else if (claimed && register.definition == this) {
                 register.definition = null;
             }
         }

@@ -22,6 +22,7 @@ public record Symbol(String name, Reach reach) {
             ".LCPI",
             ".LJTI",
             ".Lblock",
+            ".Ldebug.",
             ".Lend.",
             ".Lexception.",
             ".Lgoto.",

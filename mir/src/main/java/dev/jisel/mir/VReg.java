@@ -60,17 +60,22 @@ public final class VReg extends Register {
 
     /** The operation that defines this register, or null while it has none. */
     public @Nullable Operation definition() {
+        return definition != null && definition.claimed ? definition : null;
+    }
+
+    /** The definition, even if it has been removed since. Debug info finds there what became of a value. */
+    public @Nullable Operation lastDefinition() {
         return definition;
     }
 
     /** The definition, for passes that work on MIR alone. */
     public @Nullable MachineInstr definingInstr() {
-        return (MachineInstr) definition;
+        return (MachineInstr) definition();
     }
 
     /** The defining instruction if it has this opcode, else null. */
     public @Nullable Operation definedBy(Opcode opcode) {
-        return definition != null && definition.opcode() == opcode ? definition : null;
+        return definition != null && definition.opcode() == opcode && definition.claimed ? definition : null;
     }
 
     public int useCount() {

@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.mir.internal.debug.DebugNote;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -38,6 +39,7 @@ final class PrologEpilog {
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame, registers.basePointer);
         function.frame().setSize(naked ? 0 : layout.size());
 
+        FrameNotes.locate(function, target, layout);
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         if (frame.dynamic()) {
@@ -81,9 +83,12 @@ final class PrologEpilog {
                 leave(layout, builder, exit, followed ? blocks.get(index + 1) : null);
             }
         }
+        MachineInstr body = function.entry().first();
         if (!naked) {
-            layout.emitPrologue(builder.at(function.entry(), function.entry().first()));
+            builder.setPosition(InputError.NO_POSITION);
+            layout.emitPrologue(builder.at(function.entry(), body));
         }
+        FrameNotes.mark(function.entry(), body, DebugNote.Frame.BUILT);
         if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
             probe(function, machine, layout.size() + frame.alignment());
         }
@@ -133,6 +138,7 @@ final class PrologEpilog {
             MachineIRBuilder builder,
             MachineInstr exit,
             @Nullable MachineBasicBlock next) {
+        FrameNotes.mark(exit.parent(), exit, DebugNote.Frame.LEAVING);
         MachineInstr remember = builder.before(exit).emit(Opcode.CFI_REMEMBER_STATE);
         layout.emitEpilogue(builder, exit);
         if (next == null || remember.next() == exit) {

@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.FrameInfo;
@@ -73,8 +74,13 @@ final class TailMerging {
             MachineBasicBlock owner = candidates.get(best);
             MachineBasicBlock shared = splitOff(owner, longest);
             candidates.set(best, shared);
-            for (int i = 0; i < longest; i++) {
-                Objects.requireNonNull(block.last()).erase();
+            MachineDebugInfo debug = function.debug();
+            for (MachineInstr kept = shared.last(); kept != null; kept = kept.previous()) {
+                MachineInstr dropped = Objects.requireNonNull(block.last());
+                if (debug != null) {
+                    debug.merge(kept, dropped);
+                }
+                dropped.erase();
             }
             jump(block, shared);
             List<MachineBasicBlock> others = shared == owner ? null : candidates(owner);
@@ -171,9 +177,7 @@ final class TailMerging {
         }
         MachineBasicBlock tail = function.addBlock();
         for (int i = 0; i < length; i++) {
-            MachineInstr moved = Objects.requireNonNull(block.last());
-            moved.erase();
-            tail.insert(moved, tail.first());
+            Objects.requireNonNull(block.last()).moveTo(tail, tail.first());
         }
         for (int i = 0; i < block.successors().size(); i++) {
             tail.addSuccessor(block.successors().get(i), block.weight(i));

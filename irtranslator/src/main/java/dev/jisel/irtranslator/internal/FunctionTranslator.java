@@ -2,6 +2,7 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.AtomicOrdering;
@@ -60,6 +61,10 @@ public final class FunctionTranslator {
                 translate(block);
             }
             control.finish();
+            MachineDebugInfo debug = builder.function().debug();
+            if (debug != null) {
+                DebugValues.link(values, debug);
+            }
         } catch (InputError error) {
             throw error.orAt(builder.position());
         }

@@ -1,5 +1,6 @@
 package dev.jisel.irtranslator.internal;
 
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FunctionBody;
@@ -54,6 +55,7 @@ public final class IRTranslator {
         MachineFunction function =
                 new MachineFunction(Symbol.of(body.function()), number, LLT.of(PointerType.PTR, environment.layout()));
         function.setOrigin(module.of(body.function()));
+        function.setDebug(MachineDebugInfo.of(body));
         return function;
     }
 

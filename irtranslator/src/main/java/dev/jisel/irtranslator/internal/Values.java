@@ -2,6 +2,7 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.Argument;
 import dev.jisel.ir.Constant;
@@ -138,6 +139,12 @@ public final class Values {
     @Nullable
     StackObject stackObject(Value value) {
         return value instanceof Instruction variable ? stackObjects[variable.id()] : null;
+    }
+
+    /** The register that a value has, or the stack object whose address it is; null for an aggregate. Nothing is built. */
+    @Nullable
+    MachineOperand standIn(LocalValue value) {
+        return single[value.id()] != null ? single[value.id()] : stackObjects[value.id()];
     }
 
     /** A boolean for a branch or a select. A comparison is repeated in each block, where its user can fold it. */

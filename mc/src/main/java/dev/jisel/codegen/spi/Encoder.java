@@ -44,6 +44,9 @@ public interface Encoder {
     /** What an object needs of its processor: as the contents of a section, and as the lines that make an assembler write that. */
     record BuildAttributes(String section, int sectionType, CodeBuffer contents, String directives) {}
 
+    /** The relocation, by its number and its name, that gives the offset of a thread-local variable less a bias. */
+    record ThreadOffset(int relocation, String name, int bias) {}
+
     /** The lines for the assembler before and after some code. */
     record Scope(String enter, String leave) {}
 
@@ -61,6 +64,11 @@ public interface Encoder {
 
     /** The local symbol that tells linkers and disassemblers where code starts in a section; null if there is none. */
     default @Nullable String mappingSymbol() {
+        return null;
+    }
+
+    /** How debug info finds a thread-local variable. If this is null, debuggers have only its symbol to go by. */
+    default @Nullable ThreadOffset threadOffset() {
         return null;
     }
 

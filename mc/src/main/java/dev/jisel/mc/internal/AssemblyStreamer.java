@@ -1,5 +1,8 @@
 package dev.jisel.mc.internal;
 
+import dev.jisel.mc.internal.CodeMarks.SourceFile;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
@@ -15,22 +18,42 @@ public final class AssemblyStreamer implements Streamer {
 
     private final Encoder encoder;
     private final AssemblyText out;
+    private final String header;
     private @Nullable Section current;
+    private Supplier<String> fileDirectives = () -> "";
+    private ToIntFunction<SourceFile> fileNumbers = file -> 0;
 
     public AssemblyStreamer(Encoder encoder, String sourceFileName) {
 
         this.out = AssemblyText.of(encoder);
 
-        out.add("\t.file\t").string(sourceFileName).add("\n");
+        this.header = new AssemblyText().add("\t.file\t").string(sourceFileName).add("\n").toString();
         this.encoder = encoder;
         Encoder.BuildAttributes attributes = encoder.buildAttributes();
         out.add(attributes == null ? "" : attributes.directives());
     }
 
     @Override
-    public Code prepare(MachineFunction function, Encoder own, boolean unwinds, @Nullable Handler handler) {
-        String code = new FunctionPrinter(function, own).print(encoder, unwinds, handler);
-        return new Code(-1, () -> out.add(code));
+    public Code prepare(MachineFunction function, Encoder own, boolean unwinds, @Nullable Handler handler, @Nullable CodeMarks marks) {
+        FunctionPrinter.Text code = new FunctionPrinter(function, own, marks).print(encoder, unwinds, handler);
+        return new Code(-1, () -> {
+            for (int i = 0; i < code.files().size(); i++) {
+                out.add(code.pieces().get(i)).add(fileNumbers.applyAsInt(code.files().get(i)));
+            }
+            out.add(code.pieces().get(code.files().size()));
+        });
+    }
+
+    @Override
+    public void unwindForDebuggers() {
+        out.add("\t.cfi_sections .debug_frame\n");
+    }
+
+    @Override
+    public boolean delegateLines(int version, List<SourceFile> files, ToIntFunction<SourceFile> numbers) {
+        fileDirectives = () -> LineDirectives.files(version, files);
+        fileNumbers = numbers;
+        return true;
     }
 
     @Override
@@ -154,7 +177,13 @@ public final class AssemblyStreamer implements Streamer {
     }
 
     @Override
+    public void threadOffset(Encoder.ThreadOffset form, String symbol, int size) {
+        out.add("\t.reloc\t., ").add(form.name()).add(", ").name(symbol).offset(form.bias()).add("\n");
+        number(0, size);
+    }
+
+    @Override
     public byte[] finish() {
-        return out.toString().getBytes(StandardCharsets.ISO_8859_1);
+        return (header + fileDirectives.get() + out).getBytes(StandardCharsets.ISO_8859_1);
     }
 }

@@ -34,7 +34,7 @@ final class ElfWriter {
 
     private final int machine;
     private final boolean relaxable;
-    private final int word;
+    final int word;
     private final String sourceFileName;
     private final Map<String, Chunk> chunks = new LinkedHashMap<>();
     private final Map<String, ObjectSymbol> symbols = new LinkedHashMap<>();
@@ -140,7 +140,8 @@ final class ElfWriter {
                 fixup.symbol.kept = true;
             } else {
 
-                symbol.kept = home.section.has(Section.MERGE);
+                // The linker finds a merged string by the offset in its section too, if nothing is added to that.
+                symbol.kept = home.section.has(Section.MERGE) && (chunk.section.has(Section.ALLOC) || fixup.addend != 0);
             }
         }
     }

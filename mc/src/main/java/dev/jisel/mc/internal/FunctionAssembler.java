@@ -33,6 +33,12 @@ final class FunctionAssembler {
     private final Layout.Piece[] starts;
 
     private final List<Branch> branches = new ArrayList<>();
+    private final @Nullable CodeMarks marks;
+
+    /** The places that debug info wants, by their times. */
+    private final Layout.@Nullable Piece[] marked;
+
+    private int time;
     private int sites;
 
     private final class Branch extends Layout.Piece {
@@ -88,7 +94,9 @@ final class FunctionAssembler {
         }
     }
 
-    FunctionAssembler(MachineFunction function, Encoder encoder, Layout layout) {
+    FunctionAssembler(MachineFunction function, Encoder encoder, Layout layout, @Nullable CodeMarks marks) {
+        this.marks = marks;
+        this.marked = new Layout.Piece[marks == null ? 0 : marks.end() + 1];
         this.function = function;
         this.encoder = encoder;
         this.layout = layout;
@@ -118,7 +126,7 @@ final class FunctionAssembler {
 
     /** A size with which each branch reaches, whatever an assembler makes of the inline assembly. */
     static Map<MachineInstr, Integer> branchSizes(MachineFunction function, Encoder encoder) {
-        FunctionAssembler assembler = new FunctionAssembler(function, encoder, new Layout(encoder, 0, 0));
+        FunctionAssembler assembler = new FunctionAssembler(function, encoder, new Layout(encoder, 0, 0), null);
         assembler.encode(null);
         assembler.settle();
         Map<MachineInstr, Integer> sizes = new HashMap<>();
@@ -137,6 +145,10 @@ final class FunctionAssembler {
             starts[block.id()] = layout.add(new Layout.Piece());
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 int target = Edges.targetOperand(instr);
+                boolean isMarked = marks != null && CodeMarks.isCode(instr);
+                if (isMarked) {
+                    mark();
+                }
                 if (target >= 0) {
                     branches.add(layout.add(new Branch(instr, instr.block(target))));
                 } else if (instr.opcode() == Opcode.TARGET) {
@@ -152,9 +164,38 @@ final class FunctionAssembler {
                 } else if (instr.opcode() != Opcode.EH_CLAUSE) {
                     layout.add(new UnwindRule(instr));
                 }
+                if (isMarked) {
+                    mark();
+                }
             }
         }
+        mark();
         frame.end = layout.add(new Layout.Piece());
+    }
+
+    private void mark() {
+        if (marks != null && marks.isWanted(time)) {
+            marked[time] = layout.add(new Layout.Piece());
+        }
+        time++;
+    }
+
+    /** Tells debug info where its marks are: by their offsets if the code has settled for good, and else by labels. */
+    void placeMarks(boolean settled) {
+        if (marks == null) {
+            return;
+        }
+        int[] offsets = settled && frame.start.markersBefore == frame.end.markersBefore ? new int[marked.length] : null;
+        for (int at = 0; at < marked.length; at++) {
+            Layout.Piece piece = marked[at];
+            if (piece != null && offsets != null) {
+                offsets[at] = (int) piece.address - at % 2;
+            }
+            if (piece != null && (offsets == null || at == 0)) {
+                layout.labels.put(marks.label(at), piece);
+            }
+        }
+        marks.offsets = offsets;
     }
 
     /** Adds the frame, and the labels that tables and inline assembly refer to. */

@@ -1,5 +1,8 @@
 package dev.jisel.mc.internal;
 
+import dev.jisel.mc.internal.CodeMarks.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
@@ -17,15 +20,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the code of one function as assembly. */
 final class FunctionPrinter {
+    /** Between two pieces goes the number of a file, which depends on the functions before. */
+    record Text(List<String> pieces, List<SourceFile> files) {}
+
     private final MachineFunction function;
     private final Encoder encoder;
-    private final AssemblyText text;
+    private final @Nullable CodeMarks marks;
+    private final List<String> pieces = new ArrayList<>(1);
+    private final List<SourceFile> files = new ArrayList<>(0);
+    private AssemblyText text;
+    private int time;
+    private CodeMarks.@Nullable Row row;
     private final Map<MachineInstr, Integer> branchSizes;
     private final Set<MachineInstr> farBranches;
     private int sites;
     private boolean handwritten;
 
-    FunctionPrinter(MachineFunction function, Encoder encoder) {
+    FunctionPrinter(MachineFunction function, Encoder encoder, @Nullable CodeMarks marks) {
+        this.marks = marks;
         this.function = function;
         this.encoder = encoder;
         this.text = AssemblyText.of(encoder);
@@ -35,7 +47,7 @@ final class FunctionPrinter {
     }
 
     /** The text, for a file that began with the build attributes of the given encoder. */
-    String print(Encoder file, boolean unwinds, Streamer.@Nullable Handler handler) {
+    Text print(Encoder file, boolean unwinds, Streamer.@Nullable Handler handler) {
         text.add(unwinds ? "\t.cfi_startproc\n" : "");
         if (handler != null) {
             text.add("\t.cfi_personality ")
@@ -59,18 +71,48 @@ final class FunctionPrinter {
             }
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 if (instr.opcode() != Opcode.EH_CLAUSE && (unwinds || !isUnwindDirective(instr))) {
+                    boolean marked = marks != null && CodeMarks.isCode(instr);
+                    if (marked) {
+                        mark();
+                    }
                     text.add("\t");
                     print(instr);
                     text.add("\n");
+                    if (marked) {
+                        mark();
+                    }
                 }
             }
         }
+        mark();
         if (handler != null) {
             text.name(Labels.end(function)).add(":\n");
         }
-        String code = text.add(unwinds ? "\t.cfi_endproc\n" : "").toString();
         Encoder.Scope scope = encoder.scope(file, handwritten, function.frame().has(FrameInfo.Flag.SITES));
-        return scope.enter().isEmpty() ? code : scope.enter() + code + scope.leave();
+        pieces.add(text.add(unwinds ? "\t.cfi_endproc\n" : "").add(scope.leave()).toString());
+        if (!scope.enter().isEmpty()) {
+            pieces.set(0, scope.enter() + pieces.get(0));
+        }
+        return new Text(pieces, files);
+    }
+
+    /** Writes what debug info wants at this time, and goes on to the next. */
+    private void mark() {
+        if (marks == null) {
+            return;
+        }
+        if (marks.named.get(time)) {
+            text.add(marks.label(time)).add(":\n");
+        }
+        CodeMarks.Row next = time % 2 == 0 && time < marks.end() ? marks.rows[time / 2] : null;
+        if (next != null) {
+            pieces.add(text.add("\t.loc\t").toString());
+            files.add(next.file());
+            text = AssemblyText.of(encoder);
+            LineDirectives.row(next, row == null || row.statement() != next.statement(), text);
+            row = next;
+        }
+        time++;
     }
 
     private static boolean isUnwindDirective(MachineInstr instr) {

@@ -1,5 +1,6 @@
 package dev.jisel.mc.internal;
 
+import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.IRModule;
@@ -35,6 +36,7 @@ public final class ObjectStreamer implements Streamer {
     private @Nullable UnwindTable unwind;
     private @Nullable Assembler assembler;
     private Chunk current;
+    private boolean onlyDebuggersUnwind;
 
     public ObjectStreamer(Encoder encoder, MachineDescription machine, String sourceFileName) {
         this.machine = machine;
@@ -50,21 +52,23 @@ public final class ObjectStreamer implements Streamer {
 
     /** A function with inline assembly waits for its turn, since that may use what earlier assembly has defined. */
     @Override
-    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler) {
+    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler, @Nullable CodeMarks marks) {
         if (FunctionAssembler.hasAssembly(function)) {
             return new Code(-1, () -> {
                 FunctionAssembler code =
-                        new FunctionAssembler(function, encoder, assembler().begin(current, encoder));
+                        new FunctionAssembler(function, encoder, assembler().begin(current, encoder), marks);
                 code.encode(assembler());
+                code.placeMarks(false);
                 code.describe(unwinds, handler);
                 assembler().end();
             });
         }
         Layout layout = new Layout(encoder, 0, 0);
-        FunctionAssembler encoded = new FunctionAssembler(function, encoder, layout);
+        FunctionAssembler encoded = new FunctionAssembler(function, encoder, layout, marks);
         encoded.encode(null);
         encoded.describe(unwinds, handler);
         encoded.settle();
+        encoded.placeMarks(true);
         CodeBuffer code = layout.join();
         Map<String, Long> labels = layout.addresses();
         List<Frame> frames = layout.frames;
@@ -73,6 +77,17 @@ public final class ObjectStreamer implements Streamer {
             add(current, start, labels, code, encoder);
             addFrames(current, start, frames);
         });
+    }
+
+    @Override
+    public void unwindForDebuggers() {
+        onlyDebuggersUnwind = true;
+    }
+
+    @Override
+    public boolean delegateLines(
+            int version, List<CodeMarks.SourceFile> files, ToIntFunction<CodeMarks.SourceFile> numbers) {
+        return false;
     }
 
     private Assembler assembler() {
@@ -120,7 +135,7 @@ public final class ObjectStreamer implements Streamer {
         for (Frame frame : frames) {
             if (unwind == null) {
                 unwind = new UnwindTable(
-                        file, distances, format, machine.registers().stackPointer());
+                        file, distances, format, machine.registers().stackPointer(), !onlyDebuggersUnwind);
             }
             unwind.add(chunk, base, frame);
         }
@@ -229,6 +244,12 @@ public final class ObjectStreamer implements Streamer {
     @Override
     public void operator(String word, int relocation, String symbol, int size) {
         current.fix(data().size(), relocation, file.symbol(symbol), 0);
+        data().putZeros(size);
+    }
+
+    @Override
+    public void threadOffset(Encoder.ThreadOffset form, String symbol, int size) {
+        current.fix(data().size(), form.relocation(), file.symbol(symbol), form.bias());
         data().putZeros(size);
     }
 

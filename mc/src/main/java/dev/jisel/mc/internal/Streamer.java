@@ -1,5 +1,6 @@
 package dev.jisel.mc.internal;
 
+import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.IRModule;
 import dev.jisel.mir.MachineFunction;
@@ -23,7 +24,23 @@ public interface Streamer {
     }
 
     /** Prints or encodes a function. Unlike all other methods, this one may run on many threads at once. */
-    Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler);
+    Code prepare(
+            MachineFunction function,
+            Encoder encoder,
+            boolean unwinds,
+            @Nullable Handler handler,
+            @Nullable CodeMarks marks);
+
+    /** Sends the rules for unwinding to {@code .debug_frame}, which is not loaded. This comes before any code. */
+    void unwindForDebuggers();
+
+    /**
+     * Lets an assembler make the line table, if there is one.
+     *
+     * @param numbers gives each file its place in the list, and may add to that until the output is finished
+     * @return false if the caller has to write the table
+     */
+    boolean delegateLines(int version, List<CodeMarks.SourceFile> files, ToIntFunction<CodeMarks.SourceFile> numbers);
 
     /** Adds the lines of module-level assembly. */
     void assembly(List<IRModule.Directive> lines);
@@ -56,6 +73,9 @@ public interface Streamer {
 
     /** Adds a function of a symbol, given by the assembler's word for it and by the type of its relocation. */
     void operator(String word, int relocation, String symbol, int size);
+
+    /** Adds the place of a thread-local variable in its module's block. */
+    void threadOffset(Encoder.ThreadOffset form, String symbol, int size);
 
     byte[] finish();
 }

@@ -32,6 +32,7 @@ final class QuickAllocator {
 
     private final MachineFunction function;
     private final AllocationChecker checker;
+    private final ValueNotes notes;
     private final MachineIRBuilder builder;
     private final RegisterFile file;
     private final ClobberSet plainCall;
@@ -48,9 +49,10 @@ final class QuickAllocator {
     private long[] fixed = new long[32];
 
     QuickAllocator(
-            MachineFunction function, AllocationTarget machine, AllocationChecker checker, int number, long reserved) {
+            MachineFunction function, AllocationTarget machine, AllocationChecker checker, ValueNotes notes, int number, long reserved) {
         this.function = function;
         this.checker = checker;
+        this.notes = notes;
         this.builder = new MachineIRBuilder(function);
         this.file = new RegisterFile(builder, machine.instructions(), checker, reserved);
         this.plainCall = machine.plainCall();
@@ -108,7 +110,10 @@ final class QuickAllocator {
         MachineInstr terminator = block.firstTerminator();
         builder.at(block, body);
         for (MachineInstr phi = block.first(); phi != null && phi.isPhi(); phi = phi.next()) {
-            file.receive(phi.reg(0), Objects.requireNonNull(phiSlots.get(phi.reg(0))), fixed[below]);
+            StackObject slot = Objects.requireNonNull(phiSlots.get(phi.reg(0)));
+            builder.setPosition(phi.position());
+            notes.appears(phi.reg(0), slot, block, body);
+            file.receive(phi.reg(0), slot, fixed[below]);
         }
         MachineInstr instr = body;
         for (; instr != null && instr != terminator; below--) {
@@ -117,7 +122,7 @@ final class QuickAllocator {
             allocate(instr, fixed[below], fixed[below - 1]);
             instr = next;
         }
-        builder.at(block, terminator);
+        builder.at(block, terminator).setPosition(terminator == null ? builder.position() : terminator.position());
         for (PhiInput input : phiInputs.getOrDefault(block, List.of())) {
             pass(input.phi, input.operand, fixed[below]);
         }
@@ -221,6 +226,7 @@ final class QuickAllocator {
         } else {
             checker.execute(instr, original);
         }
+        notes.defined(instr, original, instr.next());
         for (int i = 0; i < instr.defCount(); i++) {
             if (original[i] instanceof VReg value) {
                 file.releaseIfDead(value);

@@ -22,19 +22,21 @@ public final class RegisterAllocator {
     public static void run(
             MachineFunction function, AllocationTarget target, RegisterSet reserved, boolean optimize, boolean check) {
         AllocationChecker checker = new AllocationChecker(target.registers(), check);
+        ValueNotes notes = new ValueNotes(function);
         int onlyFile = optimize ? -1 : QuickAllocator.fileFor(function);
         if (onlyFile >= 0) {
-            new QuickAllocator(function, target, checker, onlyFile, reserved.units(onlyFile)).run();
+            new QuickAllocator(function, target, checker, notes, onlyFile, reserved.units(onlyFile)).run();
         } else {
-            allocateBundles(function, target, checker, reserved);
+            allocateBundles(function, target, checker, notes, reserved);
         }
         checker.check();
+        notes.finish();
         function.properties().remove(MachineFunction.Property.SSA);
         function.properties().add(MachineFunction.Property.NO_VREGS);
     }
 
     private static void allocateBundles(
-            MachineFunction function, AllocationTarget target, AllocationChecker checker, RegisterSet reserved) {
+            MachineFunction function, AllocationTarget target, AllocationChecker checker, ValueNotes notes, RegisterSet reserved) {
         Positions positions = new Positions(function);
         Occupancy[] files = new Occupancy[target.files()];
         for (int file = 0; file < files.length; file++) {
@@ -53,7 +55,7 @@ public final class RegisterAllocator {
         Assignment assignment = new Assignment(positions, files, function.analyses(), reserved);
         assignment.run(roots);
         assignSlots(function.frame(), roots);
-        new Rewriter(function, target, positions, files, assignment, bundles, checker, reserved).run();
+        new Rewriter(function, target, positions, files, assignment, bundles, checker, notes, reserved).run();
     }
 
     /** Gives each split bundle a home. Bundles share a slot if one ends before the other starts. */

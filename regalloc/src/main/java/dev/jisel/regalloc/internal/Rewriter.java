@@ -36,6 +36,7 @@ final class Rewriter {
     private final Assignment assignment;
     private final @Nullable Bundle[] bundles;
     private final AllocationChecker checker;
+    private final ValueNotes notes;
     private final MachineIRBuilder builder;
     private final Moves moves;
     private final RegisterSet reserved;
@@ -53,6 +54,7 @@ final class Rewriter {
             Assignment assignment,
             @Nullable Bundle[] bundles,
             AllocationChecker checker,
+            ValueNotes notes,
             RegisterSet reserved) {
         this.function = function;
         this.target = machine.instructions();
@@ -61,6 +63,7 @@ final class Rewriter {
         this.assignment = assignment;
         this.bundles = bundles;
         this.checker = checker;
+        this.notes = notes;
         this.builder = new MachineIRBuilder(function);
         this.moves = new Moves(builder, machine, checker);
         this.reserved = reserved;
@@ -155,8 +158,14 @@ final class Rewriter {
         MachineOperand from = source instanceof VReg ? place(bundle, at + USE) : source;
         MachineOperand to = result instanceof VReg value ? place(bundle(value), at + DEF) : result;
         checker.use(source, from);
+        if (source instanceof PhysReg) {
+            notes.appears(result, from, copy.parent(), copy);
+        }
         moves.emit(to, from, bundle);
         if (result instanceof VReg value) {
+            if (source instanceof VReg) {
+                notes.appears(result, to, copy.parent(), copy);
+            }
             storeHome(bundle(value), to, at + DEF);
         }
         checker.rename(result, source);
@@ -212,6 +221,7 @@ final class Rewriter {
         if (fromStack >= 0) {
             builder.insert(target.readFromStack(instr, fromStack, (StackObject) instr.operand(fromStack)));
         }
+        notes.defined(instr, original, following);
         for (int i = 0; i < instr.defCount(); i++) {
             if (original[i] instanceof VReg value && !isDefinedAgain(bundle(value), at + DEF, following)) {
                 storeHome(bundle(value), instr.operand(i), at + DEF);
@@ -250,7 +260,12 @@ final class Rewriter {
     private void resolveEdgesInto(MachineBasicBlock block) {
         int start = positions.start(block);
         Map<MachineBasicBlock, List<Moves.Move>> phiMoves = new HashMap<>();
+        List<VReg> results = new ArrayList<>(0);
+        MachineInstr body = block.firstNonPhi();
         for (MachineInstr phi = block.first(); phi != null && phi.isPhi(); phi = phi.next()) {
+            if (!notes.isEmpty()) {
+                results.add(phi.reg(0));
+            }
             Bundle result = bundle(phi.reg(0));
             result.phiBlock = block;
             PhysReg register = assignment.registerAt(result, start);
@@ -286,6 +301,13 @@ final class Rewriter {
                 checker.enterEdge(predecessor, block);
                 moveBuilderToEdge(predecessor, block);
                 emitParallel(edge, start, end);
+            }
+        }
+        for (VReg result : results) {
+            Bundle bundle = bundle(result);
+            notes.appears(result, place(bundle, start), block, body);
+            if (bundle.slot != null && !storesOnExit(bundle, start)) {
+                notes.appears(result, bundle.slot, block, body);
             }
         }
     }
@@ -339,6 +361,7 @@ final class Rewriter {
 
     private void moveBuilderToEdge(MachineBasicBlock from, MachineBasicBlock to) {
         MachineInstr terminator = Objects.requireNonNull(from.firstTerminator());
+        builder.setPosition(terminator.position());
         if (Edges.isJump(terminator) && from.successors().size() == 1) {
             builder.before(terminator);
         } else if (to.predecessors().size() == 1) {

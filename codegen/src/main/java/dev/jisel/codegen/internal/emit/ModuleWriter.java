@@ -1,5 +1,7 @@
 package dev.jisel.codegen.internal.emit;
 
+import dev.jisel.dwarf.internal.function.DescribedFunction;
+import dev.jisel.dwarf.internal.DwarfWriter;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -66,6 +68,7 @@ public final class ModuleWriter {
     private final Set<String> personalities = new HashSet<>();
 
     private final References references;
+    private final @Nullable DwarfWriter dwarf;
     /** The routines that the functions so far call, each with a subtarget that has it. */
     private final Map<String, TargetMachine> routines = new LinkedHashMap<>();
 
@@ -93,6 +96,10 @@ public final class ModuleWriter {
         this.initializers = new Initializers(out, conventions, references, layout);
         this.stackMaps = new StackMapSection(machine.registers(), layout.pointerBits(0) / 8);
 
+        this.dwarf = DwarfWriter.of(module, out, layout, machine.encoder());
+        if (dwarf != null && module.functions().stream().noneMatch(ModuleWriter::mayUnwind)) {
+            out.unwindForDebuggers();
+        }
         if (!module.assembly().isEmpty()) {
             out.assembly(module.assembly());
         }
@@ -104,11 +111,8 @@ public final class ModuleWriter {
      */
     public Prepared prepare(Function source, MachineFunction function, TargetMachine subtarget) {
         String personality = personality(source, function);
-        Attributes attributes = source.attributes().function();
-        boolean unwinds = conventions.hasUnwindTables()
-                && (personality != null
-                        || attributes.has(Attributes.Flag.UWTABLE)
-                        || !attributes.has(Attributes.Flag.NOUNWIND));
+        DescribedFunction described = dwarf == null ? null : dwarf.describe(function, subtarget.registers());
+        boolean unwinds = conventions.hasUnwindTables() && (personality != null || described != null || asksForTable(source));
         references.bind(function, subtarget.encoder());
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(
@@ -117,7 +121,8 @@ public final class ModuleWriter {
                 unwinds,
                 personality == null
                         ? null
-                        : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)));
+                        : new Streamer.Handler(ExceptionTable.pointerTo(personality), ExceptionTable.label(function)),
+                described == null ? null : described.marks());
         if (code.size() >= 0) {
             options.listener().encoded(function, code.size());
         }
@@ -154,6 +159,9 @@ public final class ModuleWriter {
             }
             code.writer().run();
             out.end(name);
+            if (dwarf != null && described != null) {
+                dwarf.add(described);
+            }
             if (exceptions != null) {
                 personalities.add(personality);
                 pointedTo.add(personality);
@@ -165,6 +173,16 @@ public final class ModuleWriter {
             writePool(source, pool);
             tables.forEach((table, labels) -> writeJumpTable(source, table, labels));
         };
+    }
+
+    private static boolean asksForTable(Function source) {
+        Attributes attributes = source.attributes().function();
+        return attributes.has(Attributes.Flag.UWTABLE) || !attributes.has(Attributes.Flag.NOUNWIND);
+    }
+
+    /** Whether the program itself may need a function's rules for unwinding, and not only a debugger. */
+    private static boolean mayUnwind(Function source) {
+        return !source.isDeclaration() && (asksForTable(source) || source.personality() != null);
     }
 
     /** The routine that the unwinder has to consult about a function, if any. */
@@ -238,7 +256,7 @@ public final class ModuleWriter {
         out.declare(
                 name, new SymbolInfo(SymbolInfo.Binding.WEAK, SymbolInfo.Kind.FUNCTION, GlobalValue.Visibility.HIDDEN));
         out.label(name);
-        out.prepare(routine, subtarget.encoder(), false, null).writer().run();
+        out.prepare(routine, subtarget.encoder(), false, null, null).writer().run();
         out.end(name);
     }
 
@@ -273,6 +291,9 @@ public final class ModuleWriter {
         sections.finish();
         Notes.writeProperties(conventions.gnuProperties(module), pointerSize == 8 ? 8 : 4, out);
         Notes.writeLibraries(module.dependentLibraries(), out);
+        if (dwarf != null) {
+            dwarf.finish();
+        }
         Notes.writeStackNote(out);
         return out.finish();
     }

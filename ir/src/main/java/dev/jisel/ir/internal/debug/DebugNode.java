@@ -139,6 +139,17 @@ public final class DebugNode {
         return nodes;
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    /** The position is quicker to get than a hash of the identity. */
+    @Override
+    public int hashCode() {
+        return position >= 0 ? position : System.identityHashCode(this);
+    }
+
     /** The operations of an expression, each followed by its operands. The array must not be changed. */
     public long[] operations() {
         if (kind() != DebugKind.EXPRESSION) {

@@ -43,11 +43,15 @@ public final class DebugWords {
     public static final long NO_NAME_TABLE = 2;
     public static final long MD5 = 1;
 
+    private static final long VENDORS_CONVENTION = 0xff;
+
     private DebugWords() {}
 
     /** Null for a word that is not known. */
     public static @Nullable Long number(String word) {
-        return Table.NUMBERS.get(word);
+        Long number = Table.NUMBERS.get(word);
+        // A debugger can do no more with a vendor's calling convention than to see that it is one.
+        return number == null && word.startsWith("DW_CC_") ? Long.valueOf(VENDORS_CONVENTION) : number;
     }
 
     /** The word of a family, such as {@code DW_TAG_}, for a number; or else the digits. */
@@ -91,10 +95,7 @@ public final class DebugWords {
                         + "BLISS Kotlin Zig Crystal 2a=C_plus_plus_17 C_plus_plus_20 C17 Fortran18 Ada2005 Ada2012 HIP "
                         + "Assembly C_sharp Mojo GLSL GLSL_ES HLSL OpenCL_CPP CPP_for_OpenCL SYCL 3d=Metal 40=Ruby Move "
                         + "Hylo 8001=Mips_Assembler 8e57=GOOGLE_RenderScript b000=BORLAND_Delphi");
-            count("DW_CC_", "1=normal program nocall pass_by_reference pass_by_value c0=LLVM_vectorcall LLVM_Win64 "
-                        + "LLVM_X86_64SysV LLVM_AAPCS LLVM_AAPCS_VFP LLVM_IntelOclBicc LLVM_SpirFunction LLVM_DeviceKernel "
-                        + "LLVM_Swift LLVM_PreserveMost LLVM_PreserveAll LLVM_X86RegCall LLVM_M68kRTD LLVM_PreserveNone "
-                        + "LLVM_RISCVVectorCall LLVM_SwiftTail LLVM_RISCVVLSCall");
+            count("DW_CC_", "1=normal program nocall pass_by_reference pass_by_value");
             count("CSK_", "1=MD5 SHA1 SHA256");
             count("", "0=NoDebug FullDebug LineTablesOnly DebugDirectivesOnly 0=Default GNU None Apple 0=false true");
             count("DIFlag", "0=Zero Private Protected Public 24=IndirectVirtualBase 30000=VirtualInheritance");
