@@ -4,11 +4,11 @@ import static dev.jisel.mir.Opcode.G_CONSTANT;
 import static dev.jisel.mir.Opcode.G_FCONSTANT;
 import static java.math.BigInteger.ZERO;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.legalizer.internal.Bits;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;

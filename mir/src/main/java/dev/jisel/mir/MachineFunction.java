@@ -1,7 +1,7 @@
 package dev.jisel.mir;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.mir.analysis.Analyses;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;

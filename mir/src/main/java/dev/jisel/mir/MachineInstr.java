@@ -1,7 +1,7 @@
 package dev.jisel.mir;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.mir.internal.debug.DebugNote;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -37,6 +37,9 @@ record Units(Clang clang, Map<String, String> environment) {
             if (word.matches(REFUSED)) {
                 throw new InputError("clang's option '" + word + "' is not supported");
             }
+            if (word.equals("-generate-type-units")) {
+                clang.terminal().err().println("jisel: warning: debug info: type units are left out; each unit has its types");
+            }
             if (word.matches("-O\\w*|-f(function|data)-sections")) {
                 options.add(word.startsWith("-f") ? "-" + word.substring(2) : word.equals("-O0") ? word : "-O2");
             }
@@ -131,13 +134,10 @@ record Units(Clang clang, Map<String, String> environment) {
         }
     }
 
-    /** Build systems take any message for a sign that an option does not work, so the one about {@code -g} needs {@code -v}. */
     private byte[] compile(String name, byte[] ir, CompileOptions options) throws CompileException {
         Compilation result = new Jisel(options).compile(name, ir);
         for (Diagnostic warning : result.warnings()) {
-            if (clang.verbose() || !warning.message().startsWith("debug info")) {
-                clang.terminal().err().println(warning);
-            }
+            clang.terminal().err().println(warning);
         }
         return result.bytes();
     }

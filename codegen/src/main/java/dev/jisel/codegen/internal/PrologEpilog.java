@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.mir.internal.debug.DebugNote;
 import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.TargetMachine;
@@ -20,6 +19,7 @@ import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
+import dev.jisel.mir.internal.debug.DebugNote;
 import dev.jisel.regalloc.internal.AllocationTarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

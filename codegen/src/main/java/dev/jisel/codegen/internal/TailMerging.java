@@ -1,6 +1,5 @@
 package dev.jisel.codegen.internal;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.FrameInfo;
@@ -11,6 +10,7 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.internal.Edges;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -99,7 +99,7 @@ final class Recorder implements StageListener {
         for (MachineBasicBlock block : function.blocks()) {
             lines.add(new Line("bb." + block.id() + ":", 0));
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                lines.add(new Line("  " + MirPrinter.print(instr, machine), input.line(instr.position())));
+                lines.add(new Line("  " + MirPrinter.print(instr, machine), input.line(instr.position())).at(instr));
             }
         }
         return lines;
@@ -128,11 +128,12 @@ final class Recorder implements StageListener {
                     AssemblyText text = AssemblyText.forReading();
                     machine.encoder().print(instr, text);
                     int source = input.line(instr.position());
-                    text.toString()
-                            .lines()
-                            .map(line -> Line.ofAssembly(line, source))
-                            .filter(line -> !line.text().startsWith("  ."))
-                            .forEach(lines::add);
+                    for (String printed : text.toString().lines().toList()) {
+                        Line line = Line.ofAssembly(printed, source).at(instr);
+                        if (!line.text().startsWith("  .")) {
+                            lines.add(line);
+                        }
+                    }
                 }
             }
         }

@@ -37,7 +37,7 @@ const trace = {
   },
 };
 
-/** A titled list that draws only the rows in sight. A row is a list of [text, source] cells. */
+/** A titled list that draws only the rows in sight. A row is a list of [text, source, place] cells. */
 class Listing {
   constructor(title, rows, cellClass = () => "") {
     this.rows = rows;
@@ -48,7 +48,7 @@ class Listing {
     this.lines = element("div", "lines");
     this.lines.style.height = `${rows.length * LINE_HEIGHT}px`;
     if (rows[0]?.length === 1) {
-      this.lines.style.width = `${rows.reduce((widest, [[text]]) => Math.max(widest, text.length), 0) + 2}ch`;
+      this.lines.style.width = `${rows.reduce((widest, [[text, , place = ""]]) => Math.max(widest, text.length + place.length), 0) + 4}ch`;
     }
     this.scroller = element("div", "scroller", this.lines);
     this.scroller.onscroll = () => this.draw();
@@ -84,8 +84,8 @@ class Listing {
     return node;
   }
 
-  cell([text, source], className) {
-    const node = element("div", `line ${className}`, text || " ");
+  cell([text, source, place], className) {
+    const node = element("div", `line ${className}`, text || " ", ...place ? [element("span", "place", `  ${place}`)] : []);
     node.classList.toggle("lit", trace.isLit(source));
     if (source !== 0) {
       node.classList.add("traced");

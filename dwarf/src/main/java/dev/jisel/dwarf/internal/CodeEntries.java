@@ -7,9 +7,11 @@ import dev.jisel.ir.internal.IntList;
 import dev.jisel.ir.internal.debug.DebugField;
 import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.mc.internal.CodeMarks;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ final class CodeEntries {
     private final Unit unit;
     private final Lists ranges;
     private final Lists locations;
+
+    /** The latest copy of each variable that has an abstract entry. A length is declared right before its array. */
+    private final Map<DebugNode, Die> copies = new HashMap<>();
 
     CodeEntries(Unit unit, Lists ranges, Lists locations) {
         this.unit = unit;
@@ -54,7 +59,8 @@ final class CodeEntries {
         // A block has an entry only if something is declared in it, or in a block inside.
         for (int i = scopes.size() - 1; i > 0; i--) {
             Scope scope = scopes.get(i);
-            if (scope.node != scope.subprogram && (scope.declares || !scope.variables.isEmpty() || unit.has(scope.node))) {
+            if (scope.node != scope.subprogram
+                    && (scope.declares || !scope.variables.isEmpty() || unit.has(scope.node))) {
                 scope.declares = true;
                 Objects.requireNonNull(scope.parent).declares = true;
             }
@@ -82,11 +88,38 @@ final class CodeEntries {
         for (Variable variable : scope.variables.values()) {
             Die own = instance(variable.node, concrete, die, Unit.tag(variable.node));
             own.rank = Declarations.rank(variable.node);
+            if (!concrete) {
+                copies.put(variable.node, own);
+                own.refer(Attribute.TYPE, sizedAnew(variable.node.node(DebugField.TYPE), die));
+            }
             if (!variable.entries.isEmpty()) {
                 locate(own, variable, function.marks());
             }
         }
         return die;
+    }
+
+    /**
+     * The length of an array may be a variable, and the abstract entry of that has no location. Each copy of the
+     * function then needs a type of its own. Null for any other type.
+     */
+    private @Nullable Die sizedAnew(@Nullable DebugNode type, Die parent) {
+        List<DebugNode> dimensions =
+                type == null || Unit.tag(type) != Tag.ARRAY_TYPE ? List.of() : type.nodes(DebugField.ELEMENTS);
+        if (type == null
+                || dimensions.stream().noneMatch(dimension -> copies.containsKey(dimension.node(DebugField.COUNT)))) {
+            return null;
+        }
+        Die array = parent.child(Tag.ARRAY_TYPE).refer(Attribute.TYPE, unit.die(type, DebugField.BASE_TYPE));
+        for (DebugNode dimension : dimensions) {
+            Die length = copies.get(dimension.node(DebugField.COUNT));
+            if (length == null) {
+                unit.copy(array, dimension);
+            } else {
+                array.child(Tag.SUBRANGE_TYPE).refer(Attribute.COUNT, length);
+            }
+        }
+        return array;
     }
 
     private Die instance(DebugNode node, boolean concrete, Die parent, int tag) {

@@ -27,7 +27,6 @@ import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.internal.debug.DebugWords;
 import dev.jisel.ir.internal.debug.Operations;
 
-
 /** Fills in the entries of functions, variables, namespaces and the like, with all but where they are at run time. */
 final class Declarations {
     private static final int INLINED = 1;

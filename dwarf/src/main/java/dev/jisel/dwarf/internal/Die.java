@@ -31,7 +31,11 @@ final class Die {
     }
 
     /** The content is a number, or else a string, an entry, a fixed address, a {@link Relocatable} or {@link Data}. */
-    record Field(Attribute attribute, Form form, long number, @Nullable Object content) {}
+    record Field(
+            Attribute attribute,
+            Form form,
+            long number,
+            @Nullable Object content) {}
 
     /** The rank of all that is no parameter. */
     static final int LAST = Integer.MAX_VALUE;
@@ -40,7 +44,7 @@ final class Die {
     final List<Field> fields = new ArrayList<>(6);
     final List<Die> children = new ArrayList<>(0);
 
-    /** Children are written in the order of their ranks, which puts parameters first. */
+    /** Children are written in the order of their ranks, which puts parameters and members first. */
     int rank = LAST;
 
     /** From the start of the unit, once it is written. */

@@ -65,7 +65,8 @@ public final class DwarfWriter {
 
     private void addUnit(DebugNode node) {
         SourceFile file = files.of(node);
-        String directory = Objects.requireNonNullElse(node.node(DebugField.FILE), node).text(DebugField.DIRECTORY);
+        String directory =
+                Objects.requireNonNullElse(node.node(DebugField.FILE), node).text(DebugField.DIRECTORY);
         LineTable lines = delegatesLines
                 ? units.values().iterator().next().lines
                 : new LineTable(new SourceFile(directory, file.name(), file.checksum()), version, addressBytes);

@@ -48,14 +48,19 @@ final class GlobalEntries {
 
     private void add(DebugNode use, @Nullable GlobalVariable storage) {
         DebugNode variable = use.node(DebugField.VARIABLE);
-        long[] all = Objects.requireNonNullElse(use.node(DebugField.EXPRESSION), DebugNode.NO_OPERATIONS).operations();
+        long[] all = Objects.requireNonNullElse(use.node(DebugField.EXPRESSION), DebugNode.NO_OPERATIONS)
+                .operations();
         int fragment = Operations.find(all, Operations.FRAGMENT);
         if (variable != null) {
             pieces.computeIfAbsent(variable, key -> new ArrayList<>(1))
                     .add(
                             fragment < 0
                                     ? new Piece(storage, all, 0, 0)
-                                    : new Piece(storage, Arrays.copyOf(all, fragment), all[fragment + 1], all[fragment + 2]));
+                                    : new Piece(
+                                            storage,
+                                            Arrays.copyOf(all, fragment),
+                                            all[fragment + 1],
+                                            all[fragment + 2]));
         }
     }
 

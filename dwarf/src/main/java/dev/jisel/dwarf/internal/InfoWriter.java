@@ -78,7 +78,8 @@ final class InfoWriter {
         shape.setLength(0);
         shape.append((char) die.tag).append(die.children.isEmpty() ? '\0' : '\1');
         for (int i = 0; i < die.fields.size(); i++) {
-            shape.append((char) die.fields.get(i).attribute().code).append((char) die.fields.get(i).form().code);
+            shape.append((char) die.fields.get(i).attribute().code)
+                    .append((char) die.fields.get(i).form().code);
         }
         Integer known = codes.putIfAbsent(shape.toString(), codes.size() + 1);
         if (known != null) {

@@ -33,7 +33,10 @@ final class LeftOut {
     static void warn(IRModule module, DebugNode unit) {
         warn(module, module.has(ModuleFlag.DWARF64), "64-bit DWARF is not written; the offsets have 32 bits");
         warn(module, module.has(ModuleFlag.CODE_VIEW), "CodeView is not written; this is DWARF");
-        warn(module, !unit.text(DebugField.SPLIT_FILE_NAME).isEmpty(), "split DWARF is not written; all is in the object");
+        warn(
+                module,
+                !unit.text(DebugField.SPLIT_FILE_NAME).isEmpty(),
+                "split DWARF is not written; all is in the object");
         warn(module, !unit.nodes(DebugField.MACROS).isEmpty(), "macros are left out");
         warn(
                 module,

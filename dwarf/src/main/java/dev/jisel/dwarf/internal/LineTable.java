@@ -1,6 +1,5 @@
 package dev.jisel.dwarf.internal;
 
-import java.util.HashMap;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.dwarf.internal.function.DescribedFunction;
 import dev.jisel.mc.internal.CodeMarks;
@@ -8,6 +7,7 @@ import dev.jisel.mc.internal.CodeMarks.Row;
 import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import dev.jisel.mc.internal.Relocatable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -76,7 +76,8 @@ final class LineTable {
         out.bytes.put(version, 2);
         out.bytes.put(addressBytes, version >= 5 ? 2 : 0);
         int header = out.openLength();
-        // An address counts in bytes, an instruction is one operation, and a row is a statement unless it says otherwise.
+        // An address counts in bytes, an instruction is one operation, and a row is a statement unless it says
+        // otherwise.
         out.bytes.put(new byte[] {1, 1, 1, LINE_BASE, LINE_RANGE, (byte) OPCODE_BASE});
         out.bytes.put(OPERAND_COUNTS);
         writeFiles(out);
@@ -112,7 +113,8 @@ final class LineTable {
             out.putString(file.name());
             out.bytes.putUnsigned(directories.getOrDefault(file.directory(), 0));
             // Version 4 has a time and a size, which are not known.
-            out.bytes.put(version < 5 ? new byte[2] : checksums ? HexFormat.of().parseHex(file.checksum()) : new byte[0]);
+            out.bytes.put(
+                    version < 5 ? new byte[2] : checksums ? HexFormat.of().parseHex(file.checksum()) : new byte[0]);
         }
         out.bytes.putZeros(first);
     }

@@ -27,7 +27,8 @@ final class Lists {
     Lists(int version, int addressBytes, boolean locations) {
         this.version = version;
         this.addressBytes = addressBytes;
-        this.section = new DebugSection(version >= 5 ? (locations ? "loclists" : "rnglists") : locations ? "loc" : "ranges");
+        this.section =
+                new DebugSection(version >= 5 ? (locations ? "loclists" : "rnglists") : locations ? "loc" : "ranges");
         this.data = section.data;
         this.baseAddress = locations ? 6 : 5;
         if (version >= 5) {
@@ -66,7 +67,8 @@ final class Lists {
 
     void addLocation(CodeMarks code, Variable.Entry entry) {
         byte[] expression = entry.expression();
-        if ((code == based && code.bytes(entry.from(), entry.to()) == 0) || (version < 5 && expression.length > 0xFFFF)) {
+        if ((code == based && code.bytes(entry.from(), entry.to()) == 0)
+                || (version < 5 && expression.length > 0xFFFF)) {
             return;
         }
         addRange(code, entry.from(), entry.to());

@@ -33,7 +33,6 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-
 /** Fills in the entries of types and of their members (DWARF 5, chapter 5). */
 final class Types {
     private static final int PASS_BY_REFERENCE = 4;
@@ -51,7 +50,8 @@ final class Types {
         unit.place(die, type).number(Attribute.ALIGNMENT, type.number(ALIGN) / Byte.SIZE);
         access(die, type).flag(Attribute.ARTIFICIAL, type.has(FLAGS, DebugWords.ARTIFICIAL));
         switch (type.kind()) {
-            case BASIC_TYPE -> die.number(Attribute.ENCODING, type.number(ENCODING)).number(Attribute.BYTE_SIZE, bytes(type));
+            case BASIC_TYPE ->
+                die.number(Attribute.ENCODING, type.number(ENCODING)).number(Attribute.BYTE_SIZE, bytes(type));
             case DERIVED_TYPE -> derived(die, type);
             case COMPOSITE_TYPE -> composite(die, type);
             case FUNCTION_TYPE -> function(die, type);
@@ -142,6 +142,7 @@ final class Types {
             die.refer(Attribute.DISCR, unit.adopt(die, discriminant));
         }
         copies(die, type, TEMPLATE_PARAMETERS);
+        int rank = 0;
         for (DebugNode element : type.nodes(ELEMENTS)) {
             Die parent = die;
             if (die.tag == Tag.VARIANT_PART) {
@@ -151,13 +152,16 @@ final class Types {
             if (element.kind() == DebugKind.ENUMERATOR) {
                 parent.child(Tag.ENUMERATOR)
                         .text(Attribute.NAME, element.text(NAME))
-                        .constant(Attribute.CONST_VALUE, element.get(VALUE) instanceof BigInteger value ? value : null, 0);
+                        .constant(
+                                Attribute.CONST_VALUE,
+                                element.get(VALUE) instanceof BigInteger value ? value : null,
+                                0);
             } else if (element.kind() == DebugKind.SUBPROGRAM
                     || element.kind() == DebugKind.COMPOSITE_TYPE
                     || element.has(FLAGS, DebugWords.STATIC_MEMBER)) {
-                unit.adopt(parent, element);
+                unit.adopt(parent, element).rank = rank++;
             } else {
-                unit.copy(parent, element);
+                unit.copy(parent, element).rank = rank++;
             }
         }
     }
@@ -188,11 +192,15 @@ final class Types {
                         .refer(Attribute.TYPE, unit.die(parameter))
                         .flag(Attribute.ARTIFICIAL, parameter.has(FLAGS, DebugWords.ARTIFICIAL));
                 child.rank = i;
-                die.refer(Attribute.OBJECT_POINTER, i == 1 && parameter.has(FLAGS, DebugWords.OBJECT_POINTER) ? child : null);
+                die.refer(
+                        Attribute.OBJECT_POINTER,
+                        i == 1 && parameter.has(FLAGS, DebugWords.OBJECT_POINTER) ? child : null);
             }
         }
         // An optimizer has changed the function's parameters, so a debugger must not call it.
-        die.number(Attribute.CALLING_CONVENTION, type != null && type.number(CONVENTION) == NEVER_CALLED ? NEVER_CALLED : 0);
+        die.number(
+                Attribute.CALLING_CONVENTION,
+                type != null && type.number(CONVENTION) == NEVER_CALLED ? NEVER_CALLED : 0);
     }
 
     /** Adds whether a method is for lvalues or for rvalues alone. */

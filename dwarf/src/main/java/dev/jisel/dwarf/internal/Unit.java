@@ -112,7 +112,8 @@ final class Unit {
             case SUBRANGE -> Tag.SUBRANGE_TYPE;
             case ENUMERATOR -> Tag.ENUMERATOR;
             case TYPE_PARAMETER -> Tag.TEMPLATE_TYPE_PARAMETER;
-            default -> (char) node.number(DebugField.TAG) != 0 ? (char) node.number(DebugField.TAG) : Tag.UNSPECIFIED_TYPE;
+            default ->
+                (char) node.number(DebugField.TAG) != 0 ? (char) node.number(DebugField.TAG) : Tag.UNSPECIFIED_TYPE;
         };
     }
 
@@ -123,7 +124,8 @@ final class Unit {
         for (Unfilled next = unfilled.poll(); next != null; next = unfilled.poll()) {
             DebugNode described = next.node;
             switch (described.kind()) {
-                case BASIC_TYPE, DERIVED_TYPE, COMPOSITE_TYPE, FUNCTION_TYPE, SUBRANGE -> types.fill(next.die, described);
+                case BASIC_TYPE, DERIVED_TYPE, COMPOSITE_TYPE, FUNCTION_TYPE, SUBRANGE ->
+                    types.fill(next.die, described);
                 case OTHER ->
                     warnings.addOnce(
                             described.position,
@@ -136,7 +138,9 @@ final class Unit {
     /** Adds the file and the line of a node, if it has a line. */
     Die place(Die die, DebugNode described) {
         long line = described.number(DebugField.LINE);
-        return line == 0 ? die : die.always(Attribute.DECL_FILE, file(described)).number(Attribute.DECL_LINE, line);
+        return line == 0
+                ? die
+                : die.always(Attribute.DECL_FILE, file(described)).number(Attribute.DECL_LINE, line);
     }
 
     /** The number of the file that a node lies in. */

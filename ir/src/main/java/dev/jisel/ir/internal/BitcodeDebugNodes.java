@@ -1,7 +1,7 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.Limits;
 import dev.jisel.ir.Constant;
+import dev.jisel.ir.Limits;
 import dev.jisel.ir.internal.debug.DebugField;
 import dev.jisel.ir.internal.debug.DebugKind;
 import dev.jisel.ir.internal.debug.DebugNode;
@@ -64,7 +64,8 @@ record BitcodeDebugNodes(BitcodeMetadata metadata, Fields in) implements DebugNo
             value = value.or(new BigInteger(Long.toUnsignedString(in.signed())).shiftLeft(shift));
         }
         boolean negative = unsigned == 0 && bits > 0 && value.testBit(bits - 1);
-        return new @Nullable Object[] {unsigned, name, negative ? value.subtract(BigInteger.ONE.shiftLeft(bits)) : value};
+        return new @Nullable Object[] {unsigned, name, negative ? value.subtract(BigInteger.ONE.shiftLeft(bits)) : value
+        };
     }
 
     private @Nullable Object[] fields(DebugKind kind, long flags) {

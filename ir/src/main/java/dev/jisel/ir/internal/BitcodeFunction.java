@@ -166,8 +166,8 @@ final class BitcodeFunction {
         if (debug != null) {
             debug.finish();
         }
-        FunctionBody body =
-                new FunctionBody(function, arguments, blocks, id, module.scope.warnings, debug == null ? null : debug.debug);
+        FunctionBody body = new FunctionBody(
+                function, arguments, blocks, id, module.scope.warnings, debug == null ? null : debug.debug);
         new FlowVerifier(body).verify();
         return body;
     }
@@ -195,7 +195,9 @@ final class BitcodeFunction {
                 if (kind.equals("prof")) {
                     profiles.put(instruction, node);
                 } else if (debug != null && kind.equals("DIAssignID")) {
-                    debug.debug.assignments().put(arguments.size() + instruction, metadata().debugNode(node, in));
+                    debug.debug
+                            .assignments()
+                            .put(arguments.size() + instruction, metadata().debugNode(node, in));
                 }
             }
         }

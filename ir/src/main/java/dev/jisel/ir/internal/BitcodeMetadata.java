@@ -1,15 +1,15 @@
 package dev.jisel.ir.internal;
 
-import java.util.Objects;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Metadata;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.debug.DebugNode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

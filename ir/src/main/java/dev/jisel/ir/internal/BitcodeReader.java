@@ -1,6 +1,5 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.Function;
 import dev.jisel.ir.GlobalAlias;
@@ -13,6 +12,7 @@ import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Source;
 import dev.jisel.ir.internal.Bitstream.Entry;
 import dev.jisel.ir.internal.Declaration.Form;
+import dev.jisel.ir.internal.debug.DebugNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.internal.debug.BodyDebugInfo;
 import dev.jisel.ir.Argument;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Function;
@@ -8,6 +7,7 @@ import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.FunctionType;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -176,7 +176,8 @@ final class DebugParser implements DebugNode.Reader {
         if (lexer.accept("null")) {
             return null;
         }
-        if (lexer.token == Token.INTEGER || (lexer.token == Token.WORD && lexer.word.type == null && !lexer.is("ptr"))) {
+        if (lexer.token == Token.INTEGER
+                || (lexer.token == Token.WORD && lexer.word.type == null && !lexer.is("ptr"))) {
             long flags = number(lexer);
             while (lexer.accept(Token.BAR)) {
                 flags |= number(lexer);

@@ -93,15 +93,19 @@ final class DebugPrinter {
 
     private String contents(DebugNode node) {
         DebugKind kind = node.kind();
-        StringJoiner parts =
-                kind == DebugKind.TUPLE ? new StringJoiner(", ", "!{", "}") : new StringJoiner(", ", "!" + kind + "(", ")");
+        StringJoiner parts = kind == DebugKind.TUPLE
+                ? new StringJoiner(", ", "!{", "}")
+                : new StringJoiner(", ", "!" + kind + "(", ")");
         switch (kind) {
             case TUPLE, ARGUMENT_LIST ->
                 node.elements().forEach(element -> parts.add((element instanceof String ? "!" : "") + value(element)));
             case EXPRESSION -> {
                 long[] operations = node.operations();
                 for (int i = 0, next = 0; i < operations.length; i++) {
-                    parts.add(i == next ? DebugWords.word("DW_OP_", operations[i]) : Long.toUnsignedString(operations[i]));
+                    parts.add(
+                            i == next
+                                    ? DebugWords.word("DW_OP_", operations[i])
+                                    : Long.toUnsignedString(operations[i]));
                     next += i == next ? Operations.length(operations[i]) : 0;
                 }
             }
@@ -142,7 +146,8 @@ final class DebugPrinter {
                     case NUMBER -> Long.toUnsignedString(number);
                     case BOOLEAN -> Boolean.toString(number != 0);
                     case METADATA, SIZE ->
-                        (node.get(field) instanceof String && (field == DebugField.VALUE || field == DebugField.EXTRA_DATA)
+                        (node.get(field) instanceof String
+                                                && (field == DebugField.VALUE || field == DebugField.EXTRA_DATA)
                                         ? "!"
                                         : "")
                                 + value(node.get(field));

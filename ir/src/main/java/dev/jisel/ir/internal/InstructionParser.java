@@ -1,8 +1,8 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.Function;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Constant;
+import dev.jisel.ir.Function;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Instruction.Kind;
 import dev.jisel.ir.IntType;

@@ -1,11 +1,11 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.internal.debug.BodyDebugInfo;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
 import dev.jisel.ir.IntType;
 import dev.jisel.ir.Support;
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

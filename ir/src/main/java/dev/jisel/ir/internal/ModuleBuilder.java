@@ -1,7 +1,5 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.internal.debug.ModuleDebugInfo;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.DataLayout;
@@ -21,6 +19,8 @@ import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Source;
 import dev.jisel.ir.internal.Declaration.Form;
+import dev.jisel.ir.internal.debug.DebugNode;
+import dev.jisel.ir.internal.debug.ModuleDebugInfo;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,9 +1,5 @@
 package dev.jisel.ir.internal;
 
-import java.util.stream.Collectors;
-import dev.jisel.ir.internal.debug.DebugRecord;
-import dev.jisel.ir.internal.debug.BodyDebugInfo;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.CallAttributes;
@@ -22,6 +18,9 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.StructType;
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
+import dev.jisel.ir.internal.debug.DebugRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a module. */
@@ -47,7 +47,11 @@ public final class ModulePrinter {
 
     public ModulePrinter(IRModule module) {
         this.module = module;
-        debug = new DebugPrinter(values, FIRST_FLAG_NODE + module.flags().size() + module.dependentLibraries().size());
+        debug = new DebugPrinter(
+                values,
+                FIRST_FLAG_NODE
+                        + module.flags().size()
+                        + module.dependentLibraries().size());
         Directive layout = module.dataLayout();
         codePointer = ModuleScope.codePointer(layout == null ? "" : layout.text());
     }
@@ -239,7 +243,8 @@ public final class ModulePrinter {
         BodyDebugInfo info = body.debug();
         Map<Integer, List<DebugRecord>> records =
                 info == null ? Map.of() : info.records().stream().collect(Collectors.groupingBy(DebugRecord::before));
-        text.append(info == null ? "" : " !dbg " + debug.reference(info.subprogram())).append(" {\n");
+        text.append(info == null ? "" : " !dbg " + debug.reference(info.subprogram()))
+                .append(" {\n");
         for (BasicBlock block : body.blocks()) {
             text.append(Names.quoted(block.name())).append(":\n");
             for (Instruction instruction : block.instructions()) {
@@ -250,7 +255,8 @@ public final class ModulePrinter {
                 DebugNode location = info == null ? null : info.location(instruction.id());
                 DebugNode assignment = info == null ? null : info.assignments().get(instruction.id());
                 text.append(location == null ? "" : ", !dbg " + debug.location(location));
-                text.append(assignment == null ? "" : ", !DIAssignID " + debug.reference(assignment)).append('\n');
+                text.append(assignment == null ? "" : ", !DIAssignID " + debug.reference(assignment))
+                        .append('\n');
             }
         }
         text.append('}');

@@ -1,15 +1,15 @@
 package dev.jisel.ir.internal;
 
-import dev.jisel.ir.ModuleFlag;
-import dev.jisel.ir.internal.debug.ModuleDebugInfo;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.InputError;
+import dev.jisel.ir.ModuleFlag;
 import dev.jisel.ir.Names;
 import dev.jisel.ir.PointerType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Warnings;
+import dev.jisel.ir.internal.debug.DebugNode;
+import dev.jisel.ir.internal.debug.ModuleDebugInfo;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

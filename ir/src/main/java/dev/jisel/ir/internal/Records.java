@@ -37,7 +37,8 @@ final class Records {
     void endRecord(int at, boolean keep) {
         if (keep) {
             starts.add(used);
-            positions.add(at);
+            // Records may start in one byte, and debug info tells instructions apart by their positions.
+            positions.add(size() == 0 ? at : Math.max(at, positions.get(size() - 1) + 1));
         } else {
             used = starts.get(size());
         }

@@ -163,7 +163,7 @@ final class SupportRows {
                 "They are for passes that run before code generation.");
         harmless(STRING, "indirect-tls-seg-refs", "A thread-local address is always added to the thread pointer.");
         harmless(STRING, "no-realign-stack", "A realigned frame is never wrong.");
-        harmless(STRING, "no-inline-line-tables", "Debug info is left out.");
+        harmless(STRING, "no-inline-line-tables", "Only the inliner reads it.");
         harmless(
                 STRING,
                 "no-stack-arg-probe, guard_nocf, loader-replaceable, wasm-import-module, wasm-import-name, "
@@ -281,11 +281,14 @@ final class SupportRows {
                 "wchar_size, min_enum_size, short_enum, short_wchar",
                 "The front end has laid out all data.");
         harmless(MODULE_FLAG, "SemanticInterposition", "A definition that is not `dso_local` may always be replaced.");
+        honoured(
+                MODULE_FLAG,
+                "Debug Info Version, Dwarf Version, DWARF64, CodeView",
+                "They choose the form of [debug info](debug-info.md). One that is not written gets a warning.");
         harmless(
                 MODULE_FLAG,
-                "Debug Info Version, Dwarf Version, DWARF64, CodeView, CodeViewGHash, "
-                        + "debug-info-assignment-tracking",
-                "Debug info is left out, with a warning.");
+                "CodeViewGHash, debug-info-assignment-tracking",
+                "The one needs CodeView, and the other only announces records of debug info.");
         harmless(
                 MODULE_FLAG,
                 "EnableSplitLTOUnit, ThinLTO, UnifiedLTO, LTOPostLink, Virtual Function Elim, "
@@ -324,7 +327,8 @@ final class SupportRows {
 
     private void metadata() {
         honoured(NAMED_METADATA, "llvm.module.flags", "Each flag has a row of its own.");
-        harmless(NAMED_METADATA, "llvm.dbg.cu, llvm.debugify", "Debug info is left out, with a warning.");
+        honoured(NAMED_METADATA, "llvm.dbg.cu", "Each unit gets its [debug info](debug-info.md).");
+        harmless(NAMED_METADATA, "llvm.debugify", "Only LLVM's own tests read it.");
         harmless(NAMED_METADATA, "llvm.named.register.*", "The intrinsics that reach the register name it themselves.");
         harmless(NAMED_METADATA, "llvm.ident", "It only names the front end.");
         harmless(
@@ -339,7 +343,8 @@ final class SupportRows {
                 "llvm.commandline, llvm.pseudo_probe_desc, llvm.stats",
                 "It asks for a section that jisel does not write.");
         honoured(ATTACHMENT, "prof", "Branch weights guide the layout of blocks and the choice of registers.");
-        harmless(ATTACHMENT, "dbg, DIAssignID, heapallocsite", "Debug info is left out, with a warning.");
+        honoured(ATTACHMENT, "dbg, DIAssignID", "They go into the [debug info](debug-info.md).");
+        harmless(ATTACHMENT, "heapallocsite", "Only CodeView has a use for it.");
         harmless(ATTACHMENT, "srcloc, annotation", "They only improve messages.");
         harmless(
                 ATTACHMENT,

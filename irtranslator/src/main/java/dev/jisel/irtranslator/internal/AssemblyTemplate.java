@@ -31,9 +31,9 @@ public final class AssemblyTemplate {
     private final AssemblyDialect dialect;
 
     /** Tells this statement from all others of the module. */
-    private final int unique;
+    private final long unique;
 
-    AssemblyTemplate(InlineAsm assembly, AssemblyPlan plan, AssemblyDialect dialect, int unique) {
+    AssemblyTemplate(InlineAsm assembly, AssemblyPlan plan, AssemblyDialect dialect, long unique) {
         this.assembly = assembly;
         this.plan = plan;
         this.dialect = dialect;
@@ -100,7 +100,7 @@ public final class AssemblyTemplate {
 
     private @Nullable String special(String name) {
         return switch (name) {
-            case "uid" -> Integer.toString(unique);
+            case "uid" -> Long.toString(unique);
             case "private" -> ".L";
             case "comment" -> dialect.comment();
             default -> null;

@@ -2,7 +2,6 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.AtomicOrdering;
@@ -21,6 +20,7 @@ import dev.jisel.ir.internal.SupportTable;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.jisel.irtranslator.internal;
 
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.FunctionBody;
@@ -13,6 +12,7 @@ import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Origin;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.function.BiPredicate;
 
 /** Translates functions from IR to generic MIR. One translator serves a module, on any number of threads. */

@@ -2,7 +2,6 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
-import dev.jisel.mir.MachineOperand;
 import dev.jisel.calllowering.Leaf;
 import dev.jisel.ir.Argument;
 import dev.jisel.ir.Constant;
@@ -17,6 +16,7 @@ import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MemoryAccess;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;

@@ -1,16 +1,16 @@
 package dev.jisel.mc.internal;
 
-import dev.jisel.mc.internal.CodeMarks.SourceFile;
-import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.GlobalValue;
 import dev.jisel.ir.IRModule;
+import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import dev.jisel.mir.MachineFunction;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes GNU assembly. */
@@ -27,18 +27,28 @@ public final class AssemblyStreamer implements Streamer {
 
         this.out = AssemblyText.of(encoder);
 
-        this.header = new AssemblyText().add("\t.file\t").string(sourceFileName).add("\n").toString();
+        this.header = new AssemblyText()
+                .add("\t.file\t")
+                .string(sourceFileName)
+                .add("\n")
+                .toString();
         this.encoder = encoder;
         Encoder.BuildAttributes attributes = encoder.buildAttributes();
         out.add(attributes == null ? "" : attributes.directives());
     }
 
     @Override
-    public Code prepare(MachineFunction function, Encoder own, boolean unwinds, @Nullable Handler handler, @Nullable CodeMarks marks) {
+    public Code prepare(
+            MachineFunction function,
+            Encoder own,
+            boolean unwinds,
+            @Nullable Handler handler,
+            @Nullable CodeMarks marks) {
         FunctionPrinter.Text code = new FunctionPrinter(function, own, marks).print(encoder, unwinds, handler);
         return new Code(-1, () -> {
             for (int i = 0; i < code.files().size(); i++) {
-                out.add(code.pieces().get(i)).add(fileNumbers.applyAsInt(code.files().get(i)));
+                out.add(code.pieces().get(i))
+                        .add(fileNumbers.applyAsInt(code.files().get(i)));
             }
             out.add(code.pieces().get(code.files().size()));
         });
@@ -178,7 +188,12 @@ public final class AssemblyStreamer implements Streamer {
 
     @Override
     public void threadOffset(Encoder.ThreadOffset form, String symbol, int size) {
-        out.add("\t.reloc\t., ").add(form.name()).add(", ").name(symbol).offset(form.bias()).add("\n");
+        out.add("\t.reloc\t., ")
+                .add(form.name())
+                .add(", ")
+                .name(symbol)
+                .offset(form.bias())
+                .add("\n");
         number(0, size);
     }
 

@@ -70,7 +70,9 @@ public final class CodeMarks {
 
     public Relocatable address(int time) {
         int[] known = offsets;
-        return known != null ? new Relocatable(label(0), null, known[time]) : new Relocatable(label(time), null, -(time % 2));
+        return known != null
+                ? new Relocatable(label(0), null, known[time])
+                : new Relocatable(label(time), null, -(time % 2));
     }
 
     /** The distance between two times, as a number if the code is {@link #isRigid rigid}. */

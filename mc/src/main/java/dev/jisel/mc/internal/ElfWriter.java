@@ -141,7 +141,8 @@ final class ElfWriter {
             } else {
 
                 // The linker finds a merged string by the offset in its section too, if nothing is added to that.
-                symbol.kept = home.section.has(Section.MERGE) && (chunk.section.has(Section.ALLOC) || fixup.addend != 0);
+                symbol.kept =
+                        home.section.has(Section.MERGE) && (chunk.section.has(Section.ALLOC) || fixup.addend != 0);
             }
         }
     }

@@ -1,11 +1,9 @@
 package dev.jisel.mc.internal;
 
-import dev.jisel.mc.internal.CodeMarks.SourceFile;
-import java.util.ArrayList;
-import java.util.List;
 import dev.jisel.codegen.spi.AssemblyText;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
+import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -14,6 +12,8 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
 import dev.jisel.mir.Symbol;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +89,8 @@ final class FunctionPrinter {
             text.name(Labels.end(function)).add(":\n");
         }
         Encoder.Scope scope = encoder.scope(file, handwritten, function.frame().has(FrameInfo.Flag.SITES));
-        pieces.add(text.add(unwinds ? "\t.cfi_endproc\n" : "").add(scope.leave()).toString());
+        pieces.add(
+                text.add(unwinds ? "\t.cfi_endproc\n" : "").add(scope.leave()).toString());
         if (!scope.enter().isEmpty()) {
             pieces.set(0, scope.enter() + pieces.get(0));
         }

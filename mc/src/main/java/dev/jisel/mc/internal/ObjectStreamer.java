@@ -1,6 +1,5 @@
 package dev.jisel.mc.internal;
 
-import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.IRModule;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Collects sections and symbols for an ELF object. */
@@ -52,7 +52,12 @@ public final class ObjectStreamer implements Streamer {
 
     /** A function with inline assembly waits for its turn, since that may use what earlier assembly has defined. */
     @Override
-    public Code prepare(MachineFunction function, Encoder encoder, boolean unwinds, @Nullable Handler handler, @Nullable CodeMarks marks) {
+    public Code prepare(
+            MachineFunction function,
+            Encoder encoder,
+            boolean unwinds,
+            @Nullable Handler handler,
+            @Nullable CodeMarks marks) {
         if (FunctionAssembler.hasAssembly(function)) {
             return new Code(-1, () -> {
                 FunctionAssembler code =

@@ -1,10 +1,10 @@
 package dev.jisel.mc.internal;
 
-import java.util.function.ToIntFunction;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.ir.IRModule;
 import dev.jisel.mir.MachineFunction;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a module's contents in order, and makes a file of them. */

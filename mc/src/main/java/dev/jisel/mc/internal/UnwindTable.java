@@ -39,8 +39,10 @@ final class UnwindTable {
 
     /** The offset of the common entry for a frame. */
     private int common(Frame frame) {
-        String augmentation = !loaded ? "\0" : "z" + (frame.personality == null ? "" : "P") + (frame.table == null ? "" : "L")
-                + (frame.signal ? "RS\0" : "R\0");
+        String augmentation = !loaded
+                ? "\0"
+                : "z" + (frame.personality == null ? "" : "P") + (frame.table == null ? "" : "L")
+                        + (frame.signal ? "RS\0" : "R\0");
         int entry = out.size();
         Integer known = commons.putIfAbsent(
                 augmentation + frame.returnColumn + frame.simple + frame.personalityEncoding + " " + frame.personality,

@@ -149,6 +149,8 @@ final class BodyReader {
                 do {
                     successor(block);
                 } while (in.accept(","));
+            } else if (in.lookingAt(DebugText.PREFIX)) {
+                DebugText.read(in, block, this::operand);
             } else {
                 block.insert(instruction(), null);
             }
@@ -211,6 +213,8 @@ final class BodyReader {
             in.expect("(");
             if (in.lookingAt("clobbers") || in.lookingAt("pops")) {
                 instr.setCallEffects(callEffects());
+            } else if (in.accept("from")) {
+                DebugText.readOrigin(in, instr, function);
             } else {
                 instr.setMemory(access(desc));
             }

@@ -7,11 +7,13 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a function's document, and hands its body to a {@link BodyReader}. */
 final class FunctionReader {
@@ -39,13 +41,14 @@ final class FunctionReader {
     }
 
     /** Reads all that follows the name. */
-    MachineFunction read(Symbol symbol, int defaultNumber, Vocabulary vocabulary) {
+    MachineFunction read(Symbol symbol, int defaultNumber, Vocabulary vocabulary, @Nullable MachineDebugInfo debug) {
         int number = defaultNumber;
         if (in.accept("number:")) {
             number = in.count(0, Integer.MAX_VALUE);
             in.endLine();
         }
         MachineFunction function = new MachineFunction(symbol, number, vocabulary.pointer(0));
+        function.setDebug(debug);
         BodyReader body = new BodyReader(in, vocabulary, function, mostIds);
         Set<String> seen = new HashSet<>();
         while (!in.accept("body:")) {

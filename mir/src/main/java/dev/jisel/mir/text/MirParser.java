@@ -10,6 +10,7 @@ import dev.jisel.ir.Source;
 import dev.jisel.mir.MachineDescription;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.Symbol;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -124,7 +125,10 @@ public final class MirParser {
             }
             Vocabulary vocabulary =
                     vocabularies.computeIfAbsent(subtargets.of(definitions.get(index)), Vocabulary::new);
-            MachineFunction function = reader.read(symbol, numbers.size(), vocabulary);
+            MachineDebugInfo debug = module.debug().units().isEmpty()
+                    ? null
+                    : MachineDebugInfo.of(definitions.get(index).readBody());
+            MachineFunction function = reader.read(symbol, numbers.size(), vocabulary, debug);
             if (!numbers.add(function.number())) {
                 throw new InputError(start, "another function has the number " + function.number());
             }

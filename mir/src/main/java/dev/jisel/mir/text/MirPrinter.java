@@ -19,6 +19,8 @@ import dev.jisel.mir.StackObject;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.debug.DebugNote;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -163,11 +165,23 @@ public final class MirPrinter {
                     .append(block.weight(i))
                     .append(')');
         }
+        MachineDebugInfo debug = block.function().debug();
+        if (debug != null && block == block.function().entry()) {
+            DebugText.header(block.function(), debug)
+                    .forEach(line -> text.append("\n    ").append(line));
+        }
+        notes(block.debugNotes());
         for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
             text.append("\n    ");
             instruction(instr);
+            text.append(debug == null ? "" : DebugText.origin(instr, debug));
+            notes(instr.debugNotes());
         }
         text.append('\n');
+    }
+
+    private void notes(List<DebugNote> notes) {
+        notes.forEach(note -> text.append("\n    ").append(DebugText.text(note)));
     }
 
     private void instruction(MachineInstr instr) {

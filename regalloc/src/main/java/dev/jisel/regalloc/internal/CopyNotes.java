@@ -74,7 +74,8 @@ public final class CopyNotes {
             notes.add(new DebugNote.Copied(slot, null, 0));
         } else if (slot != null && slot.kind() == StackObject.Kind.INCOMING && !instr.is(Trait.LOADS)) {
             for (StackObject argument : arguments) {
-                if (argument.offset() < slot.offset() + slot.size() && slot.offset() < argument.offset() + argument.size()
+                if (argument.offset() < slot.offset() + slot.size()
+                        && slot.offset() < argument.offset() + argument.size()
                         && (argument != slot || instr.is(Trait.STORES))) {
                     notes.add(new DebugNote.Copied(argument, null, 0));
                 }

@@ -49,7 +49,12 @@ final class QuickAllocator {
     private long[] fixed = new long[32];
 
     QuickAllocator(
-            MachineFunction function, AllocationTarget machine, AllocationChecker checker, ValueNotes notes, int number, long reserved) {
+            MachineFunction function,
+            AllocationTarget machine,
+            AllocationChecker checker,
+            ValueNotes notes,
+            int number,
+            long reserved) {
         this.function = function;
         this.checker = checker;
         this.notes = notes;

@@ -36,7 +36,11 @@ public final class RegisterAllocator {
     }
 
     private static void allocateBundles(
-            MachineFunction function, AllocationTarget target, AllocationChecker checker, ValueNotes notes, RegisterSet reserved) {
+            MachineFunction function,
+            AllocationTarget target,
+            AllocationChecker checker,
+            ValueNotes notes,
+            RegisterSet reserved) {
         Positions positions = new Positions(function);
         Occupancy[] files = new Occupancy[target.files()];
         for (int file = 0; file < files.length; file++) {

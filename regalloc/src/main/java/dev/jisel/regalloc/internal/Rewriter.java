@@ -306,7 +306,7 @@ final class Rewriter {
         for (VReg result : results) {
             Bundle bundle = bundle(result);
             notes.appears(result, place(bundle, start), block, body);
-            if (bundle.slot != null && !storesOnExit(bundle, start)) {
+            if (bundle.slot != null && !bundle.isStaleAt(start)) {
                 notes.appears(result, bundle.slot, block, body);
             }
         }

@@ -27,13 +27,15 @@ final class ValueNotes {
         this.function = function;
         MachineDebugInfo debug = function.debug();
         if (debug != null) {
-            debug.links.settle();
-            for (ValueLinks.Link link : debug.links.all()) {
+            List<ValueLinks.Link> links = debug.links.settled();
+            debug.links.all().clear();
+            for (ValueLinks.Link link : links) {
                 if (link.source() instanceof VReg register) {
                     parts.computeIfAbsent(register, key -> new ArrayList<>(1)).add(link.part());
+                } else {
+                    debug.links.all().add(link);
                 }
             }
-            debug.links.all().removeIf(link -> link.source() instanceof VReg);
         }
     }
 
@@ -61,7 +63,8 @@ final class ValueNotes {
     void finish() {
         for (MachineBasicBlock block : parts.isEmpty() ? List.<MachineBasicBlock>of() : function.blocks()) {
             MachineInstr first = block.first();
-            MachineBasicBlock next = first != null && Edges.isJump(first) ? block.successors().get(0) : block;
+            MachineBasicBlock next =
+                    first != null && Edges.isJump(first) ? block.successors().get(0) : block;
             if (next != block && next.predecessors().size() == 1) {
                 for (DebugNote note : block.debugNotes()) {
                     MachineDebugInfo.note(next, next.first(), note);

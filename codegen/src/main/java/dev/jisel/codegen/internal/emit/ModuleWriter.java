@@ -1,10 +1,10 @@
 package dev.jisel.codegen.internal.emit;
 
-import dev.jisel.dwarf.internal.function.DescribedFunction;
-import dev.jisel.dwarf.internal.DwarfWriter;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.spi.ModuleConventions;
 import dev.jisel.codegen.spi.TargetMachine;
+import dev.jisel.dwarf.internal.DwarfWriter;
+import dev.jisel.dwarf.internal.function.DescribedFunction;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.DataLayout;
 import dev.jisel.ir.Function;
@@ -112,7 +112,8 @@ public final class ModuleWriter {
     public Prepared prepare(Function source, MachineFunction function, TargetMachine subtarget) {
         String personality = personality(source, function);
         DescribedFunction described = dwarf == null ? null : dwarf.describe(function, subtarget.registers());
-        boolean unwinds = conventions.hasUnwindTables() && (personality != null || described != null || asksForTable(source));
+        boolean unwinds =
+                conventions.hasUnwindTables() && (personality != null || described != null || asksForTable(source));
         references.bind(function, subtarget.encoder());
         ExceptionTable exceptions = personality == null ? null : new ExceptionTable(function);
         Streamer.Code code = out.prepare(

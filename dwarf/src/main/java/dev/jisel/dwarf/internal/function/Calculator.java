@@ -1,20 +1,5 @@
 package dev.jisel.dwarf.internal.function;
 
-import dev.jisel.codegen.spi.CodeBuffer;
-import dev.jisel.ir.Constant;
-import dev.jisel.ir.DataLayout;
-import dev.jisel.ir.Instruction;
-import dev.jisel.ir.LocalValue;
-import dev.jisel.ir.Value;
-import dev.jisel.ir.VectorType;
-import dev.jisel.ir.internal.IntList;
-import dev.jisel.ir.internal.debug.Recomputation;
-import dev.jisel.mir.MachineOperand;
-import dev.jisel.mir.PhysReg;
-import dev.jisel.mir.StackObject;
-import dev.jisel.mir.internal.debug.MachineDebugInfo;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static dev.jisel.ir.internal.debug.Operations.AND;
 import static dev.jisel.ir.internal.debug.Operations.ARGUMENT;
 import static dev.jisel.ir.internal.debug.Operations.BREG0;
@@ -49,6 +34,22 @@ import static dev.jisel.ir.internal.debug.Operations.XOR;
 import static dev.jisel.ir.internal.debug.Operations.length;
 import static dev.jisel.ir.internal.debug.Operations.namesArguments;
 
+import dev.jisel.codegen.spi.CodeBuffer;
+import dev.jisel.ir.Constant;
+import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.LocalValue;
+import dev.jisel.ir.Value;
+import dev.jisel.ir.VectorType;
+import dev.jisel.ir.internal.IntList;
+import dev.jisel.ir.internal.debug.Recomputation;
+import dev.jisel.mir.MachineOperand;
+import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.StackObject;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes the part of an expression that computes a number on DWARF's stack. That stack has one width, and IR has many.
  * So each entry is known to be right in its lowest bits only, and is extended where an operation reads the others.
@@ -82,7 +83,9 @@ final class Calculator {
         long[] operations = meaning.operations();
         List<Value> operands = meaning.operands();
         if (bits > stackBits
-                || (!operands.isEmpty() && !namesArguments(operations) && !push(operands.get(0), Recomputation.MOST_STEPS))
+                || (!operands.isEmpty()
+                        && !namesArguments(operations)
+                        && !push(operands.get(0), Recomputation.MOST_STEPS))
                 || !run(operations, operands)
                 || widths.size == 0) {
             return null;
@@ -98,7 +101,9 @@ final class Calculator {
             int operation = (int) operations[i];
             long first = length(operation) > 1 ? operations[i + 1] : 0;
             if (operation == ARGUMENT) {
-                if (first < 0 || first >= operands.size() || !push(operands.get((int) first), Recomputation.MOST_STEPS)) {
+                if (first < 0
+                        || first >= operands.size()
+                        || !push(operands.get((int) first), Recomputation.MOST_STEPS)) {
                     return false;
                 }
             } else if (operation == CONSTU || operation == CONSTS || (operation >= LIT0 && operation < REG0)) {

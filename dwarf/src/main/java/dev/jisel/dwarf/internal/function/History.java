@@ -1,15 +1,15 @@
 package dev.jisel.dwarf.internal.function;
 
-import dev.jisel.ir.DataLayout;
+import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.IntList;
 import dev.jisel.ir.internal.debug.DebugField;
-import dev.jisel.ir.internal.debug.DebugNode;
 import dev.jisel.ir.internal.debug.DebugRecord;
 import dev.jisel.ir.internal.debug.Operations;
 import dev.jisel.mir.internal.debug.Points;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,10 +25,16 @@ final class History {
     static final long UNKNOWN_SIZE = 1L << 60;
 
     /** From a point on, the bits between two offsets have a meaning. */
-    private record Event(int point, long from, long to, @Nullable Meaning meaning) implements Comparable<Event> {
+    private record Event(
+            int point, long from, long to, @Nullable Meaning meaning, boolean isWrite) implements Comparable<Event> {
+        Event(int point, long from, long to, @Nullable Meaning meaning) {
+            this(point, from, to, meaning, false);
+        }
+
+        /** The records in front of a point follow the write behind the point before. */
         @Override
         public int compareTo(Event other) {
-            return point - other.point;
+            return point != other.point ? point - other.point : Boolean.compare(other.isWrite, isWrite);
         }
     }
 
@@ -45,8 +51,10 @@ final class History {
     private final List<@Nullable Meaning[]> states = new ArrayList<>();
     private boolean constant = true;
 
-    /** Takes the points of the stores that bear each id of an assignment. */
-    History(Variable variable, Points points, Map<DebugNode, IntList> stores, DataLayout layout) {
+    /** The bits that assignments have found in each allocation. There are several if the variable has been cut up. */
+    private final Map<Value, Event> homes = new LinkedHashMap<>(2);
+
+    History(Variable variable, Points points, Writes writes) {
         this.points = points;
         long stated = Nesting.bits(variable.node.node(DebugField.TYPE));
         long size = stated > 0 && stated < UNKNOWN_SIZE ? stated : UNKNOWN_SIZE;
@@ -56,16 +64,19 @@ final class History {
         }
         for (DebugRecord record : variable.records) {
             if (isForWholeScope(record) == declared) {
-                add(record, size, stores, layout);
+                add(record, size, writes);
             }
         }
-        events.sort(null);
         // A variable that every assignment finds in the same memory is there all along.
         for (Event event : declared ? List.<Event>of() : events) {
             Meaning meaning = event.meaning;
             constant &= meaning != null && meaning.inMemory() && Meaning.isSame(meaning, events.get(0).meaning);
         }
         constant &= declared || variable.records.get(0).kind() == DebugRecord.Kind.ASSIGN;
+        if (!constant) {
+            homes.values().forEach(home -> addOtherWrites(home, writes));
+        }
+        events.sort(null);
         cuts = cuts(size);
         nothing = new Meaning[cuts.length - 1];
     }
@@ -74,7 +85,7 @@ final class History {
         return record.kind() == DebugRecord.Kind.DECLARE || record.kind() == DebugRecord.Kind.DECLARE_VALUE;
     }
 
-    private void add(DebugRecord record, long size, Map<DebugNode, IntList> stores, DataLayout layout) {
+    private void add(DebugRecord record, long size, Writes writes) {
         long[] operations = record.expression().operations();
         int fragment = Operations.find(operations, Operations.FRAGMENT);
         long from = fragment < 0 ? 0 : operations[fragment + 1];
@@ -84,18 +95,35 @@ final class History {
             return;
         }
         DebugRecord.Store store = record.store();
-        Meaning home = store == null ? null : Meaning.home(store, from, layout);
-        IntList linked = store == null || home == null ? null : stores.get(store.id());
+        Meaning home = store == null ? null : Meaning.home(store, from, writes);
+        IntList linked = store == null || home == null ? null : writes.of(store.id());
+        if (home != null) {
+            Event known = homes.getOrDefault(home.operands().get(0), new Event(0, from, to, home));
+            homes.put(home.operands().get(0), new Event(0, Math.min(from, known.from), Math.max(to, known.to), home));
+        }
         boolean stored = false;
         for (int i = 0; linked != null && i < linked.size; i++) {
             stored |= linked.get(i) < point;
             if (linked.get(i) >= point) {
-                events.add(new Event(linked.get(i) + 1, from, to, home));
+                events.add(new Event(linked.get(i) + 1, from, to, home, true));
             }
         }
         Meaning meaning = stored ? home : Meaning.of(record, from);
         if (meaning != null || !isForWholeScope(record)) {
             events.add(new Event(point, from, to, meaning));
+        }
+    }
+
+    /** A call that is given the variable's address makes its memory the truth again, and so does a store without a record. */
+    private void addOtherWrites(Event home, Writes writes) {
+        Meaning memory = Objects.requireNonNull(home.meaning);
+        for (Writes.Other write : writes.others(memory.operands().get(0))) {
+            long start = Byte.SIZE * (write.offset() - memory.displacement());
+            long from = write.bytes() == 0 ? home.from : Math.max(home.from, start);
+            long to = write.bytes() == 0 ? home.to : Math.min(home.to, start + Byte.SIZE * write.bytes());
+            if (from < to) {
+                events.add(new Event(write.point(), from, to, memory, true));
+            }
         }
     }
 
@@ -165,7 +193,7 @@ final class History {
                 loops |= from.get(i) >= block;
                 state = state == null ? arriving : arriving == null ? state : meet(state, arriving);
             }
-            state = Objects.requireNonNull(state);
+            state = Objects.requireNonNullElse(state, nothing);
             note(points.start(block), state);
             for (; next < events.size() && events.get(next).point < points.start(block + 1); next++) {
                 state = state.clone();

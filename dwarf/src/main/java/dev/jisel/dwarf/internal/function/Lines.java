@@ -52,7 +52,8 @@ final class Lines {
             opening &= line == 0;
             locations[i] = opening ? null : location;
             lines[i] = opening
-                    ? (int) subprogram.number(subprogram.is(DebugField.SCOPE_LINE) ? DebugField.SCOPE_LINE : DebugField.LINE)
+                    ? (int) subprogram.number(
+                            subprogram.is(DebugField.SCOPE_LINE) ? DebugField.SCOPE_LINE : DebugField.LINE)
                     : location == null && !timeline.startsBlock(i) ? lines[i - 1] : line;
         }
     }
@@ -135,7 +136,8 @@ final class Lines {
             }
             if (!hasKeys(scopes.at(i))) {
                 statements.set(i, lines[i] != lastLine || (i == blockStart && isEnteredFromElsewhere(i, lastLines)));
-            } else if (timeline.code.get(i).is(Trait.CALL) || timeline.code.get(i).is(Trait.RETURN)) {
+            } else if (timeline.code.get(i).is(Trait.CALL)
+                    || timeline.code.get(i).is(Trait.RETURN)) {
                 statements.set(runStart);
             } else if (location.is(DebugField.ATOM_GROUP)
                     && Objects.equals(bestRanks.get(atom(location)), location.number(DebugField.ATOM_RANK))) {

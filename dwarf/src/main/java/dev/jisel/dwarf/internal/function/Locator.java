@@ -124,7 +124,10 @@ public final class Locator {
             Part part = parts.get(i).part();
             if (part.offset() < bits) {
                 boolean only = whole && part.bits() >= Math.min(own, bits);
-                add(offset + part.offset(), only ? stated : Math.min(part.bits(), bits - part.offset()), place(parts.get(i)));
+                add(
+                        offset + part.offset(),
+                        only ? stated : Math.min(part.bits(), bits - part.offset()),
+                        place(parts.get(i)));
             }
         }
     }
@@ -159,7 +162,9 @@ public final class Locator {
             calculator.address(object, 0, out);
             return found.held() ? out : asValue(out);
         }
-        return number(BigInteger.valueOf(((MachineOperand.Imm) found.source()).value()), found.part().bits());
+        return number(
+                BigInteger.valueOf(((MachineOperand.Imm) found.source()).value()),
+                found.part().bits());
     }
 
     private static @Nullable CodeBuffer asValue(@Nullable CodeBuffer computation) {

@@ -1,9 +1,6 @@
 package dev.jisel.dwarf.internal.function;
 
-import dev.jisel.ir.Argument;
 import dev.jisel.ir.Constant;
-import dev.jisel.ir.DataLayout;
-import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.debug.DebugRecord;
 import dev.jisel.ir.internal.debug.Operations;
@@ -46,24 +43,19 @@ record Meaning(List<Value> operands, long[] operations, boolean inMemory, long d
     }
 
     /** Where an assignment says that its whole variable lies, or null unless that is at a fixed place in an allocation. */
-    static @Nullable Meaning home(DebugRecord.Store store, long offset, DataLayout layout) {
+    static @Nullable Meaning home(DebugRecord.Store store, long offset, Writes writes) {
         long[] operations = store.expression().operations();
         boolean adds = operations.length == 2 && operations[0] == Operations.PLUS_UCONST;
-        long displacement = (adds ? operations[1] : 0) - offset / Byte.SIZE;
-        Value base = store.address();
-        // In code that is never reached, an instruction may be its own operand.
-        for (int depth = 0;
-                depth < Long.SIZE && base instanceof Instruction step && step.kind() == Instruction.Kind.GETELEMENTPTR;
-                depth++) {
-            Strides strides = new Strides(step, layout);
-            displacement += strides.constant;
-            base = strides.indices.isEmpty() ? step.operand(0) : null;
+        Writes.Target target = writes.target(store.address());
+        if (target == null || !target.exact() || (!adds && operations.length > 0) || offset % Byte.SIZE != 0) {
+            return null;
         }
-        boolean allocated = base instanceof Argument
-                || (base instanceof Instruction variable && variable.kind() == Instruction.Kind.ALLOCA);
-        return base != null && allocated && (adds || operations.length == 0) && offset % Byte.SIZE == 0
-                ? new Meaning(List.of(base), NONE, true, displacement, 0)
-                : null;
+        return new Meaning(
+                List.of(target.base()),
+                NONE,
+                true,
+                target.offset() + (adds ? operations[1] : 0) - offset / Byte.SIZE,
+                0);
     }
 
     static boolean isSame(@Nullable Meaning one, @Nullable Meaning other) {

@@ -34,7 +34,11 @@ final class Scopes {
             DebugNode location = timeline.location(i);
             // A block that starts without a location belongs with what follows.
             for (int next = i + 1;
-                    location == null && i > 0 && timeline.startsBlock(i) && next < timeline.size() && !timeline.startsBlock(next);
+                    location == null
+                            && i > 0
+                            && timeline.startsBlock(i)
+                            && next < timeline.size()
+                            && !timeline.startsBlock(next);
                     next++) {
                 location = timeline.location(next);
             }

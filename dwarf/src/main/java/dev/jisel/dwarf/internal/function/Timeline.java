@@ -135,6 +135,8 @@ final class Timeline {
 
     @Nullable
     DebugNode locationOf(int point) {
-        return point == UNKNOWN ? null : debug.source.location(debug.points.instruction(point).id());
+        return point == UNKNOWN
+                ? null
+                : debug.source.location(debug.points.instruction(point).id());
     }
 }

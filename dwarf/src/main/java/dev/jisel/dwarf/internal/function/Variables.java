@@ -11,20 +11,17 @@ import dev.jisel.ir.internal.debug.DebugRecord;
 import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import dev.jisel.mir.internal.debug.Points;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the variables and the labels of a function's scopes their entries. */
 final class Variables {
     private final MachineDebugInfo debug;
     private final Timeline timeline;
-    private final DataLayout layout;
     private final Moment moment;
     private final Locator locator;
     private final Budget budget;
-    private final Map<DebugNode, IntList> stores = new HashMap<>();
+    private final Writes writes;
 
     /** For each point, the first instruction that shows it or a later one of its block. Made for the first label. */
     private int @Nullable [] firstInstructions;
@@ -32,16 +29,10 @@ final class Variables {
     Variables(MachineDebugInfo debug, Timeline timeline, DataLayout layout, Moment moment, Locator locator) {
         this.debug = debug;
         this.timeline = timeline;
-        this.layout = layout;
         this.moment = moment;
         this.locator = locator;
         this.budget = new Budget(timeline.size());
-        debug.source.assignments().forEach((instruction, id) -> {
-            int point = debug.points.of(instruction);
-            if (point >= 0 && !debug.points.instruction(point).kind().isTerminator()) {
-                stores.computeIfAbsent(id, key -> new IntList()).add(point);
-            }
-        });
+        this.writes = new Writes(debug, layout);
     }
 
     void describe(Scopes scopes) {
@@ -57,8 +48,11 @@ final class Variables {
         }
         for (DebugRecord record : debug.source.records()) {
             DebugNode subject = record.subject();
-            Scope home = scopes.find(subject.node(DebugField.SCOPE), record.location().node(DebugField.INLINED_AT));
-            if (home != null && subject.kind() == (record.kind() == DebugRecord.Kind.LABEL ? DebugKind.LABEL : DebugKind.LOCAL)) {
+            Scope home = scopes.find(
+                    subject.node(DebugField.SCOPE), record.location().node(DebugField.INLINED_AT));
+            if (home != null
+                    && subject.kind()
+                            == (record.kind() == DebugRecord.Kind.LABEL ? DebugKind.LABEL : DebugKind.LOCAL)) {
                 home.variable(subject).records.add(record);
             }
         }
@@ -74,7 +68,8 @@ final class Variables {
         }
         if (budget.isSpent()) {
             Function function = debug.body.function();
-            debug.body.warnings()
+            debug.body
+                    .warnings()
                     .add(
                             function.header().position(),
                             "debug info: @" + Names.display(function.name())
@@ -107,7 +102,7 @@ final class Variables {
     }
 
     private void follow(Variable variable, Scope scope) {
-        History history = new History(variable, debug.points, stores, layout);
+        History history = new History(variable, debug.points, writes);
         history.follow(scope.lastPoint, budget);
         boolean signed = Nesting.isSigned(variable.node.node(DebugField.TYPE));
         if (history.isConstant()) {

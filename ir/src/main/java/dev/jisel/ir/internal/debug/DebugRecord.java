@@ -1,9 +1,9 @@
 package dev.jisel.ir.internal.debug;
 
-import java.util.function.UnaryOperator;
 import dev.jisel.ir.Value;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,9 @@ public record DebugRecord(
                 operands.stream().map(replacement).toList(),
                 expression,
                 location,
-                store == null || address == null ? store : new Store(store.id, replacement.apply(address), store.expression));
+                store == null || address == null
+                        ? store
+                        : new Store(store.id, replacement.apply(address), store.expression));
     }
 
     /** The id that the store of an assignment bears, and where it writes. The address is null if it is lost. */

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /**
  * Says which virtual registers are the values that debug records name. A link is no use, so its register may be
- * replaced, cut into pieces or removed; {@link #settle} then looks for what is left of it.
+ * replaced, cut into pieces or removed; {@link #settled} then looks for what is left of it.
  */
 public final class ValueLinks {
     /** The casts, merges and pieces between a value and its registers are never more than a few. */
@@ -23,7 +23,7 @@ public final class ValueLinks {
     public record Link(Part part, MachineOperand source) {}
 
     private final Map<VReg, VReg[]> pieces = new HashMap<>();
-    private List<Link> links = new ArrayList<>();
+    private final List<Link> links = new ArrayList<>();
 
     public List<Link> all() {
         return links;
@@ -34,13 +34,14 @@ public final class ValueLinks {
         // A vector whose lanes have grown is no longer laid out as the program's.
         if (parts.length > 0
                 && (!value.type().isVector()
-                        || parts[0].type().element().bits() == value.type().element().bits())) {
+                        || parts[0].type().element().bits()
+                                == value.type().element().bits())) {
             pieces.put(value, parts);
         }
     }
 
-    /** Leaves only the links to registers that still have a definition, and to what is no register. */
-    public void settle() {
+    /** The links to the registers that still have a definition, and to what is no register. */
+    public List<Link> settled() {
         List<Link> settled = new ArrayList<>(links.size());
         for (Link link : links) {
             if (link.source instanceof VReg register) {
@@ -49,7 +50,7 @@ public final class ValueLinks {
                 settled.add(link);
             }
         }
-        links = settled;
+        return settled;
     }
 
     /** Where the caller has put an argument, given the code that has just been built to receive it. */
