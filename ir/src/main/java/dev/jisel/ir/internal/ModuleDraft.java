@@ -264,7 +264,7 @@ public final class ModuleDraft {
                 Constant array = Constants.aggregate(new ArrayType(entries.size(), LIST_ENTRY), entries);
                 variable(Headers.of(name, Linkage.APPENDING, NOWHERE), array.type(), false, array);
             });
-            finished = builder.finish(NOWHERE, List.of());
+            finished = builder.finish(NOWHERE, List.of(), List.of());
         }
         return finished;
     }
