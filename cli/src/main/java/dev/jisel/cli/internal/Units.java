@@ -38,7 +38,9 @@ record Units(Clang clang, Map<String, String> environment) {
                 throw new InputError("clang's option '" + word + "' is not supported");
             }
             if (word.equals("-generate-type-units")) {
-                clang.terminal().err().println("jisel: warning: debug info: type units are left out; each unit has its types");
+                clang.terminal()
+                        .err()
+                        .println("jisel: warning: debug info: type units are left out; each unit has its types");
             }
             if (word.matches("-O\\w*|-f(function|data)-sections")) {
                 options.add(word.startsWith("-f") ? "-" + word.substring(2) : word.equals("-O0") ? word : "-O2");

@@ -1,8 +1,11 @@
 package dev.jisel.cli.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
+import dev.jisel.codegen.CompileOptions.FileType;
 import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.PassPoint;
 import dev.jisel.codegen.Selector;
@@ -11,23 +14,20 @@ import dev.jisel.testkit.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.time.Instant;
-import dev.jisel.codegen.CompileOptions.FileType;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** Programs with debug info, as gdb and LLVM's tools see them. */
 class DebugInfoTest {
@@ -35,7 +35,8 @@ class DebugInfoTest {
     private static final CompileOptions OBJECT =
             CompileOptions.DEFAULT.withFileType(FileType.OBJECT).withVerify(true);
     private static final Pattern VARIABLE = Pattern.compile("(?m)^(\\w+) = (.*)$");
-    private static final String EACH_STOP = "break stop\ncommands\nsilent\nup-silently\necho @\\n\ninfo args\ninfo locals\ncontinue\nend\n";
+    private static final String EACH_STOP =
+            "break stop\ncommands\nsilent\nup-silently\necho @\\n\ninfo args\ninfo locals\ncontinue\nend\n";
 
     /** For each stop in {@code values.c}, the variables as gcc's unoptimized build has them. */
     private static List<Map<String, String>> truth;
@@ -53,7 +54,8 @@ class DebugInfoTest {
         return result.bytes();
     }
 
-    private static String object(Workspace work, String arch, byte[] ir, CompileOptions options) throws CompileException {
+    private static String object(Workspace work, String arch, byte[] ir, CompileOptions options)
+            throws CompileException {
         if (options.fileType() == FileType.OBJECT) {
             work.write("a.o", compile(ir, options));
         } else {
@@ -66,7 +68,8 @@ class DebugInfoTest {
     /** Runs {@code program} under gdb, after some commands. */
     private static String debug(Workspace work, String arch, String commands) throws Exception {
         if (arch.equals("x86_64")) {
-            return work.run("gdb-multiarch", "-nx", "-batch", "-x", work.write("commands", commands + "run\n"), "program");
+            return work.run(
+                    "gdb-multiarch", "-nx", "-batch", "-x", work.write("commands", commands + "run\n"), "program");
         }
         Tools.require("qemu-" + arch);
         Process qemu = new ProcessBuilder("qemu-" + arch, "-g", "socket", "program")
@@ -74,7 +77,8 @@ class DebugInfoTest {
                 .start();
         try {
             while (!Files.exists(work.path("socket")) && !qemu.waitFor(20, TimeUnit.MILLISECONDS)) {
-                assertThat(qemu.info().startInstant().orElseThrow()).isAfter(Instant.now().minus(Duration.ofMinutes(1)));
+                assertThat(qemu.info().startInstant().orElseThrow())
+                        .isAfter(Instant.now().minus(Duration.ofMinutes(1)));
             }
             String script = "target remote socket\n" + commands + "continue\n";
             return work.run("gdb-multiarch", "-nx", "-batch", "-x", work.write("commands", script), "program");
@@ -119,10 +123,15 @@ class DebugInfoTest {
         "aarch64, -O2 -gdwarf-4 -fno-asynchronous-unwind-tables -fno-unwind-tables -c, true, GLOBAL_ISEL, OBJECT, 80"
     })
     void eachVariableIsRightOrSaidToBeGone(
-            String arch, String options, boolean optimize, Selector selector, FileType type, int leastPercent) throws Exception {
+            String arch, String options, boolean optimize, Selector selector, FileType type, int leastPercent)
+            throws Exception {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, "debug/values.c", "--target=" + arch + "-linux-gnu " + options);
-            String code = object(work, arch, ir, OBJECT.withOptimize(optimize).withSelector(selector).withFileType(type));
+            String code = object(
+                    work,
+                    arch,
+                    ir,
+                    OBJECT.withOptimize(optimize).withSelector(selector).withFileType(type));
             work.run(arch + "-linux-gnu-gcc", "-static", code, "-o", "program");
             List<Map<String, String>> shown = stops(debug(work, arch, EACH_STOP));
             assertThat(shown).hasSameSizeAs(truth()).hasSizeGreaterThan(15);
@@ -132,11 +141,14 @@ class DebugInfoTest {
                 // Variables that are declared further down have no value yet.
                 for (Map.Entry<String, String> variable : truth().get(stop).entrySet()) {
                     String value = shown.get(stop).getOrDefault(variable.getKey(), "<optimized out>");
-                    if (variable.getKey().equals("constant") && !variable.getValue().equals("2.5")) {
+                    if (variable.getKey().equals("constant")
+                            && !variable.getValue().equals("2.5")) {
                         continue;
                     }
                     String pattern = Pattern.quote(value).replace("<optimized out>", "\\E.*\\Q");
-                    assertThat(variable.getValue()).as("%s at stop %d", variable.getKey(), stop).matches(pattern);
+                    assertThat(variable.getValue())
+                            .as("%s at stop %d", variable.getKey(), stop)
+                            .matches(pattern);
                     all++;
                     known += value.equals("<optimized out>") ? 0 : 1;
                 }
@@ -151,14 +163,28 @@ class DebugInfoTest {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, "debug/names.cpp", "-O0 -std=c++17 " + options);
             work.run("g++", object(work, "x86_64", ir, OBJECT.withOptimize(false)), "-o", "program");
-            String commands = "break names.cpp:20\ncommands\nbacktrace\nprint *this\nprint calls\nprint area()\nprint counter\nprint table\n"
-                    + "ptype *this\nup\nprint sizeof(cells)\nprint box.*member\nend\n";
+            String commands = """
+                    break names.cpp:20
+                    commands
+                    backtrace
+                    print *this
+                    print calls
+                    print area()
+                    print counter
+                    print table
+                    ptype *this
+                    up
+                    print sizeof(cells)
+                    print box.*member
+                    end
+                    """;
             assertThat(debug(work, "x86_64", commands))
                     .containsPattern("#0 +geometry::Box<short, 4>::grow \\(this=\\w+, by=@\\w+: 4\\) at .*names.cpp:20")
                     .containsPattern("#1 .* rows \\(count=5\\) at .*names.cpp:35")
                     .containsPattern("#2 +main \\(count=1\\) at .*names.cpp:38")
                     .containsPattern("corners = 4.*, <geometry::Named> = \\{name = \\w+ \"box\"\\}")
-                    .contains("static kinds = -2, static made = 17, width = 3, filled = 1, tilt = -3, unit = geometry::Unit::Inch")
+                    .contains(
+                            "static kinds = -2, static made = 17, width = 3, filled = 1, tilt = -3, unit = geometry::Unit::Inch")
                     .contains("$2 = 41", "$3 = 9", "$4 = 78", "$5 = {{1, 2, 3}, {4, 5, 6}}", "$6 = 20", "$7 = 3")
                     .contains("[with T = short] : public geometry::Shape, public virtual geometry::Named")
                     .contains("virtual int area(void) const;");
@@ -172,8 +198,12 @@ class DebugInfoTest {
             String source = SOURCES.resolve("debug/shapes.rs").toString();
             work.run("rustc", "-g", "-Cpanic=abort", "--crate-type=lib", "--emit=" + form + "=a.ir", source);
             String code = object(work, "x86_64", work.read("a.ir"), OBJECT.withOptimize(false));
-            work.run("gcc", code, work.write("main.c", "int entry(void); int main(void) { entry(); }"), "-o", "program");
-            assertThat(debug(work, "x86_64", "break shapes.rs:9\ncommands\nbacktrace\nprint *at\nprint *shape\nprint pair\nend\n"))
+            work.run(
+                    "gcc", code, work.write("main.c", "int entry(void); int main(void) { entry(); }"), "-o", "program");
+            assertThat(debug(
+                            work,
+                            "x86_64",
+                            "break shapes.rs:9\ncommands\nbacktrace\nprint *at\nprint *shape\nprint pair\nend\n"))
                     .containsPattern("#1 .* shapes::entry \\(\\) at .*shapes.rs:19")
                     .contains("shapes::plane::Point {x: 3, y: -4}", "shapes::plane::Shape::Circle(7)", "(true, 9)");
         }
@@ -189,8 +219,8 @@ class DebugInfoTest {
         "aarch64-linux-gnu, front-ends/loops.c, -O2, GLOBAL_ISEL",
         "avr, debug/values.c, -O2 -mmcu=atmega328p -D__int128=long, GLOBAL_ISEL"
     })
-    void theCodeIsTheSameWithoutItAndTheOutputOnAnyNumberOfThreads(String triple, String name, String front, Selector selector)
-            throws CompileException {
+    void theCodeIsTheSameWithoutItAndTheOutputOnAnyNumberOfThreads(
+            String triple, String name, String front, Selector selector) throws CompileException {
         try (Workspace work = new Workspace()) {
             CompileOptions options = OBJECT.withSelector(selector).withOptimize(!front.contains("-O0"));
             byte[] ir = clang(work, name, "--target=" + triple + " -g -S " + front);
@@ -207,12 +237,14 @@ class DebugInfoTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"irtranslator", "legalizer", "instruction-select", "regalloc", "merge-tails", "prologepilog"})
+    @ValueSource(
+            strings = {"irtranslator", "legalizer", "instruction-select", "regalloc", "merge-tails", "prologepilog"})
     void mirKeepsAllOfIt(String pass) throws CompileException {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, "debug/values.c", "--target=x86_64-linux-gnu -O2 -g -c");
             byte[] mir = compile(ir, OBJECT.withStop(PassPoint.after(pass)));
-            assertThat(new String(mir, StandardCharsets.US_ASCII)).contains("DBG_HOLDS $rdi, %ir.0, 0, 8", "; line 18:3");
+            assertThat(new String(mir, StandardCharsets.US_ASCII))
+                    .contains("DBG_HOLDS $rdi, %ir.0, 0, 8", "; line 18:3");
             assertThat(compile(mir, OBJECT)).isEqualTo(compile(ir, OBJECT));
         }
     }

@@ -203,7 +203,8 @@ final class InlineAssembly {
                 read.add(operand.slot);
             }
         }
-        // Cantor's pairing: no other statement has this number, and neither the form of the input nor debug info changes it.
+        // Cantor's pairing: no other statement has this number, and neither the form of the input nor debug info
+        // changes it.
         long diagonal = (long) builder.function().number() + call.id();
         String text = new AssemblyTemplate(assembly, plan, dialect, diagonal * (diagonal + 1) / 2 + call.id()).text();
         List<MachineOperand> all = new ArrayList<>(written);
