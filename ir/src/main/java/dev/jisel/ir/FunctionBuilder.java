@@ -68,6 +68,14 @@ public final class FunctionBuilder {
         body.setPersonality(personality);
     }
 
+    /**
+     * Says where in the source the instructions from here on come from, for debuggers and profilers. Lines and columns
+     * count from 1, and 0 is none. The first location is also that of the function.
+     */
+    public void setLocation(String file, int line, int column) {
+        body.setLocation(file, line, column);
+    }
+
     // Blocks
 
     /** A new block. Its name need not be unique. Blocks lie in the order in which they are first entered. */
@@ -288,7 +296,7 @@ public final class FunctionBuilder {
 
     // Calls
 
-    /** A call with the type, the convention and the attributes of the values that the callee has. */
+    /** A call with the type, the convention and the parameter attributes that the callee has. */
     public Value call(Function callee, Value... arguments) {
         return call(describe(callee), callee, arguments);
     }

@@ -96,7 +96,9 @@ class IRBuilderTest {
         module.addConstructor(start.function(), 101);
         f.setPersonality(module.declare("personality", new FunctionType(I32, List.of(), true)));
         computations();
+        f.setLocation("main.src", 3, 0);
         sites(callee);
+        f.setLocation("included.src", 40, 7);
 
         List<BasicBlock> blocks = Stream.of("next", "next", "7", "pad", "jump", "join", "never")
                 .map(f::block)
@@ -178,6 +180,7 @@ class IRBuilderTest {
         refused(() -> f.intrinsic("llvm.ctpop.i64", I32, number), "cannot have the type i32 (i64)");
         refused(() -> f.add(number, new Constant.Zero(I64)), "no constant of type i64 in its normal form");
         refused(() -> f.phi(I64), "must come first in its block");
+        refused(() -> f.setLocation("a", -1, 0), "a location needs");
         refused(() -> f.ret(), "the function returns i64, not void");
         refused(() -> Constants.integer(I8, 256), "256 does not fit i8");
         refused(() -> Constants.aggregate(new ArrayType(2, I64), List.of(i64(1))), "cannot have 1 elements");

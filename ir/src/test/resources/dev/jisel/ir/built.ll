@@ -1,6 +1,6 @@
 source_filename = "built"
 
-define i64 @f(i64 %v0, i1 %v1, ptr %v2, double %v3) gc "statepoint-example" personality ptr @personality {
+define i64 @f(i64 %v0, i1 %v1, ptr %v2, double %v3) gc "statepoint-example" personality ptr @personality !dbg !4 {
 entry:
   %v4 = alloca { i64, double }
   %v5 = add i64 %v0, 3
@@ -54,33 +54,33 @@ entry:
   %v53 = atomicrmw umax ptr %v2, i64 %v0 seq_cst
   %v54 = cmpxchg ptr %v2, i64 %v0, i64 %v53 seq_cst acquire
   %v55 = va_arg ptr %v2, i64
-  %v56 = call i64 @llvm.ctpop.i64(i64 %v55)
-  call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 0, i64 %v0, double %v3)
-  %v58 = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 2, i32 16, ptr @callee, i32 1, i64 %v0, i1 %v1)
-  %v59 = load ptr addrspace(1), ptr %v2
-  %v60 = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 3, i32 0, ptr elementtype(i64 (i64)) @callee, i32 1, i32 0, i64 %v0, i32 0, i32 0) [ "deopt"(double %v3), "gc-live"(ptr addrspace(1) %v59) ]
-  %v61 = call i64 @llvm.experimental.gc.result.i64(token %v60)
-  %v62 = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %v60, i32 0, i32 0)
-  store i64 %v61, ptr addrspace(1) %v62
-  %v64 = call i64 @callee(i64 %v0)
-  switch i64 %v64, label %next [i64 -1, label %block.3 i64 2, label %next.2]
+  %v56 = call i64 @llvm.ctpop.i64(i64 %v55), !dbg !DILocation(line: 0, scope: !4)
+  call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 0, i64 %v0, double %v3), !dbg !DILocation(line: 3, scope: !4)
+  %v58 = call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 2, i32 16, ptr @callee, i32 1, i64 %v0, i1 %v1), !dbg !DILocation(line: 3, scope: !4)
+  %v59 = load ptr addrspace(1), ptr %v2, !dbg !DILocation(line: 3, scope: !4)
+  %v60 = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 3, i32 0, ptr elementtype(i64 (i64)) @callee, i32 1, i32 0, i64 %v0, i32 0, i32 0) [ "deopt"(double %v3), "gc-live"(ptr addrspace(1) %v59) ], !dbg !DILocation(line: 3, scope: !4)
+  %v61 = call i64 @llvm.experimental.gc.result.i64(token %v60), !dbg !DILocation(line: 3, scope: !4)
+  %v62 = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %v60, i32 0, i32 0), !dbg !DILocation(line: 3, scope: !4)
+  store i64 %v61, ptr addrspace(1) %v62, !dbg !DILocation(line: 3, scope: !4)
+  %v64 = call i64 @callee(i64 %v0), !dbg !DILocation(line: 40, column: 7, scope: !5)
+  switch i64 %v64, label %next [i64 -1, label %block.3 i64 2, label %next.2], !dbg !DILocation(line: 40, column: 7, scope: !5)
 next:
-  %v66 = invoke i64 @callee(i64 %v0) to label %join unwind label %pad
+  %v66 = invoke i64 @callee(i64 %v0) to label %join unwind label %pad, !dbg !DILocation(line: 40, column: 7, scope: !5)
 next.2:
-  callbr void asm sideeffect "", "!i"() to label %jump [label %block.3]
+  callbr void asm sideeffect "", "!i"() to label %jump [label %block.3], !dbg !DILocation(line: 40, column: 7, scope: !5)
 block.3:
-  %v68 = call i64 (...) @llvm.experimental.deoptimize.i64() "statepoint-id"="4" [ "deopt"(i64 %v0) ]
-  ret i64 %v68
+  %v68 = call i64 (...) @llvm.experimental.deoptimize.i64() "statepoint-id"="4" [ "deopt"(i64 %v0) ], !dbg !DILocation(line: 40, column: 7, scope: !5)
+  ret i64 %v68, !dbg !DILocation(line: 40, column: 7, scope: !5)
 pad:
-  %v70 = landingpad { ptr, i32 } cleanup catch ptr @"n\C5\93ud"
-  resume { ptr, i32 } %v70
+  %v70 = landingpad { ptr, i32 } cleanup catch ptr @"n\C5\93ud", !dbg !DILocation(line: 40, column: 7, scope: !5)
+  resume { ptr, i32 } %v70, !dbg !DILocation(line: 40, column: 7, scope: !5)
 jump:
-  indirectbr ptr blockaddress(@f, %join), [label %join]
+  indirectbr ptr blockaddress(@f, %join), [label %join], !dbg !DILocation(line: 40, column: 7, scope: !5)
 join:
-  %v73 = phi i64 [ %v66, %next ], [ 0, %jump ]
-  br i1 %v1, label %block.3, label %never, !prof !{!"branch_weights", i32 100, i32 1}
+  %v73 = phi i64 [ %v66, %next ], [ 0, %jump ], !dbg !DILocation(line: 40, column: 7, scope: !5)
+  br i1 %v1, label %block.3, label %never, !prof !{!"branch_weights", i32 100, i32 1}, !dbg !DILocation(line: 40, column: 7, scope: !5)
 never:
-  unreachable
+  unreachable, !dbg !DILocation(line: 40, column: 7, scope: !5)
 }
 @"n\C5\93ud" = global [2 x ptr] [ptr getelementptr (ptr, ptr @"n\C5\93ud", i32 1), ptr @.str.3]
 @.str.3 = private constant [3 x i8] c"\C3\A9\00"
@@ -95,3 +95,13 @@ entry:
 
 declare i32 @personality(...)
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 101, ptr @start, ptr null }]
+!3 = !{i32 1, !"Debug Info Version", i32 3}
+!llvm.module.flags = !{!3}
+!llvm.dbg.cu = !{!6}
+!4 = distinct !DISubprogram(scope: !7, name: "f", file: !7, line: 3, type: !8, scopeLine: 3, spFlags: 8, unit: !6)
+!5 = !DILexicalBlockFile(scope: !4, file: !9, discriminator: 0)
+!6 = distinct !DICompileUnit(language: DW_LANG_C99, file: !7, emissionKind: 1)
+!7 = !DIFile(filename: "main.src", directory: "")
+!8 = !DISubroutineType(types: !10)
+!9 = !DIFile(filename: "included.src", directory: "")
+!10 = !{}

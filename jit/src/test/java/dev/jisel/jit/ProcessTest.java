@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.internal.ProgramRunner;
+import dev.jisel.ir.Constants;
+import dev.jisel.ir.FunctionBuilder;
+import dev.jisel.ir.IRBuilder;
+import dev.jisel.ir.IntType;
 import dev.jisel.ir.Source;
+import dev.jisel.ir.Value;
 import dev.jisel.jit.internal.Program;
 import dev.jisel.testkit.Tools;
 import dev.jisel.testkit.Workspace;
@@ -32,6 +37,38 @@ class ProcessTest extends WithJit {
                                     source, CompileOptions.DEFAULT, List.of(), false, List.of(arguments)),
                             System.err::println);
         }
+    }
+
+    /** Builds two functions with lines, and calls them. */
+    static final class Built {
+        private Built() {}
+
+        public static void main(String[] arguments) throws Exception {
+            IRBuilder module = new IRBuilder("built");
+            FunctionBuilder inner = module.define("inner", IntType.I64, IntType.I64);
+            inner.setLocation("lib.src", 10, 1);
+            Value product = inner.mul(inner.argument(0), inner.argument(0));
+            inner.setLocation("lib.src", 11, 1);
+            inner.ret(inner.add(product, Constants.i64(1)));
+            FunctionBuilder outer = module.define("outer", IntType.I64);
+            outer.setLocation("main.src", 20, 1);
+            outer.ret(outer.call(inner.function(), Constants.i64(3)));
+            call(new Jit().load(module.build()).function("outer"));
+        }
+    }
+
+    private static List<String> gdb(String breakpoint) {
+        Tools.require("gdb");
+        List<String> gdb = new ArrayList<>(List.of("gdb", "-nx", "-batch"));
+        Stream.of(
+                        "handle SIGSEGV nostop noprint",
+                        "set breakpoint pending on",
+                        "break " + breakpoint,
+                        "run",
+                        "backtrace 3")
+                .forEach(command -> Collections.addAll(gdb, "-ex", command));
+        gdb.add("--args");
+        return gdb;
     }
 
     private static Workspace.Outcome java(Workspace work, List<String> wrapper, String... arguments) {
@@ -87,23 +124,22 @@ class ProcessTest extends WithJit {
 
     @Test
     void gdbStopsInTheCodeAndNamesItsFrames() {
-        Tools.require("gdb");
         try (Workspace work = new Workspace()) {
             String file = work.write("a.ll", """
                     define internal i32 @deep_inside() { ret i32 0 }
                     define i32 @main() { %r = call i32 @deep_inside()  ret i32 %r }
                     """);
-            List<String> gdb = new ArrayList<>(List.of("gdb", "-nx", "-batch"));
-            Stream.of(
-                            "handle SIGSEGV nostop noprint",
-                            "set breakpoint pending on",
-                            "break deep_inside",
-                            "run",
-                            "backtrace 3")
-                    .forEach(command -> Collections.addAll(gdb, "-ex", command));
-            gdb.add("--args");
-            assertThat(java(work, gdb, Runner.class.getName(), file).output())
+            assertThat(java(work, gdb("deep_inside"), Runner.class.getName(), file)
+                            .output())
                     .containsPattern("#0 .* deep_inside \\(\\)\n#1 .* main \\(\\)\n#2 .* start \\(\\)");
+        }
+    }
+
+    @Test
+    void gdbKnowsTheLinesOfABuiltModule() {
+        try (Workspace work = new Workspace()) {
+            assertThat(java(work, gdb("lib.src:11"), Built.class.getName()).output())
+                    .containsPattern("#0 .*inner \\(\\) at lib.src:11\n#1 .* outer \\(\\) at main.src:20");
         }
     }
 

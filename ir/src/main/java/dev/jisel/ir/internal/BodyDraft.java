@@ -14,6 +14,8 @@ import dev.jisel.ir.Names;
 import dev.jisel.ir.SpecialType;
 import dev.jisel.ir.Type;
 import dev.jisel.ir.Value;
+import dev.jisel.ir.internal.debug.BodyDebugInfo;
+import dev.jisel.ir.internal.debug.DebugNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +48,10 @@ public final class BodyDraft {
     /** The operands of each phi. */
     private final Map<Instruction, List<Value>> inputs = new HashMap<>();
 
+    /** The locations by the ids of this draft, once there is one. */
+    private @Nullable BodyDebugInfo debug;
+
+    private @Nullable DebugNode location;
     private BlockDraft current;
     private boolean finished;
 
@@ -171,6 +177,9 @@ public final class BodyDraft {
         checkPlace(kind, block);
         Instruction instruction = create(block, kind, type, flags, detail, operands);
         block.instructions.add(instruction);
+        if (debug != null) {
+            debug.setLocation(instruction.id(), location);
+        }
         for (int i = 0; kind.isTerminator() && i < operands.length; i++) {
             if (operands[i] instanceof BasicBlock target) {
                 own(target).predecessors.add(block);
@@ -228,6 +237,24 @@ public final class BodyDraft {
         }
         function.addressTakenBlocks().add(label.name());
         return new Constant.BlockAddress(function, label.name());
+    }
+
+    public void setLocation(String file, int line, int column) {
+        requireUnfinished();
+        if (file.isEmpty() || file.indexOf(0) >= 0 || line < 0 || column < 0 || column > 0xFFFF) {
+            throw new InputError("a location needs a file, a line from 0, and a column from 0 to 65535");
+        }
+        String name = Names.encode(file);
+        if (debug == null) {
+            debug = new BodyDebugInfo(module.locations.subprogram(function, name, line));
+            // LLVM wants a location for each call of a function that has any.
+            for (LocalValue earlier : values) {
+                if (earlier instanceof Instruction call && call.detail() instanceof Instruction.Call) {
+                    debug.setLocation(call.id(), module.locations.location(debug.subprogram(), name, 0, 0));
+                }
+            }
+        }
+        location = module.locations.location(debug.subprogram(), name, line, column);
     }
 
     public void setPersonality(Constant personality) {
@@ -292,6 +319,7 @@ public final class BodyDraft {
         }
         Value[] copies = values.toArray(new Value[0]);
         List<BasicBlock> labelCopies = new ArrayList<>(entered.size());
+        BodyDebugInfo lines = debug == null ? null : new BodyDebugInfo(debug.subprogram());
         int id = arguments.size();
         for (BlockDraft block : entered) {
             BasicBlock label = new BasicBlock(block.label.name());
@@ -308,6 +336,9 @@ public final class BodyDraft {
                         original.position());
                 copies[original.id()] = copy;
                 label.instructions().add(copy);
+                if (debug != null && lines != null) {
+                    lines.setLocation(copy.id(), debug.location(original.id()));
+                }
             }
         }
         for (BasicBlock label : labelCopies) {
@@ -321,7 +352,7 @@ public final class BodyDraft {
                 }
             }
         }
-        return new FunctionBody(function, List.copyOf(arguments), labelCopies, id, module.scope.warnings);
+        return new FunctionBody(function, List.copyOf(arguments), labelCopies, id, module.scope.warnings, lines);
     }
 
     private BlockDraft requireEntered(BasicBlock label) {

@@ -39,6 +39,7 @@ public final class ModuleDraft {
             StructType.literal(List.of(IntType.I32, PointerType.PTR, PointerType.PTR), false);
 
     final ModuleScope scope = new ModuleScope(new byte[0]);
+    final Locations locations = new Locations(scope);
     private final ModuleBuilder builder;
     private final Map<String, GlobalValue> globals = new HashMap<>();
     private final Map<GlobalValue, Declaration> declarations = new HashMap<>();
@@ -264,7 +265,7 @@ public final class ModuleDraft {
                 Constant array = Constants.aggregate(new ArrayType(entries.size(), LIST_ENTRY), entries);
                 variable(Headers.of(name, Linkage.APPENDING, NOWHERE), array.type(), false, array);
             });
-            finished = builder.finish(NOWHERE, List.of(), List.of());
+            finished = builder.finish(NOWHERE, List.of(), locations.units);
         }
         return finished;
     }
