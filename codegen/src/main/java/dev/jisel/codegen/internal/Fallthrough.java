@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.ir.InputError;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -14,9 +15,12 @@ import dev.jisel.mir.internal.Edges;
 final class Fallthrough {
     private Fallthrough() {}
 
-    static void run(MachineFunction function, InstrInfo target) {
+    static void run(MachineFunction function, InstrInfo target, boolean optimize) {
         for (int i = 1; i < function.blocks().size(); i++) {
-            fallThrough(function.blocks().get(i - 1), function.blocks().get(i), target);
+            MachineBasicBlock block = function.blocks().get(i - 1);
+            if (optimize || !onlyJumps(block)) {
+                fallThrough(block, function.blocks().get(i), target);
+            }
         }
         if (!hasCode(function)) {
             // A function of no bytes would share its address and its place in the unwind index with the next.
@@ -24,6 +28,13 @@ final class Fallthrough {
                     .at(function.entry(), function.entry().first())
                     .emit(Opcode.NOPS, MachineOperand.Imm.of(4));
         }
+    }
+
+    /** Such a block is a statement like {@code break}, at which a debugger can stop only if it keeps its jump. */
+    private static boolean onlyJumps(MachineBasicBlock block) {
+        MachineInstr jump = block.last();
+        MachineInstr before = jump == null ? null : jump.previous();
+        return before == null || (block == block.function().entry() && before.position() == InputError.NO_POSITION);
     }
 
     private static void fallThrough(MachineBasicBlock block, MachineBasicBlock next, InstrInfo target) {

@@ -54,7 +54,12 @@ final class FrameContents {
         this.uses = new int[function.frame().objects().size()];
     }
 
-    Frame measure() {
+    boolean hasPlace(StackObject object) {
+        return uses[object.id()] > 0 || object.kind() == StackObject.Kind.INCOMING;
+    }
+
+    /** A debugger expects unoptimized code to keep even the variables that it never uses. */
+    Frame measure(boolean keepsUnused) {
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
                 survey(instr);
@@ -65,6 +70,10 @@ final class FrameContents {
         long fixed = outgoing;
         long below = 0;
         for (StackObject object : info.objects()) {
+            if (keepsUnused && object.kind() == StackObject.Kind.LOCAL) {
+                uses[object.id()]++;
+                hasObjects = true;
+            }
             if (uses[object.id()] > 0
                     && object.kind() != StackObject.Kind.INCOMING
                     && object.kind() != StackObject.Kind.OUTGOING) {

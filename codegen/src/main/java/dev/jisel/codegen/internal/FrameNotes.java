@@ -16,24 +16,15 @@ final class FrameNotes {
     private FrameNotes() {}
 
     /** Runs while instructions still name stack objects. */
-    static void locate(MachineFunction function, AllocationTarget target, FrameLowering.Layout layout) {
+    static void locate(
+            MachineFunction function, AllocationTarget target, FrameContents contents, FrameLowering.Layout layout) {
         MachineDebugInfo debug = function.debug();
         if (debug == null) {
             return;
         }
         CopyNotes.run(function, target);
-        boolean[] named = new boolean[function.frame().objects().size()];
-        for (MachineBasicBlock block : function.blocks()) {
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                for (int i = 0; i < instr.operandCount(); i++) {
-                    if (instr.operand(i) instanceof StackObject object) {
-                        named[object.id()] = true;
-                    }
-                }
-            }
-        }
         for (StackObject object : function.frame().objects()) {
-            if (named[object.id()] || object.kind() == StackObject.Kind.INCOMING) {
+            if (contents.hasPlace(object)) {
                 FrameLowering.Address address = layout.locate(object);
                 debug.addresses.put(object, new MachineDebugInfo.Address(address.base(), address.offset()));
             }

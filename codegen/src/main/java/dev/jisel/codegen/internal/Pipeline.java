@@ -103,8 +103,8 @@ final class Pipeline {
             case PEEPHOLE -> function.blocks().forEach(machine.instrInfo()::peephole);
             case MERGE_TAILS -> TailMerging.run(function, machine.instrInfo());
             case PLACE_BLOCKS -> BlockPlacement.run(function, machine.instrInfo());
-            case FRAME -> PrologEpilog.run(function, machine, allocation);
-            case FALLTHROUGH -> Fallthrough.run(function, machine.instrInfo());
+            case FRAME -> PrologEpilog.run(function, machine, allocation, options.optimize());
+            case FALLTHROUGH -> Fallthrough.run(function, machine.instrInfo(), options.optimize());
             case PATCH_SITES -> {
                 Sites.finish(function, machine);
                 EntryRoom.addPatch(function, machine.encoder());

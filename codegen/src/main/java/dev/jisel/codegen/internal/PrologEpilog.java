@@ -29,17 +29,18 @@ final class PrologEpilog {
 
     private PrologEpilog() {}
 
-    static void run(MachineFunction function, TargetMachine machine, AllocationTarget target) {
+    static void run(MachineFunction function, TargetMachine machine, AllocationTarget target, boolean optimize) {
         FrameRegisters registers = new FrameRegisters(function, machine);
-        Frame frame = new FrameContents(function, machine, registers, target).measure();
         boolean naked = function.frame().has(Flag.NAKED);
+        FrameContents contents = new FrameContents(function, machine, registers, target);
+        Frame frame = contents.measure(!optimize && !naked);
         if (naked && (frame.hasObjects() || frame.dynamic() || frame.bodyBytes() > 0)) {
             throw new InputError("a naked function has no frame, and this one's code needs one");
         }
         FrameLowering.Layout layout = machine.frameLowering().layOut(frame, registers.basePointer);
         function.frame().setSize(naked ? 0 : layout.size());
 
-        FrameNotes.locate(function, target, layout);
+        FrameNotes.locate(function, target, contents, layout);
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         if (frame.dynamic()) {

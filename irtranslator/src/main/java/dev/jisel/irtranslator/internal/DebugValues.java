@@ -59,7 +59,7 @@ final class DebugValues {
 
     private void link(LocalValue value) {
         MachineOperand source = values.standIn(value);
-        if (source == null) {
+        if (source == null || debug.links.kept.containsKey(value.id())) {
             return;
         }
         Part part = new Part(value.id(), 0, values.typeOf(value).bits());

@@ -56,6 +56,7 @@ public final class FunctionTranslator {
                 control.enter(block);
                 if (block.index() == 0) {
                     calls.enterFunction();
+                    stack.keepArguments(body);
                     stack.share(body, order);
                 }
                 translate(block);

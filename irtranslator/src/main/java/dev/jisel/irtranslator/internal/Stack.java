@@ -2,14 +2,17 @@ package dev.jisel.irtranslator.internal;
 
 import static dev.jisel.mir.Opcode.*;
 
+import dev.jisel.ir.Argument;
 import dev.jisel.ir.ArrayType;
 import dev.jisel.ir.Attributes;
 import dev.jisel.ir.BasicBlock;
+import dev.jisel.ir.CallAttributes;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.FunctionBody;
 import dev.jisel.ir.InputError;
 import dev.jisel.ir.Instruction;
+import dev.jisel.ir.LocalValue;
 import dev.jisel.ir.StructType;
 import dev.jisel.ir.Type;
 import dev.jisel.irtranslator.TargetLowering;
@@ -20,6 +23,7 @@ import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.VReg;
+import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -111,6 +115,43 @@ final class Stack {
         builder.enter(intact);
     }
 
+    /**
+     * Unoptimized code keeps the address of each variable that is no object of its own frame, so that a debugger finds
+     * the variable after its last use too. Those of arguments are known by their attributes, unless the IR stores them
+     * itself. Whether there is debug info must not matter.
+     */
+    void keepArguments(FunctionBody body) {
+        CallAttributes signature = body.function().attributes();
+        if (values.environment().optimize() || signature.function().has(Attributes.Flag.NAKED)) {
+            return;
+        }
+        boolean[] stored = new boolean[body.arguments().size()];
+        for (Instruction instruction : body.blocks().get(0).instructions()) {
+            if (instruction.kind() == Instruction.Kind.STORE && instruction.operand(0) instanceof Argument argument) {
+                stored[argument.id()] = true;
+            }
+        }
+        for (Argument argument : body.arguments()) {
+            Attributes own = signature.parameter(argument.id());
+            if (!stored[argument.id()]
+                    && (own.alignment() > 0 || own.has(Attributes.Flag.SRET))
+                    && values.typeOf(argument) == pointer) {
+                keep(argument);
+            }
+        }
+    }
+
+    private void keep(LocalValue address) {
+        if (!values.environment().optimize()) {
+            StackObject slot = frame.addLocal(pointer.bytes(), values.alignment(0, address.type()));
+            builder.storeValue(values.get(address), builder.frameIndex(slot), slot.alignment(), false);
+            MachineDebugInfo debug = builder.function().debug();
+            if (debug != null) {
+                debug.links.kept.put(address.id(), slot);
+            }
+        }
+    }
+
     /** Lets variables that are never alive together share their objects. */
     void share(FunctionBody body, List<BasicBlock> order) {
         if (values.environment().optimize()) {
@@ -192,6 +233,7 @@ final class Stack {
             } else {
                 StackObject larger = newObject(instruction, fixedSize(instruction) + alignment - 1, 1);
                 values.define(instruction, builder.alignUp(builder.frameIndex(larger), alignment));
+                keep(instruction);
             }
             return;
         }
@@ -202,6 +244,7 @@ final class Stack {
             probe(builder.binary(G_ADD, size, alignment));
         }
         values.define(instruction, builder.build(G_DYN_STACKALLOC, pointer, size, MachineOperand.Imm.of(alignment)));
+        keep(instruction);
     }
 
     /** Touches each page of this many bytes below the stack pointer, top first, so that none jumps a guard page. */

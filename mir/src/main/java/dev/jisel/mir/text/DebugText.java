@@ -33,6 +33,7 @@ final class DebugText {
             Object source = link.source() instanceof MachineOperand.Imm number ? number.value() : link.source();
             lines.add("DBG_VALUE " + source + ", " + text(link.part()));
         }
+        debug.links.kept.forEach((value, slot) -> lines.add("DBG_KEPT " + slot + ", %ir." + value));
         for (StackObject object : function.frame().objects()) {
             MachineDebugInfo.Address address = debug.addresses.get(object);
             if (address != null) {
@@ -94,6 +95,8 @@ final class DebugText {
         if (word.equals("DBG_VALUE")
                 && (first instanceof VReg || first instanceof MachineOperand.Imm || first instanceof StackObject)) {
             debug.links.all().add(new ValueLinks.Link(part(in), first));
+        } else if (word.equals("DBG_KEPT") && first instanceof StackObject slot && slot.size() <= Long.BYTES) {
+            debug.links.kept.put(id(in), slot);
         } else if (word.equals("DBG_HOLDS") && isPlace) {
             MachineDebugInfo.note(block, null, new DebugNote.Holds(first, part(in)));
         } else if (word.equals("DBG_COPIED") && isPlace) {

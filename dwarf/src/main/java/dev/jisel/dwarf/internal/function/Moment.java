@@ -38,6 +38,8 @@ final class Moment {
             fixed.computeIfAbsent(link.part().value(), key -> new ArrayList<>(1))
                     .add(new Found(link.part(), link.source(), false));
         }
+        debug.links.kept.forEach((value, slot) ->
+                fixed.put(value, List.of(new Found(new Part(value, 0, Byte.SIZE * (int) slot.size()), slot, true))));
     }
 
     /** Goes to a time. With {@code assumesFrame}, variables in the frame are said to be there in the prologue too. */

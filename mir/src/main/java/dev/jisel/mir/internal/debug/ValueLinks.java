@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Says which virtual registers are the values that debug records name. A link is no use, so its register may be
@@ -21,6 +22,9 @@ public final class ValueLinks {
 
     /** A part is a virtual register, a constant, or the address of a stack object. */
     public record Link(Part part, MachineOperand source) {}
+
+    /** The objects that hold an address from its definition on, by its id. Only unoptimized code has them. */
+    public final Map<Integer, StackObject> kept = new TreeMap<>();
 
     private final Map<VReg, VReg[]> pieces = new HashMap<>();
     private final List<Link> links = new ArrayList<>();
