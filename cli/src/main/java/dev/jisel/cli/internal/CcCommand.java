@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** {@code jisel cc} and {@code jisel c++}: asks clang for the jobs of a command line, and runs them with jisel as the back end. */
@@ -20,30 +19,62 @@ final class CcCommand {
     private final Units units;
     private final Terminal terminal;
 
-    private CcCommand(Clang clang, Map<String, String> environment) {
+    private CcCommand(Clang clang) {
         this.clang = clang;
-        this.units = new Units(clang, environment);
+        this.units = new Units(clang);
         this.terminal = clang.terminal();
     }
 
     static int run(Command command, List<String> given, Terminal terminal) {
-        Map<String, String> environment = System.getenv();
+        try (LocalCaller caller = new LocalCaller(terminal)) {
+            return run(command, given, caller);
+        } catch (IOException error) {
+            return reportScratch(error, terminal);
+        }
+    }
+
+    static int run(Command command, List<String> given, Caller caller) {
         List<String> arguments = new ArrayList<>(command == Command.CXX ? List.of("--driver-mode=g++") : List.of());
         arguments.addAll(given);
-        try (Scratch scratch = new Scratch()) {
-            boolean verbose = given.contains("-v") || given.contains("--verbose");
-            Clang clang = new Clang(environment.getOrDefault("JISEL_CLANG", "clang-22"), verbose, scratch, terminal);
-            return new CcCommand(clang, environment).run(arguments);
-        } catch (InterruptedIOException interrupted) {
-            return Main.BAD_INPUT;
+        String program = caller.variable("JISEL_CLANG");
+        boolean verbose = given.contains("-v") || given.contains("--verbose");
+        try {
+            return new CcCommand(new Clang(program.isEmpty() ? "clang-22" : program, verbose, caller)).run(arguments);
         } catch (IOException error) {
-            terminal.cannot("jisel", "use the folder for temporary files", error);
+            return reportScratch(error, caller.terminal());
+        } catch (InputError error) {
+            caller.terminal().error("jisel", String.valueOf(error.getMessage()));
             return Main.BAD_INPUT;
         }
     }
 
+    private static int reportScratch(IOException error, Terminal terminal) {
+        if (!(error instanceof InterruptedIOException)) {
+            terminal.cannot("jisel", "use the folder for temporary files", error);
+        }
+        return Main.BAD_INPUT;
+    }
+
     /** As in clang, a job that fails stops only those that need its output. */
     private int run(List<String> arguments) throws IOException {
+        PlainCompile plain = units.keepsIr() ? null : PlainCompile.of(arguments);
+        if (plain != null) {
+            Clang.Plan done =
+                    clang.writeBitcode(plain.arguments(), clang.scratch().name("unit"));
+            if (done.status() != 0) {
+                if (!done.jobs().isEmpty()) {
+                    remove(plain.output());
+                }
+                return done.status();
+            }
+            // A configuration file of clang's may have asked for something else.
+            ClangJob job = done.jobs().size() == 1 ? done.jobs().get(0) : null;
+            if (job != null && job.words().stream().noneMatch(word -> word.startsWith("-flto"))) {
+                return succeeds(job, plain.output(), () -> units.compileOutput(job, plain.output()))
+                        ? Main.SUCCESS
+                        : Main.BAD_INPUT;
+            }
+        }
         Clang.Plan plan = clang.ask(arguments);
         if (arguments.contains("-###") || plan.jobs().stream().noneMatch(job -> job.action() >= 0 || job.mayLink())) {
             return clang.drive(arguments);
@@ -59,26 +90,38 @@ final class CcCommand {
         }
         Set<String> missing = new HashSet<>();
         for (ClangJob job : plan.jobs()) {
-            if (!Collections.disjoint(missing, job.words())) {
+            if (!Collections.disjoint(missing, job.words()) || !succeeds(job, job.value("-o"), () -> run(job))) {
                 missing.add(job.value("-o"));
-            } else if (!succeeds(job)) {
-                missing.add(job.value("-o"));
-                Path stale = Path.of(job.value("-o"));
-                if (Files.isRegularFile(stale, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(stale)) {
-                    Files.delete(stale);
-                }
             }
         }
         return missing.isEmpty() ? Main.SUCCESS : Main.BAD_INPUT;
     }
 
-    private boolean succeeds(ClangJob job) throws InterruptedIOException {
+    private void run(ClangJob job) throws IOException, CompileException, UsageError {
+        if (job.action() >= 0) {
+            units.compile(job);
+        } else {
+            clang.run(job.mayLink() ? new LinkJob(job, clang.caller(), units).compileInputs() : job);
+        }
+    }
+
+    private void remove(String output) throws IOException {
+        Path stale = clang.caller().locate(Path.of(output));
+        if (!clang.caller().isCatchingUp()
+                && Files.isRegularFile(stale, LinkOption.NOFOLLOW_LINKS)
+                && Files.isWritable(stale)) {
+            Files.delete(stale);
+        }
+    }
+
+    private interface Work {
+        void run() throws IOException, CompileException, UsageError;
+    }
+
+    /** Work that fails says why, and leaves no output. */
+    private boolean succeeds(ClangJob job, String output, Work work) throws IOException {
         try {
-            if (job.action() >= 0) {
-                units.compile(job);
-            } else {
-                clang.run(job.mayLink() ? new LinkJob(job, clang.scratch(), units).compileInputs() : job);
-            }
+            work.run();
             return true;
         } catch (InterruptedIOException interrupted) {
             throw interrupted;
@@ -96,8 +139,9 @@ final class CcCommand {
         } catch (UsageError error) {
             terminal.error("jisel", "in JISEL_FLAGS: " + error.getMessage());
         } catch (IOException error) {
-            terminal.cannot("jisel", "make " + job.value("-o"), error);
+            terminal.cannot("jisel", "make " + output, error);
         }
+        remove(output);
         return false;
     }
 }

@@ -23,15 +23,17 @@ final class LinkJob {
     private static final int MOST_CHARACTERS = 100_000;
 
     private final ClangJob job;
+    private final Caller caller;
     private final Scratch scratch;
     private final Units units;
     private final List<String> options = new ArrayList<>(List.of("-function-sections", "-data-sections"));
     private final List<String> folders = new ArrayList<>();
     private final Map<Path, String> replaced = new HashMap<>();
 
-    LinkJob(ClangJob job, Scratch scratch, Units units) {
+    LinkJob(ClangJob job, Caller caller, Units units) {
         this.job = job;
-        this.scratch = scratch;
+        this.caller = caller;
+        this.scratch = caller.scratch();
         this.units = units;
     }
 
@@ -47,7 +49,7 @@ final class LinkJob {
                     : word.startsWith("-l")
                             ? library(word.substring(2), dynamic)
                             : word.startsWith("-") ? null : Path.of(word);
-            if (file != null && Files.isRegularFile(file) && Files.isReadable(file)) {
+            if (file != null && Files.isRegularFile(caller.locate(file)) && Files.isReadable(caller.locate(file))) {
                 if (!replaced.containsKey(file)) {
                     replaced.put(file, compile(file));
                 }
@@ -93,18 +95,18 @@ final class LinkJob {
                 : dynamic ? List.of("lib" + name + ".so", "lib" + name + ".a") : List.of("lib" + name + ".a");
         return folders.stream()
                 .flatMap(folder -> names.stream().map(file -> Path.of(folder, file)))
-                .filter(Files::exists)
+                .filter(file -> Files.exists(caller.locate(file)))
                 .findFirst()
                 .orElse(null);
     }
 
     /** The file that takes the place of one with bitcode; else an empty text. */
     private String compile(Path file) throws IOException, CompileException, UsageError {
-        Member whole = Archive.map(file);
+        Member whole = Archive.map(caller.locate(file));
         if (whole.startsWith(BITCODE)) {
             return scratch.write(whole.name(), units.compileBitcode(file.toString(), whole.bytes(), options));
         }
-        List<Member> members = Archive.read(file);
+        List<Member> members = Archive.read(caller.locate(file));
         if (members.stream().noneMatch(member -> member.startsWith(BITCODE))) {
             return "";
         }

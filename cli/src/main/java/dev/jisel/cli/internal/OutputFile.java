@@ -7,6 +7,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a file whole or not at all, by renaming a finished temporary file over it. */
 final class OutputFile {
@@ -14,19 +17,34 @@ final class OutputFile {
 
     private OutputFile() {}
 
-    /** Writes to a name from the command line, whose last slash a {@link Path} would drop. */
-    static void write(String name, byte[] bytes) throws IOException {
+    /** The file for a name from the command line, whose last slash a {@link Path} would drop. */
+    static Path named(String name) throws IOException {
         if (name.endsWith("/")) {
             throw new IOException("Is a directory");
         }
-        write(Path.of(name), bytes);
+        return Path.of(name);
+    }
+
+    static void write(String name, byte[] bytes) throws IOException {
+        write(named(name), bytes);
     }
 
     static void write(Path path, byte[] bytes) throws IOException {
+        write(path, bytes, null);
+    }
+
+    /** A device, a pipe or an open descriptor must not be. */
+    static boolean isReplaced(Path path) throws IOException {
+        Path file = followLinks(path);
+        return !isDescriptor(file) && (!Files.exists(file) || Files.isRegularFile(file));
+    }
+
+    /** A new file gets the given permissions, or else those that the process's mask leaves. */
+    static void write(Path path, byte[] bytes, @Nullable Set<PosixFilePermission> permissions) throws IOException {
         boolean exists = Files.exists(path);
         Path file = followLinks(path);
-        if (exists && (!Files.isRegularFile(file) || isDescriptor(file))) {
-            // A device, a pipe or an open descriptor must not be replaced.
+        if (exists && !isReplaced(path)) {
+
             Files.write(file, bytes, StandardOpenOption.APPEND);
             return;
         }
@@ -35,8 +53,8 @@ final class OutputFile {
         }
         try (TemporaryFile temporary = new TemporaryFile(file)) {
             Path finished = temporary.write(bytes);
-            if (exists) {
-                Files.setPosixFilePermissions(finished, Files.getPosixFilePermissions(file));
+            if (exists || permissions != null) {
+                Files.setPosixFilePermissions(finished, exists ? Files.getPosixFilePermissions(file) : permissions);
             }
             Files.move(finished, file, StandardCopyOption.ATOMIC_MOVE);
         }

@@ -9,27 +9,39 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A private folder and the processes that work in it. Both end when it is closed, or when a signal ends jisel first. */
 final class Scratch implements AutoCloseable, Runnable {
     final Path folder;
 
-    private final Thread hook = new Thread(this);
+    private @Nullable Thread hook;
     private final List<Process> processes = new ArrayList<>();
     private int files;
     private boolean ended;
 
-    /** Not {@code createTempDirectory}, whose random source is slow to start. */
-    Scratch() throws IOException {
-        String parent = System.getenv().getOrDefault("TMPDIR", "");
-        folder = Path.of(
-                parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent,
-                "jisel-" + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime()));
-        Runtime.getRuntime().addShutdownHook(hook);
-        create();
+    /** Takes over a folder that exists. */
+    Scratch(Path folder) {
+        this.folder = folder;
     }
 
-    private synchronized void create() throws IOException {
+    /** Not {@code createTempDirectory}, whose random source is slow to start. */
+    static Scratch create() throws IOException {
+        String parent = System.getenv().getOrDefault("TMPDIR", "");
+        Scratch scratch = new Scratch(Path.of(
+                parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent,
+                "jisel-" + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime())));
+        scratch.endWithProcess().makeFolder();
+        return scratch;
+    }
+
+    Scratch endWithProcess() {
+        hook = new Thread(this);
+        Runtime.getRuntime().addShutdownHook(hook);
+        return this;
+    }
+
+    private synchronized void makeFolder() throws IOException {
         requireOpen();
         Files.createDirectory(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -41,11 +53,15 @@ final class Scratch implements AutoCloseable, Runnable {
         }
     }
 
-    /** A new file, whose name ends in the given one for the sake of messages. */
-    synchronized String write(String name, byte[] bytes) throws IOException {
-        requireOpen();
-        return Files.write(folder.resolve(files++ + "-" + name.substring(Math.max(0, name.length() - 60))), bytes)
+    /** The name for a new file, which ends in the given one for the sake of messages. */
+    synchronized String name(String ending) {
+        return folder.resolve(files++ + "-" + ending.substring(Math.max(0, ending.length() - 60)))
                 .toString();
+    }
+
+    synchronized String write(String ending, byte[] bytes) throws IOException {
+        requireOpen();
+        return Files.write(Path.of(name(ending)), bytes).toString();
     }
 
     synchronized Process start(ProcessBuilder command) throws IOException {
@@ -53,15 +69,6 @@ final class Scratch implements AutoCloseable, Runnable {
         Process process = command.start();
         processes.add(process);
         return process;
-    }
-
-    static int await(Process process) throws InterruptedIOException {
-        try {
-            return process.waitFor();
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted");
-        }
     }
 
     @Override
@@ -87,7 +94,9 @@ final class Scratch implements AutoCloseable, Runnable {
     public void close() {
         run();
         try {
-            Runtime.getRuntime().removeShutdownHook(hook);
+            if (hook != null) {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            }
         } catch (IllegalStateException ending) { // The hook is running, and finds nothing to do.
         }
     }

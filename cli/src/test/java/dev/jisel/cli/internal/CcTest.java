@@ -83,10 +83,30 @@ class CcTest {
                 """)).contains("twice:", "define dso_local").doesNotContain(".addrsig");
     }
 
+    /** Clang starts once for a plain command. An option that jisel does not know has it ask for the jobs first. */
+    @Test
+    void aPlainCommandGivesWhatAnyOtherGives() {
+        work.write("clang", "#!/bin/sh\necho start\nexec clang-22 \"$@\"\n");
+        assertThat(run("""
+                chmod +x clang
+                options='-g -O2 -fPIC -ffunction-sections -MD -MT main.o -MF main.d -c main.c'
+                JISEL_CLANG=./clang ./cc $options
+                mv main.o plain.o
+                mv main.d plain.d
+                ./cc $options -fdollars-in-identifiers
+                cmp main.o plain.o
+                cmp main.d plain.d
+                ./cc -c ./twice.c -o other.o
+                ./cc main.o other.o
+                ./a.out
+                """)).isEqualTo("start\n42\n");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "-E main.c",
+                "-c bad.c",
                 "--version",
                 "-c absent.c",
                 "-c bad.c twice.c",
