@@ -27,6 +27,21 @@ class IRParserTest {
     }
 
     @Test
+    void keepsDebugInfoInItsOldAndItsNewForm() {
+        String expected = Samples.file("debug.expected.ll");
+        assertThat(Samples.reprint(Samples.file("debug.ll"))).isEqualTo(expected);
+        assertThat(Samples.reprint("\uFEFF" + Samples.file("debug.ll").replace("\n", "\r\n"))).isEqualTo(expected);
+        assertThat(Samples.reprint(expected)).isEqualTo(expected);
+    }
+
+    @Test
+    void aNodeOfDebugInfoIsReadOnlyWhenItIsAskedFor() {
+        IRModule module = Samples.parse(Samples.file("debug.ll").replace("DW_ATE_signed", "DW_ATE_odd"));
+        assertThat(module.functions().get(0).readBody().blocks()).hasSize(1);
+        assertThatThrownBy(() -> IRPrinter.print(module)).isInstanceOf(InputError.class).hasMessageContaining("'DW_ATE_odd'");
+    }
+
+    @Test
     void knowsDebugInfoAndBlockAddressesBeforeAnyBodyIsAskedFor() {
         IRModule module = Samples.parse(LOOSE);
         assertThat(Samples.source(LOOSE)

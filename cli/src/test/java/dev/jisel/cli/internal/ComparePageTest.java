@@ -32,6 +32,31 @@ class ComparePageTest {
     """;
 
     @Test
+    void showsTheSourceLineOfEachInstruction(@TempDir Path folder) throws IOException {
+        Path page = folder.resolve("page.html");
+        Run.of("""
+            define i32 @f(i32 %a) !dbg !2 {
+              %square = mul i32 %a, %a, !dbg !DILocation(line: 41, scope: !2)
+              ret i32 %square, !dbg !DILocation(line: 42, scope: !2)
+            }
+            !llvm.dbg.cu = !{!0}
+            !llvm.module.flags = !{!3}
+            !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug, nameTableKind: None)
+            !1 = !DIFile(filename: "src/<i>.c", directory: "")
+            !2 = distinct !DISubprogram(name: "f", file: !1, line: 40, unit: !0)
+            !3 = !{i32 2, !"Debug Info Version", i32 3}
+            """, "compare - -mtriple=x86_64-linux-gnu --html", page);
+        try (Browser browser = new Browser(folder.resolve("profile"))) {
+            browser.open(page);
+            browser.click("tbody a", "f");
+            browser.click("#show-diff", "");
+            browser.click("#view .traced", "imull");
+            assertThat(browser.texts("#view .lit")).isNotEmpty().allMatch(line -> line.endsWith(" <i>.c:41"));
+            assertThat(browser.texts("#view .traced")).filteredOn(line -> line.contains("retq")).hasSize(2).allMatch(line -> line.endsWith(":42"));
+        }
+    }
+
+    @Test
     void followsAnInstructionThroughBothPipelines(@TempDir Path folder) throws IOException {
         Path page = folder.resolve("page.html");
         Path shots = Files.createDirectories(Path.of("target/screenshots"));

@@ -2,6 +2,9 @@ package dev.jisel.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
+import java.util.Random;
 import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
@@ -246,6 +249,66 @@ class DebugInfoTest {
             assertThat(new String(mir, StandardCharsets.US_ASCII))
                     .contains("DBG_HOLDS $rdi, %ir.0, 0, 8", "; line 18:3");
             assertThat(compile(mir, OBJECT)).isEqualTo(compile(ir, OBJECT));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"debug/values.c, false", "debug/names.cpp, false", "debug/values.c, true"})
+    void damagedDebugInfoIsRefusedOrWritten(String name, boolean asMir) throws CompileException {
+        try (Workspace work = new Workspace()) {
+            byte[] ir = clang(work, name, "--target=x86_64-linux-gnu -O1 -g -S");
+            String text = new String(
+                    asMir ? compile(ir, OBJECT.withStop(PassPoint.after("regalloc"))) : ir, StandardCharsets.ISO_8859_1);
+            List<MatchResult> numbers = Pattern.compile(
+                            asMir ? "(?<=%ir\\.|%ir\\.\\d{1,2}, (0, )?)\\d+" : "(?<=[ ({]!|: |DW_OP_\\w{1,16}, )\\d+")
+                    .matcher(text)
+                    .results()
+                    .toList();
+            Random random = new Random(19);
+            Jisel jisel = new Jisel(OBJECT.withVerify(false).withThreads(1));
+            int written = 0;
+            for (int round = 0; round < Integer.getInteger("rounds", 60); round++) {
+                StringBuilder damaged = new StringBuilder(text);
+                for (int i = numbers.size() - 1 - random.nextInt(100); i >= 0; i -= 1 + random.nextInt(numbers.size() / 2)) {
+                    String other = random.nextInt(20) == 0
+                            ? Long.toString(random.nextLong() >>> random.nextInt(64))
+                            : numbers.get(random.nextInt(numbers.size())).group();
+                    damaged.replace(numbers.get(i).start(), numbers.get(i).end(), other);
+                }
+                try {
+                    written += jisel.compile("a", damaged.toString()).bytes().length > 0 ? 1 : 0;
+                } catch (CompileException refusal) {
+                    assertThat(refusal.getMessage()).contains("error: ");
+                }
+            }
+            assertThat(written).isGreaterThan(5);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x86_64, bfd", "riscv64, lld-22", "riscv64, bfd", "aarch64, lld-22"})
+    void linkersKeepTheLinesRight(String arch, String linker) throws CompileException {
+        try (Workspace work = new Workspace()) {
+            String target = "--target=" + arch + "-linux-gnu";
+            String code = object(work, arch, clang(work, "debug/names.cpp", target + " -O1 -g -std=c++17 -c"), OBJECT);
+            work.run("clang++-22", target, "-fuse-ld=" + linker, code, "-o", "program");
+            work.run("llvm-dwarfdump-22", "--verify", "program");
+            Matcher call = Pattern.compile("(?m)^ +(\\w+):.*\\t(callq|jal|bl)\\t.*4grow")
+                    .matcher(work.run("llvm-objdump-22", "-d", "program"));
+            assertThat(call.find()).isTrue();
+            assertThat(work.run("llvm-symbolizer-22", "-e", "program", "-p", "-s", "0x" + call.group(1)))
+                    .containsSubsequence("rows(int) at names.cpp:35:14", "main at names.cpp:38:39");
+        }
+    }
+
+    @Test
+    void anOldAssemblerTakesVersion5() throws CompileException {
+        try (Workspace work = new Workspace()) {
+            byte[] ir = clang(work, "debug/values.c", "--target=avr -mmcu=atmega328p -D__int128=long -O2 -gdwarf-5 -c");
+            String text = work.write("a.s", compile(ir, OBJECT.withFileType(FileType.ASSEMBLY)));
+            work.run("avr-gcc", "-mmcu=atmega328p", "-c", text);
+            work.run("llvm-dwarfdump-22", "--verify", "a.o");
+            assertThat(work.run("llvm-symbolizer-22", "-e", "a.o", "-p", "-s", "0")).startsWith("stop at values.c:11");
         }
     }
 

@@ -36,9 +36,6 @@ public final class DwarfWriter {
     private final SourceFiles files = new SourceFiles();
     private final Map<DebugNode, Unit> units = new LinkedHashMap<>();
 
-    /** Whether an assembler makes the line table. It then makes one for all units. */
-    private boolean delegatesLines;
-
     private DwarfWriter(IRModule module, Streamer out, DataLayout layout, Encoder encoder) {
         this.module = module;
         this.out = out;
@@ -67,10 +64,14 @@ public final class DwarfWriter {
         SourceFile file = files.of(node);
         String directory =
                 Objects.requireNonNullElse(node.node(DebugField.FILE), node).text(DebugField.DIRECTORY);
-        LineTable lines = delegatesLines
+        // An assembler makes one table for all units, and is told of its files as before version 5.
+        LineTable lines = out.delegatesLines() && !units.isEmpty()
                 ? units.values().iterator().next().lines
-                : new LineTable(new SourceFile(directory, file.name(), file.checksum()), version, addressBytes);
-        delegatesLines = out.delegateLines(version, lines.files, lines::number);
+                : new LineTable(
+                        new SourceFile(directory, file.name(), file.checksum()),
+                        out.delegatesLines() ? OLDEST : version,
+                        addressBytes);
+        out.numberFiles(lines.files, lines::number);
         lines.number(file);
         Unit unit = new Unit(node, lines, files, module.warnings());
         unit.root
@@ -116,7 +117,7 @@ public final class DwarfWriter {
             new CodeEntries(unit, ranges, locations).addAll();
             unit.fill();
             unit.root.add(Attribute.STMT_LIST, Die.Form.SECTION_OFFSET, lines.here());
-            if (!delegatesLines) {
+            if (!out.delegatesLines()) {
                 unit.lines.write(unit.functions, lines.data);
             }
             info.addUnit(unit.root);

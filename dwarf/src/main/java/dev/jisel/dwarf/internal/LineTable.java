@@ -62,9 +62,7 @@ final class LineTable {
             numbers.put(file, known);
         }
         if (known == files.size()) {
-            // LLVM's assembler takes any file with the name of file 0 for that one.
-            boolean namesake = version >= 5 && file.name().equals(files.get(0).name());
-            files.add(namesake ? new SourceFile("", file.path(), file.checksum()) : file);
+            files.add(file);
         }
         return known;
     }

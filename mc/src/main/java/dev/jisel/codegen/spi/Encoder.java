@@ -44,8 +44,8 @@ public interface Encoder {
     /** What an object needs of its processor: as the contents of a section, and as the lines that make an assembler write that. */
     record BuildAttributes(String section, int sectionType, CodeBuffer contents, String directives) {}
 
-    /** The relocation, by its number and its name, that gives the offset of a thread-local variable less a bias. */
-    record ThreadOffset(int relocation, String name, int bias) {}
+    /** The relocation, by its number and its name, that gives the offset of a thread-local variable. */
+    record ThreadOffset(int relocation, String name) {}
 
     /** The lines for the assembler before and after some code. */
     record Scope(String enter, String leave) {}

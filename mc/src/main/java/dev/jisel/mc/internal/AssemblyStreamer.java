@@ -60,10 +60,14 @@ public final class AssemblyStreamer implements Streamer {
     }
 
     @Override
-    public boolean delegateLines(int version, List<SourceFile> files, ToIntFunction<SourceFile> numbers) {
-        fileDirectives = () -> LineDirectives.files(version, files);
-        fileNumbers = numbers;
+    public boolean delegatesLines() {
         return true;
+    }
+
+    @Override
+    public void numberFiles(List<SourceFile> files, ToIntFunction<SourceFile> numbers) {
+        fileDirectives = () -> LineDirectives.files(files);
+        fileNumbers = numbers;
     }
 
     @Override
@@ -192,7 +196,6 @@ public final class AssemblyStreamer implements Streamer {
                 .add(form.name())
                 .add(", ")
                 .name(symbol)
-                .offset(form.bias())
                 .add("\n");
         number(0, size);
     }

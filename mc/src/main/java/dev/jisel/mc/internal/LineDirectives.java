@@ -20,20 +20,11 @@ final class LineDirectives {
         out.add("\n");
     }
 
-    /** Before version 5 there is no file 0, and assemblers take a path in one piece. */
-    static String files(int version, List<SourceFile> files) {
+    /** A path in one piece, and no file 0, is what assemblers of any age understand. */
+    static String files(List<SourceFile> files) {
         AssemblyText out = new AssemblyText();
-        boolean checksums = files.stream().noneMatch(file -> file.checksum().isEmpty());
-        for (int i = version >= 5 ? 0 : 1; i < files.size(); i++) {
-            SourceFile file = files.get(i);
-            out.add("\t.file\t").add(i).add(" ");
-            if (version >= 5) {
-                out.string(file.directory()).add(" ").string(file.name());
-                out.add(checksums ? " md5 0x" + file.checksum() : "");
-            } else {
-                out.string(file.path());
-            }
-            out.add("\n");
+        for (int i = 1; i < files.size(); i++) {
+            out.add("\t.file\t").add(i).add(" ").string(files.get(i).path()).add("\n");
         }
         return out.toString();
     }

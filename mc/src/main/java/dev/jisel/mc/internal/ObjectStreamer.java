@@ -89,12 +89,6 @@ public final class ObjectStreamer implements Streamer {
         onlyDebuggersUnwind = true;
     }
 
-    @Override
-    public boolean delegateLines(
-            int version, List<CodeMarks.SourceFile> files, ToIntFunction<CodeMarks.SourceFile> numbers) {
-        return false;
-    }
-
     private Assembler assembler() {
         if (assembler == null) {
             assembler = new Assembler(this, encoder);
@@ -254,7 +248,7 @@ public final class ObjectStreamer implements Streamer {
 
     @Override
     public void threadOffset(Encoder.ThreadOffset form, String symbol, int size) {
-        current.fix(data().size(), form.relocation(), file.symbol(symbol), form.bias());
+        current.fix(data().size(), form.relocation(), file.symbol(symbol), 0);
         data().putZeros(size);
     }
 

@@ -34,13 +34,17 @@ public interface Streamer {
     /** Sends the rules for unwinding to {@code .debug_frame}, which is not loaded. This comes before any code. */
     void unwindForDebuggers();
 
+    /** Whether an assembler makes the line table. Otherwise the caller has to write it. */
+    default boolean delegatesLines() {
+        return false;
+    }
+
     /**
-     * Lets an assembler make the line table, if there is one.
+     * Says how the assembler's line table counts its files.
      *
-     * @param numbers gives each file its place in the list, and may add to that until the output is finished
-     * @return false if the caller has to write the table
+     * @param numbers gives each file its place in the list, from 1 on, and may add to that until the output is finished
      */
-    boolean delegateLines(int version, List<CodeMarks.SourceFile> files, ToIntFunction<CodeMarks.SourceFile> numbers);
+    default void numberFiles(List<CodeMarks.SourceFile> files, ToIntFunction<CodeMarks.SourceFile> numbers) {}
 
     /** Adds the lines of module-level assembly. */
     void assembly(List<IRModule.Directive> lines);

@@ -48,13 +48,6 @@ record RISCVEncoder(RISCVSubtarget subtarget, RISCVArchitecture architecture) im
                     + "pause rdcycle rdtime sb sc sd sfence sh slli srai srli sub sw wfi xor xori ";
 
     @Override
-    public ThreadOffset threadOffset() {
-        return subtarget.is64()
-                ? new ThreadOffset(9, "R_RISCV_TLS_DTPREL64", 0x800)
-                : new ThreadOffset(8, "R_RISCV_TLS_DTPREL32", 0x800);
-    }
-
-    @Override
     public Format format() {
 
         return new Format(

@@ -49,7 +49,7 @@ final class X86Encoder implements Encoder {
 
     @Override
     public ThreadOffset threadOffset() {
-        return new ThreadOffset(17, "R_X86_64_DTPOFF64", 0);
+        return new ThreadOffset(17, "R_X86_64_DTPOFF64");
     }
 
     @Override
