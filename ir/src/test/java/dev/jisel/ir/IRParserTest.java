@@ -30,7 +30,8 @@ class IRParserTest {
     void keepsDebugInfoInItsOldAndItsNewForm() {
         String expected = Samples.file("debug.expected.ll");
         assertThat(Samples.reprint(Samples.file("debug.ll"))).isEqualTo(expected);
-        assertThat(Samples.reprint("\uFEFF" + Samples.file("debug.ll").replace("\n", "\r\n"))).isEqualTo(expected);
+        assertThat(Samples.reprint("\uFEFF" + Samples.file("debug.ll").replace("\n", "\r\n")))
+                .isEqualTo(expected);
         assertThat(Samples.reprint(expected)).isEqualTo(expected);
     }
 
@@ -38,7 +39,9 @@ class IRParserTest {
     void aNodeOfDebugInfoIsReadOnlyWhenItIsAskedFor() {
         IRModule module = Samples.parse(Samples.file("debug.ll").replace("DW_ATE_signed", "DW_ATE_odd"));
         assertThat(module.functions().get(0).readBody().blocks()).hasSize(1);
-        assertThatThrownBy(() -> IRPrinter.print(module)).isInstanceOf(InputError.class).hasMessageContaining("'DW_ATE_odd'");
+        assertThatThrownBy(() -> IRPrinter.print(module))
+                .isInstanceOf(InputError.class)
+                .hasMessageContaining("'DW_ATE_odd'");
     }
 
     @Test

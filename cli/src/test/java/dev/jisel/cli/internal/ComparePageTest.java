@@ -35,7 +35,7 @@ class ComparePageTest {
     void showsTheSourceLineOfEachInstruction(@TempDir Path folder) throws IOException {
         Path page = folder.resolve("page.html");
         Run.of("""
-            define i32 @f(i32 %a) !dbg !2 {
+            define i32 @squared(i32 %a) !dbg !2 {
               %square = mul i32 %a, %a, !dbg !DILocation(line: 41, scope: !2)
               ret i32 %square, !dbg !DILocation(line: 42, scope: !2)
             }
@@ -48,11 +48,14 @@ class ComparePageTest {
             """, "compare - -mtriple=x86_64-linux-gnu --html", page);
         try (Browser browser = new Browser(folder.resolve("profile"))) {
             browser.open(page);
-            browser.click("tbody a", "f");
+            browser.click("tbody a", "squared");
             browser.click("#show-diff", "");
             browser.click("#view .traced", "imull");
             assertThat(browser.texts("#view .lit")).isNotEmpty().allMatch(line -> line.endsWith(" <i>.c:41"));
-            assertThat(browser.texts("#view .traced")).filteredOn(line -> line.contains("retq")).hasSize(2).allMatch(line -> line.endsWith(":42"));
+            assertThat(browser.texts("#view .traced"))
+                    .filteredOn(line -> line.contains("retq"))
+                    .hasSize(2)
+                    .allMatch(line -> line.endsWith(":42"));
         }
     }
 

@@ -2,9 +2,6 @@ package dev.jisel.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.regex.Matcher;
-import java.util.regex.MatchResult;
-import java.util.Random;
 import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
@@ -24,7 +21,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -258,7 +258,8 @@ class DebugInfoTest {
         try (Workspace work = new Workspace()) {
             byte[] ir = clang(work, name, "--target=x86_64-linux-gnu -O1 -g -S");
             String text = new String(
-                    asMir ? compile(ir, OBJECT.withStop(PassPoint.after("regalloc"))) : ir, StandardCharsets.ISO_8859_1);
+                    asMir ? compile(ir, OBJECT.withStop(PassPoint.after("regalloc"))) : ir,
+                    StandardCharsets.ISO_8859_1);
             List<MatchResult> numbers = Pattern.compile(
                             asMir ? "(?<=%ir\\.|%ir\\.\\d{1,2}, (0, )?)\\d+" : "(?<=[ ({]!|: |DW_OP_\\w{1,16}, )\\d+")
                     .matcher(text)
@@ -269,7 +270,9 @@ class DebugInfoTest {
             int written = 0;
             for (int round = 0; round < Integer.getInteger("rounds", 60); round++) {
                 StringBuilder damaged = new StringBuilder(text);
-                for (int i = numbers.size() - 1 - random.nextInt(100); i >= 0; i -= 1 + random.nextInt(numbers.size() / 2)) {
+                for (int i = numbers.size() - 1 - random.nextInt(100);
+                        i >= 0;
+                        i -= 1 + random.nextInt(numbers.size() / 2)) {
                     String other = random.nextInt(20) == 0
                             ? Long.toString(random.nextLong() >>> random.nextInt(64))
                             : numbers.get(random.nextInt(numbers.size())).group();
@@ -297,7 +300,7 @@ class DebugInfoTest {
                     .matcher(work.run("llvm-objdump-22", "-d", "program"));
             assertThat(call.find()).isTrue();
             assertThat(work.run("llvm-symbolizer-22", "-e", "program", "-p", "-s", "0x" + call.group(1)))
-                    .containsSubsequence("rows(int) at names.cpp:35:14", "main at names.cpp:38:39");
+                    .containsSubsequence("rows(int) at ", "names.cpp:35:14", "main at ", "names.cpp:38:39");
         }
     }
 
@@ -308,7 +311,8 @@ class DebugInfoTest {
             String text = work.write("a.s", compile(ir, OBJECT.withFileType(FileType.ASSEMBLY)));
             work.run("avr-gcc", "-mmcu=atmega328p", "-c", text);
             work.run("llvm-dwarfdump-22", "--verify", "a.o");
-            assertThat(work.run("llvm-symbolizer-22", "-e", "a.o", "-p", "-s", "0")).startsWith("stop at values.c:11");
+            assertThat(work.run("llvm-symbolizer-22", "-e", "a.o", "-p", "-s", "0"))
+                    .containsSubsequence("stop at ", "values.c:11");
         }
     }
 

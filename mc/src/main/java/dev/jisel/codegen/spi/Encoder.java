@@ -151,6 +151,11 @@ public interface Encoder {
         return false;
     }
 
+    /** Whether the assembler can mark the end of a prologue in its line table. */
+    default boolean assemblerMarksPrologues() {
+        return true;
+    }
+
     /** Whether the assembler lengthens a branch that does not reach. If not, {@link #printBranch} writes each. */
     default boolean assemblerSizesBranches() {
         return true;

@@ -192,11 +192,7 @@ public final class AssemblyStreamer implements Streamer {
 
     @Override
     public void threadOffset(Encoder.ThreadOffset form, String symbol, int size) {
-        out.add("\t.reloc\t., ")
-                .add(form.name())
-                .add(", ")
-                .name(symbol)
-                .add("\n");
+        out.add("\t.reloc\t., ").add(form.name()).add(", ").name(symbol).add("\n");
         number(0, size);
     }
 

@@ -110,7 +110,7 @@ final class FunctionPrinter {
             pieces.add(text.add("\t.loc\t").toString());
             files.add(next.file());
             text = AssemblyText.of(encoder);
-            LineDirectives.row(next, row == null || row.statement() != next.statement(), text);
+            LineDirectives.row(next, row == null || row.statement() != next.statement(), encoder, text);
             row = next;
         }
         time++;

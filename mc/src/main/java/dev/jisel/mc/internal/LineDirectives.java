@@ -1,6 +1,7 @@
 package dev.jisel.mc.internal;
 
 import dev.jisel.codegen.spi.AssemblyText;
+import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.mc.internal.CodeMarks.Row;
 import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import java.util.List;
@@ -10,9 +11,9 @@ final class LineDirectives {
     private LineDirectives() {}
 
     /** What follows the number of the file in {@code .loc}. Whether rows are statements carries over from one to the next. */
-    static void row(Row row, boolean changesStatement, AssemblyText out) {
+    static void row(Row row, boolean changesStatement, Encoder encoder, AssemblyText out) {
         out.add(" ").add(row.line()).add(" ").add(row.column());
-        out.add(row.endsPrologue() ? " prologue_end" : "");
+        out.add(row.endsPrologue() && encoder.assemblerMarksPrologues() ? " prologue_end" : "");
         out.add(!changesStatement ? "" : row.statement() ? " is_stmt 1" : " is_stmt 0");
         if (row.discriminator() != 0) {
             out.add(" discriminator ").add(row.discriminator());

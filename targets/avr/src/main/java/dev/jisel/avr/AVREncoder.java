@@ -98,6 +98,12 @@ record AVREncoder(AVRSubtarget subtarget) implements Encoder {
         return true;
     }
 
+    /** GNU as takes the mark, and writes an opcode that its own table defines as a step back by five lines. */
+    @Override
+    public boolean assemblerMarksPrologues() {
+        return false;
+    }
+
     @Override
     public boolean assemblerSizesBranches() {
         return false;
