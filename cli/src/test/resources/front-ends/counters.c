@@ -1,5 +1,6 @@
 // Loops whose addresses and exit tests follow counters, and the idioms that the passes behind selection join.
 #include <stdio.h>
+#include <string.h>
 
 #define APART __attribute__((noinline))
 typedef unsigned long word;
@@ -82,6 +83,46 @@ APART int classify(signed char c) {
   return 0;
 }
 
+#define COMPARE(n) \
+  for (int i = 0; i <= n; i++) { \
+    __builtin_memcpy(other, at, 40); \
+    other[i] ^= 0x81 + one; \
+    other[i + 1]--; \
+    int order = memcmp(at, other, n); \
+    sum = sum * 5 + (order > 0) + 2 * (order < 0); \
+    sum = sum * 3 + (memcmp(other + one - 1, at, n) == 0); \
+  }
+APART word compare(const unsigned char *at) {
+  unsigned char other[40];
+  word sum = 0;
+  COMPARE(1) COMPARE(2) COMPARE(3) COMPARE(4) COMPARE(7) COMPARE(8) COMPARE(13) COMPARE(16) COMPARE(31) COMPARE(32) COMPARE(33)
+  return sum;
+}
+
+APART word interpret(const unsigned char *code, word x) {
+  for (;;) {
+    switch (*code++) {
+    case 0: x += *code++; break;
+    case 1: x *= 37; break;
+    case 2: x ^= x >> 9; break;
+    case 3: x -= words[x % 64]; break;
+    case 4: code += x & 1; break;
+    default: return x;
+    }
+  }
+}
+
+APART word thread(const unsigned char *code, word x) {
+  static void *const cases[] = {&&add, &&times, &&mix, &&fetch, &&skip, &&stop};
+  goto *cases[*code++];
+add: x += *code++; goto *cases[*code++];
+times: x *= 37; goto *cases[*code++];
+mix: x ^= x >> 9; goto *cases[*code++];
+fetch: x -= words[x % 64]; goto *cases[*code++];
+skip: code += x & 1; goto *cases[*code++];
+stop: return x;
+}
+
 int main(void) {
   word state = 1;
   for (int i = 0; i < 4096; i++) bytes[i] = (words[i] = state = state * 6364136223846793005 + 1) >> 56;
@@ -101,4 +142,7 @@ int main(void) {
   printf("%lx %ld %ld %d\n", fold(state, ~state), between(records + 70, records + one), between(records, records + 9 * one), distance(997 * one));
   for (int c = -128; c < 128; c++) state = state * 3 + classify(c);
   printf(" %lx\n", state);
+  printf("%lx\n", compare(bytes + one));
+  for (int i = 0; i < 300; i++) bytes[i] = i < 290 ? bytes[i] % 5 : 5;
+  printf("%lx %lx\n", interpret(bytes, state), thread(bytes, ~state));
 }

@@ -1,6 +1,7 @@
 package dev.jisel.calllowering;
 
 import dev.jisel.ir.Attributes;
+import dev.jisel.ir.Condition;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineOperand;
@@ -10,11 +11,13 @@ import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Copies and fills memory: by loads and stores where a few will do, else by a call to the C library. */
+/** Copies, fills and compares memory: by loads and stores where a few will do, else by a call to the C library. */
 public final class MemoryIntrinsics {
     private static final int MOST_INLINE_ACCESSES = 8;
+    private static final int MOST_COMPARED_WORDS = 4;
 
     final List<LLT> chunks;
     final boolean unaligned;
@@ -100,6 +103,46 @@ public final class MemoryIntrinsics {
             }
             store(builder, pattern, to, piece, isVolatile);
         }
+    }
+
+    /**
+     * Compares a few bytes as {@code memcmp} does, or without {@code ordered} as {@code bcmp} does.
+     *
+     * @return null, with nothing built, if a call is the better way
+     */
+    public @Nullable VReg compare(CodeBuilder builder, LLT type, VReg left, VReg right, long bytes, boolean ordered) {
+        int size = (int) Math.min(
+                Long.highestOneBit(bytes), builder.function().pointerType().bytes());
+        if (!unaligned
+                || type.bits() < Integer.SIZE
+                || bytes <= 0
+                || bytes > (ordered ? 1L : MOST_COMPARED_WORDS) * size) {
+            return null;
+        }
+        LLT word = LLT.scalar(8 * size);
+        VReg difference = null;
+        for (long next = 0; next < bytes; next += size) {
+            // The last word overlaps the one before it.
+            long offset = Math.min(next, bytes - size);
+            VReg one = builder.loadValue(word, builder.offset(left, offset), 1, false);
+            VReg other = builder.loadValue(word, builder.offset(right, offset), 1, false);
+            if (ordered) {
+                return order(builder, type, one, other);
+            }
+            difference = difference == null ? builder.xor(one, other) : builder.or(difference, builder.xor(one, other));
+        }
+        return builder.resize(
+                Opcode.G_ZEXT, type, builder.compare(Condition.NE, Objects.requireNonNull(difference), 0));
+    }
+
+    /** The first byte counts most, and all targets are little-endian. */
+    private static VReg order(CodeBuilder builder, LLT type, VReg one, VReg other) {
+        boolean single = one.type() == LLT.S8;
+        VReg left = single ? one : builder.unary(Opcode.G_BSWAP, one);
+        VReg right = single ? other : builder.unary(Opcode.G_BSWAP, other);
+        return builder.sub(
+                builder.resize(Opcode.G_ZEXT, type, builder.compare(Condition.UGT, left, right)),
+                builder.resize(Opcode.G_ZEXT, type, builder.compare(Condition.ULT, left, right)));
     }
 
     private static void store(CodeBuilder builder, VReg value, Pointer to, Piece piece, boolean isVolatile) {

@@ -48,7 +48,8 @@ public record Attributes(
         NOMERGE,
         FN_RET_THUNK_EXTERN,
         /** Set besides {@code UWTABLE} for {@code uwtable(sync)}, whose rules need to be right only at calls. */
-        UWTABLE_SYNC;
+        UWTABLE_SYNC,
+        NOBUILTIN;
 
         public long bit() {
             return 1L << ordinal();
@@ -69,6 +70,9 @@ public record Attributes(
         INSTRUMENT_FUNCTION_EXIT("instrument-function-exit"),
         INSTRUMENT_FUNCTION_EXIT_INLINED("instrument-function-exit-inlined"),
         INTERRUPT("interrupt"),
+        NO_BUILTIN_BCMP("no-builtin-bcmp"),
+        NO_BUILTIN_MEMCMP("no-builtin-memcmp"),
+        NO_BUILTINS("no-builtins"),
         NO_JUMP_TABLES("no-jump-tables"),
         PATCHABLE_FUNCTION_ENTRY("patchable-function-entry"),
         PATCHABLE_FUNCTION_ENTRY_SECTION("patchable-function-entry-section"),

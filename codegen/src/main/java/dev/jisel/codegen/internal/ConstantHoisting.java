@@ -1,5 +1,6 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.codegen.spi.InstrInfo;
 import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
@@ -25,11 +26,11 @@ final class ConstantHoisting {
 
     private ConstantHoisting() {}
 
-    static void run(MachineFunction function) {
-        MachineLoops loops = function.analyses().loops();
-        for (SimpleLoop loop : SimpleLoop.of(function)) {
+    static void run(MachineFunction function, InstrInfo target) {
+        for (SimpleLoop loop : SimpleLoop.withEntries(function, target::jump)) {
             hoist(loop.body(), loop.entry(), function.analyses().frequencies());
         }
+        MachineLoops loops = function.analyses().loops();
         List<List<MachineInstr>> atEnd = new ArrayList<>(Collections.nCopies(function.blockIdCount(), List.of()));
         for (MachineBasicBlock block : loops.order()) {
             MachineBasicBlock before =

@@ -90,7 +90,7 @@ final class Pipeline {
             case REGBANKSELECT -> RegBankSelect.run(function, machine, options.optimize());
             case SINK -> Sinking.run(function);
             case SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
-            case HOIST_CONSTANTS -> ConstantHoisting.run(function);
+            case HOIST_CONSTANTS -> ConstantHoisting.run(function, machine.instrInfo());
             case FUSE -> function.blocks().forEach(machine.instrInfo()::fuse);
             case ALLOCATE ->
                 RegisterAllocator.run(
@@ -103,6 +103,7 @@ final class Pipeline {
             case PEEPHOLE -> function.blocks().forEach(machine.instrInfo()::peephole);
             case MERGE_TAILS -> TailMerging.run(function, machine.instrInfo());
             case PLACE_BLOCKS -> BlockPlacement.run(function, machine.instrInfo());
+            case COPY_DISPATCH -> DispatchCopying.run(function, machine.instrInfo());
             case FRAME -> PrologEpilog.run(function, machine, allocation, options.optimize());
             case FALLTHROUGH -> Fallthrough.run(function, machine.instrInfo(), options.optimize());
             case PATCH_SITES -> {

@@ -6,15 +6,18 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.analysis.MachineLoops;
 import dev.jisel.mir.analysis.MachineLoops.Loop;
+import dev.jisel.mir.internal.Edges;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An innermost loop that makes no calls, and has one way in. Its blocks are in reverse postorder, the header first. */
 record SimpleLoop(Loop loop, MachineBasicBlock entry, List<MachineBasicBlock> body) {
-    static List<SimpleLoop> of(MachineFunction function) {
+    private static List<SimpleLoop> of(MachineFunction function) {
         MachineLoops loops = function.analyses().loops();
         Map<Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
         for (MachineBasicBlock block : loops.order()) {
@@ -31,6 +34,66 @@ record SimpleLoop(Loop loop, MachineBasicBlock entry, List<MachineBasicBlock> bo
             }
         }
         return simple;
+    }
+
+    /**
+     * Finds them all. One that is entered straight from another one first gets a block between the two, for what
+     * is to be computed once.
+     */
+    static List<SimpleLoop> withEntries(MachineFunction function, Function<MachineBasicBlock, MachineInstr> jump) {
+        List<SimpleLoop> simple = of(function);
+        MachineLoops loops = function.analyses().loops();
+        Map<MachineBasicBlock, MachineBasicBlock> added = new HashMap<>();
+        for (SimpleLoop loop : simple) {
+            if (loops.loop(loop.entry) != loop.loop.parent()) {
+                loop.splitEntry(jump, added);
+            }
+        }
+        if (added.isEmpty()) {
+            return simple;
+        }
+        List<MachineBasicBlock> old = new ArrayList<>(function.blocks());
+        function.blocks().clear();
+        for (MachineBasicBlock block : old) {
+            if (added.containsKey(block)) {
+                function.blocks().add(added.get(block));
+            }
+            function.blocks().add(block);
+        }
+        return of(function);
+    }
+
+    /** Leaves an edge alone that a table or an indirect branch may take. */
+    private void splitEntry(
+            Function<MachineBasicBlock, MachineInstr> jump, Map<MachineBasicBlock, MachineBasicBlock> added) {
+        MachineBasicBlock header = body.get(0);
+        MachineInstr last = entry.last();
+        if (last == null || Edges.targetOperand(last) < 0 || !entry.successors().contains(header)) {
+            return;
+        }
+        MachineBasicBlock middle = header.function().newBlock();
+        MachineInstr onwards = jump.apply(header);
+        onwards.setPosition(last.position());
+        middle.insert(onwards, null);
+        for (MachineInstr branch = entry.firstTerminator(); branch != null; branch = branch.next()) {
+            replace(branch, header, middle);
+        }
+        for (MachineInstr phi = header.first(); phi != null && phi.isPhi(); phi = phi.next()) {
+            replace(phi, entry, middle);
+        }
+        entry.successors().set(entry.successors().indexOf(header), middle);
+        middle.predecessors().add(entry);
+        header.predecessors().remove(entry);
+        middle.addSuccessor(header, 1);
+        added.put(header, middle);
+    }
+
+    private static void replace(MachineInstr instr, MachineBasicBlock old, MachineBasicBlock other) {
+        for (int i = 0; i < instr.operandCount(); i++) {
+            if (instr.operand(i) == old) {
+                instr.setOperand(i, other);
+            }
+        }
     }
 
     /** The one block outside that leads to these, if there is just one such edge. An inner loop's exit is another. */

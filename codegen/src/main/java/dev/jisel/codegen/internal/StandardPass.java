@@ -23,6 +23,7 @@ public enum StandardPass {
     PEEPHOLE(Stage.PROLOGEPILOG, null),
     MERGE_TAILS(Stage.PROLOGEPILOG, null),
     PLACE_BLOCKS(Stage.PROLOGEPILOG, null),
+    COPY_DISPATCH(Stage.PROLOGEPILOG, null),
     FRAME(Stage.PROLOGEPILOG, Property.FRAMED),
     FALLTHROUGH(Stage.PROLOGEPILOG, null),
     PATCH_SITES(Stage.PROLOGEPILOG, null);
@@ -48,7 +49,8 @@ public enum StandardPass {
                     FUSE,
                     PEEPHOLE,
                     MERGE_TAILS,
-                    PLACE_BLOCKS -> true;
+                    PLACE_BLOCKS,
+                    COPY_DISPATCH -> true;
             default -> false;
         };
     }

@@ -93,7 +93,7 @@ final class StrengthReduction {
         if (function.blocks().size() == 1) {
             return;
         }
-        for (SimpleLoop loop : SimpleLoop.of(function)) {
+        for (SimpleLoop loop : SimpleLoop.withEntries(function, to -> new MachineInstr(Opcode.G_BR.desc(), 0, to))) {
             List<MachineBasicBlock> sources = loop.body().get(0).predecessors();
             if (sources.size() == 2 && sources.contains(loop.entry())) {
                 new StrengthReduction(function, loop).reduce(target);

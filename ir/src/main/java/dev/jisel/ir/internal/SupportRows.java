@@ -53,8 +53,8 @@ final class SupportRows {
                 "They state a preference, and the level on the command line decides.");
         harmless(
                 FUNCTION,
-                "alwaysinline, inlinehint, noinline, nooutline, builtin, nobuiltin, jumptable",
-                "jisel neither inlines nor outlines, and replaces no call of a function.");
+                "alwaysinline, inlinehint, noinline, nooutline, builtin, jumptable",
+                "jisel neither inlines nor outlines.");
         harmless(
                 FUNCTION,
                 "allockind, allocsize, argmemonly, inaccessiblemem_or_argmemonly, inaccessiblememonly, memory, "
@@ -87,6 +87,7 @@ final class SupportRows {
         honoured(CALL, "returns_twice", "The caller keeps its stack slots apart, and makes no tail call.");
         honoured(CALL, "nonlazybind", "A function that is declared so is called through the GOT.");
         honoured(CALL, "nocf_check", "The function has no marker, or the call is not tracked.");
+        honoured(CALL, "nobuiltin", "A call of `memcmp` or `bcmp` stays a call.");
         honoured(CALL, "nomerge", "The caller merges no blocks.");
         refused(CALL, "preallocated", "It belongs to 32-bit Windows.");
     }
@@ -147,10 +148,11 @@ final class SupportRows {
                         + "no-signed-zeros-fp-math, no-trapping-math, unsafe-fp-math, reciprocal-estimates, "
                         + "denormal-fp-math, denormal-fp-math-f32, correctly-rounded-divide-sqrt-fp-math",
                 "They permit results other than those of IEEE 754, which jisel does not give.");
-        harmless(
+        honoured(
                 STRING,
-                "no-builtins, no-builtin-*",
-                "jisel neither recognizes library functions nor turns loops into calls.");
+                "no-builtins, no-builtin-bcmp, no-builtin-memcmp",
+                "A call of `memcmp` or `bcmp` stays a call.");
+        harmless(STRING, "no-builtin-*", "jisel recognizes no other library function, and turns no loop into a call.");
         harmless(
                 STRING,
                 "alloc-family, alloc-variant-zeroed, modular-format, nooutline, thunk, "

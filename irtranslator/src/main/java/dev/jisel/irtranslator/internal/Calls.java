@@ -231,6 +231,9 @@ final class Calls {
                     .translate(function, new IntrinsicCall(instruction, values, exceptions, info()));
             return false;
         }
+        if (callee instanceof Function function && MemoryCalls.compare(instruction, function, attributes, values)) {
+            return false;
+        }
         return lower(instruction, next, List.of(), List.of());
     }
 

@@ -4,8 +4,13 @@ import static dev.jisel.mir.Opcode.G_ADD;
 import static dev.jisel.mir.Opcode.G_PTR_ADD;
 import static dev.jisel.mir.Opcode.G_ZEXT;
 
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.Condition;
 import dev.jisel.ir.Constant;
+import dev.jisel.ir.Function;
+import dev.jisel.ir.Instruction;
+import dev.jisel.ir.IntType;
+import dev.jisel.ir.Value;
 import dev.jisel.mir.CodeBuilder;
 import dev.jisel.mir.LLT;
 import dev.jisel.mir.MachineBasicBlock;
@@ -14,7 +19,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Translates {@code memcpy}, {@code memmove} and {@code memset}. Their {@code inline} forms never call a function, and neither do those that reach beyond address space 0. */
+/** Translates {@code memcpy}, {@code memmove} and {@code memset}, and short comparisons. Their {@code inline} forms never call a function, and neither do those that reach beyond address space 0. */
 final class MemoryCalls {
     /** An inline form of any other length becomes a loop. */
     private static final int LONGEST_UNROLLED = 4096;
@@ -70,6 +75,46 @@ final class MemoryCalls {
                             call.constant(3) != 0,
                             inline || elsewhere);
         }
+    }
+
+    /** Translates a call if it is one of the C library's {@code memcmp} or {@code bcmp}, on a few bytes. */
+    static boolean compare(Instruction call, Function callee, Attributes caller, Values values) {
+        boolean ordered = callee.name().equals("memcmp");
+        if ((!ordered && !callee.name().equals("bcmp"))
+                || !values.environment().optimize()
+                || !callee.isDeclaration()
+                || call.kind() != Instruction.Kind.CALL
+                || call.detail(Instruction.Call.class).tail() == Instruction.Tail.MUSTTAIL
+                || Calls.has(call, Attributes.Flag.NOBUILTIN)
+                || caller.has(Attributes.Key.NO_BUILTINS)
+                || caller.has(Attributes.Key.NO_BUILTIN_MEMCMP)
+                || caller.has(Attributes.Key.NO_BUILTIN_BCMP)
+                || !(call.type() instanceof IntType)
+                || call.operandCount() != 4
+                || !(call.operand(3) instanceof Constant.Int size)
+                || !isPlainPointer(call.operand(1), values)
+                || !isPlainPointer(call.operand(2), values)) {
+            return false;
+        }
+        VReg result = values.environment()
+                .calls()
+                .memory()
+                .compare(
+                        values.builder(),
+                        values.typeOf(call),
+                        values.operand(call, 1),
+                        values.operand(call, 2),
+                        size.value(),
+                        ordered);
+        if (result != null) {
+            values.define(call, result);
+        }
+        return result != null;
+    }
+
+    private static boolean isPlainPointer(Value value, Values values) {
+        return !value.type().isAggregate()
+                && values.typeOf(value) == values.builder().function().pointerType();
     }
 
     /** Whether a pointer is of an address space that the C library does not reach. */

@@ -113,6 +113,13 @@ public final class Simplifier {
         if (constant(left) != null && constant(right) == null) {
             return builder.compare(condition.swapped(), right, left);
         }
+        Operation widened = condition.isEquality() && isConstant(right, 0) ? left.definedBy(G_ZEXT) : null;
+        Operation test =
+                widened == null || left.useCount() > 1 ? null : widened.reg(1).definedBy(G_ICMP);
+        if (test != null && left.type().isScalar() && test.reg(0).useCount() == 1) {
+            Condition inner = test.condition(1);
+            return builder.compare(condition == Condition.NE ? inner : inner.inverse(), test.reg(2), test.reg(3));
+        }
         if (!left.type().isScalar() || left.type().bits() == 1 || left.type().bits() > Long.SIZE) {
             return null;
         }

@@ -59,6 +59,11 @@ public interface InstrInfo {
         return false;
     }
 
+    /** Whether the processor predicts each indirect branch by its own past, so that copies of one do better. */
+    default boolean predictsIndirectBranches() {
+        return false;
+    }
+
     /** The alignment of the first block of an innermost loop that makes no calls. */
     default int loopAlignment() {
         return 1;

@@ -48,6 +48,11 @@ record AArch64InstrInfo() implements InstrInfo {
     }
 
     @Override
+    public boolean predictsIndirectBranches() {
+        return true;
+    }
+
+    @Override
     public MachineInstr jump(MachineBasicBlock target) {
         return BRANCH.with(target);
     }

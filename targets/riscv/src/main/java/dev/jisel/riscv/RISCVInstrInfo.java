@@ -34,6 +34,11 @@ record RISCVInstrInfo(RISCVInstructions rows, RISCVRegisters registers) implemen
     }
 
     @Override
+    public boolean predictsIndirectBranches() {
+        return true;
+    }
+
+    @Override
     public MachineInstr jump(MachineBasicBlock target) {
         return new MachineInstr(rows.get("j"), 0, target);
     }

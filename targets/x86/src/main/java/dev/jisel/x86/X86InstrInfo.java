@@ -65,6 +65,11 @@ final class X86InstrInfo implements InstrInfo {
     }
 
     @Override
+    public boolean predictsIndirectBranches() {
+        return true;
+    }
+
+    @Override
     public MachineInstr jump(MachineBasicBlock target) {
         return new MachineInstr(JMP, 0, target);
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Blame {
     private static final List<String> LATE_OPTIMIZATIONS =
-            List.of("defer", "hoist-constants", "fuse", "peephole", "merge-tails", "place-blocks");
+            List.of("defer", "hoist-constants", "fuse", "peephole", "merge-tails", "place-blocks", "copy-dispatch");
     private static final String SELECT = "select";
 
     /** How an object of the harness differs from the probe; null if it does not. */
