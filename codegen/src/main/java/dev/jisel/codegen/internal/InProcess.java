@@ -1,11 +1,14 @@
 package dev.jisel.codegen.internal;
 
+import dev.jisel.codegen.spi.Target;
 import org.jspecify.annotations.Nullable;
 
 /** What a target adds so that its objects can be loaded into the running process. Its pointers have 64 bits. */
 public interface InProcess {
-    /** A target that has this. */
+    /** A service, of each target that has this. */
     interface Provider {
+        Target target();
+
         InProcess inProcess();
     }
 

@@ -1,6 +1,5 @@
 package dev.jisel.jit.internal;
 
-import dev.jisel.codegen.Jisel;
 import dev.jisel.codegen.internal.InProcess;
 import dev.jisel.codegen.spi.ExtendedMachine;
 import dev.jisel.codegen.spi.MachinePass;
@@ -22,6 +21,7 @@ import dev.jisel.mir.Site;
 import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import java.util.List;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +35,10 @@ record HostTarget(Target base, InProcess host) implements Target, MachinePass {
     static HostTarget find() {
         String architecture = System.getProperty("os.arch");
         String system = System.getProperty("os.name");
-        for (Target target : Jisel.targets()) {
-            if (target.architectures().contains(architecture)
-                    && system.equals("Linux")
-                    && target instanceof InProcess.Provider provider) {
-                return new HostTarget(target, provider.inProcess());
+        for (InProcess.Provider provider :
+                ServiceLoader.load(InProcess.Provider.class, HostTarget.class.getClassLoader())) {
+            if (provider.target().architectures().contains(architecture) && system.equals("Linux")) {
+                return new HostTarget(provider.target(), provider.inProcess());
             }
         }
         throw new UnsupportedOperationException(

@@ -12,6 +12,7 @@ import static dev.jisel.x86.X86Relocations.R_X86_64_REX_GOTPCRELX;
 import static dev.jisel.x86.X86Relocations.R_X86_64_TLSGD;
 
 import dev.jisel.codegen.internal.InProcess;
+import dev.jisel.codegen.spi.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -28,6 +29,19 @@ final class X86InProcess implements InProcess {
     private static final Roles ROLES = new Roles(7, 6, 16, 0, 17);
     private static final int VECTORS = 16;
     private static final int VECTORS_AT = 160;
+
+    /** A service has to be public, and in here it is still no part of the target's interface. */
+    public static final class Service implements Provider {
+        @Override
+        public Target target() {
+            return new X86Target();
+        }
+
+        @Override
+        public InProcess inProcess() {
+            return new X86InProcess();
+        }
+    }
 
     @Override
     public @Nullable Field field(int type) {

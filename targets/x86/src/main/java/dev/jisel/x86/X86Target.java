@@ -2,7 +2,6 @@ package dev.jisel.x86;
 
 import dev.jisel.calllowering.CallLowering;
 import dev.jisel.calllowering.abi.CAbi;
-import dev.jisel.codegen.internal.InProcess;
 import dev.jisel.codegen.spi.Encoder;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.codegen.spi.InstrInfo;
@@ -27,7 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** x86-64 on ELF systems. */
-public final class X86Target implements Target, InProcess.Provider {
+public final class X86Target implements Target {
     private static final List<String> OTHER_ABIS =
             List.of("windows", "win32", "mingw", "cygwin", "uefi", "apple", "darwin", "x32");
 
@@ -44,11 +43,6 @@ public final class X86Target implements Target, InProcess.Provider {
     @Override
     public Processors processors() {
         return X86Processors.TABLE;
-    }
-
-    @Override
-    public InProcess inProcess() {
-        return new X86InProcess();
     }
 
     @Override

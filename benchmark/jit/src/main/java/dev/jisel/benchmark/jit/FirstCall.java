@@ -11,7 +11,9 @@ import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -20,21 +22,29 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 15, time = 2)
+@Warmup(iterations = 5, time = 2)
 @Measurement(iterations = 5, time = 1)
 public class FirstCall {
-    private final Jit globalIsel = new Jit();
-    private final Jit dag = new Jit(CompileOptions.DEFAULT.withSelector(Selector.DAG));
+    /** The JVM compiles the compiler by counts of calls, so the warm-up counts too. */
+    private static final int WARM_UP = 100_000;
+
+    @Param
+    public Selector selector = Selector.GLOBAL_ISEL;
+
+    private Jit jit = new Jit();
     private long seed;
 
-    @Benchmark
-    public long globalIsel() throws Throwable {
-        return once(globalIsel, seed++);
+    @Setup
+    public void warmUp() throws Throwable {
+        jit = new Jit(CompileOptions.DEFAULT.withSelector(selector));
+        while (seed < WARM_UP) {
+            module();
+        }
     }
 
     @Benchmark
-    public long dag() throws Throwable {
-        return once(dag, seed++);
+    public long module() throws Throwable {
+        return once(jit, seed++);
     }
 
     static long once(Jit jit, long seed) throws Throwable {
