@@ -61,13 +61,18 @@ public abstract class Operation {
         return defCount;
     }
 
+    @SuppressWarnings("PatternMatchingInstanceof")
     public final MachineOperand operand(int index) {
         MachineOperand operand = operands[index];
-        if (operand instanceof VReg register && register.replacement != null && index >= defCount) {
-            operands[index] = register.resolve();
-            return operands[index];
+        // This is short enough for the JVM's quick compiler to inline.
+        return operand instanceof VReg && ((VReg) operand).replacement != null ? forwarded(index) : operand;
+    }
+
+    private MachineOperand forwarded(int index) {
+        if (index >= defCount) {
+            operands[index] = ((VReg) operands[index]).resolve();
         }
-        return operand;
+        return operands[index];
     }
 
     /** What the description says of an operand. */

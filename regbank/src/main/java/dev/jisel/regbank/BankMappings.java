@@ -142,7 +142,8 @@ public final class BankMappings {
 
     /** The cost of a copy between two banks, or -1 if there is no such copy. */
     public int copyCost(RegisterBank to, RegisterBank from) {
-        for (Crossing crossing : crossings) {
+        for (int i = 0; i < crossings.size(); i++) {
+            Crossing crossing = crossings.get(i);
             if ((crossing.one == to && crossing.other == from) || (crossing.one == from && crossing.other == to)) {
                 return crossing.cost;
             }

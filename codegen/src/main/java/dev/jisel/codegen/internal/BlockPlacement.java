@@ -54,13 +54,18 @@ final class BlockPlacement {
 
     private static void skipEmptyBlocks(MachineFunction function) {
         @Nullable MachineBasicBlock[] shortcut = new MachineBasicBlock[function.blockIdCount()];
+        boolean any = false;
         for (int i = function.blocks().size() - 1; i > 0; i--) {
             MachineBasicBlock block = function.blocks().get(i);
             MachineInstr first = block.first();
             if (first != null && Edges.isJump(first) && block.addressLabel() == null) {
                 MachineBasicBlock next = block.successors().get(0);
                 shortcut[block.id()] = Objects.requireNonNullElse(shortcut[next.id()], next);
+                any = true;
             }
+        }
+        if (!any) {
+            return;
         }
         Edges.redirect(function, (from, to) -> {
             MachineBasicBlock end = Objects.requireNonNullElse(shortcut[to.id()], to);

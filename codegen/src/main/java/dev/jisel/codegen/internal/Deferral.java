@@ -13,7 +13,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves selected instructions that make one value of one other down: into the only block that uses the result, or, if
+ * Moves down the selected instructions of loops that make one value of one other: into the only block that uses the result, or, if
  * only phis do, behind the last use of the source, whose register it can then take.
  */
 final class Deferral {
@@ -34,7 +34,7 @@ final class Deferral {
     }
 
     static void run(MachineFunction function) {
-        if (function.blocks().size() == 1) {
+        if (!function.analyses().loops().hasAny()) {
             return;
         }
         Deferral deferral = new Deferral(function);
@@ -48,7 +48,7 @@ final class Deferral {
             }
         }
         for (MachineBasicBlock block : function.blocks()) {
-            if (block.unwindSuccessor() == null) {
+            if (deferral.loops.loop(block) != null && block.unwindSuccessor() == null) {
                 deferral.walkUp(block);
             }
         }

@@ -85,11 +85,13 @@ final class DispatchCopying {
         long more = (long) cases.size() * dispatch.successors().size();
         if (cases.size() < FEWEST_CASES
                 || (dispatch != test && cases.size() > MOST_TESTED_CASES)
-                || edges + more > MOST_EDGES
-                || !isReachedAgain(dispatch, cases)) {
+                || edges + more > MOST_EDGES) {
             return;
         }
         edges += more;
+        if (!isReachedAgain(dispatch, cases)) {
+            return;
+        }
         for (MachineBasicBlock source : cases) {
             if (test != head) {
                 append(withoutJump(source), head, head, head);

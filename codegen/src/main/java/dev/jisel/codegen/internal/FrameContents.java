@@ -108,7 +108,8 @@ final class FrameContents {
         if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
             write(machine.instrInfo().patchScratch());
         }
-        for (PhysReg pointer : registers.pointers) {
+        for (int i = 0; i < registers.pointers.size(); i++) {
+            PhysReg pointer = registers.pointers.get(i);
             if (instr.desc().clobbers().overlaps(pointer)
                     || (instr.desc().hasFixedOperands() && needs(instr, pointer))) {
                 throw new InputError(

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 record SimpleLoop(Loop loop, MachineBasicBlock entry, List<MachineBasicBlock> body) {
     private static List<SimpleLoop> of(MachineFunction function) {
         MachineLoops loops = function.analyses().loops();
+        if (!loops.hasAny()) {
+            return List.of();
+        }
         Map<Loop, List<MachineBasicBlock>> bodies = new LinkedHashMap<>();
         for (MachineBasicBlock block : loops.order()) {
             Loop loop = loops.loop(block);

@@ -31,6 +31,8 @@ final class Steps {
     /** By the result of a phi, the step that was met last. */
     private final @Nullable MachineInstr[] steps;
 
+    private boolean hasSteps;
+
     private Steps(MachineFunction function) {
         this.function = function;
         this.builder = new MachineIRBuilder(function);
@@ -38,10 +40,13 @@ final class Steps {
     }
 
     static void run(MachineFunction function) {
+        if (!function.analyses().loops().hasAny()) {
+            return;
+        }
         Steps pass = new Steps(function);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.firstNonPhi(); instr != null; instr = instr.next()) {
-                for (int i = instr.defCount(); i < instr.operandCount(); i++) {
+                for (int i = instr.defCount(); pass.hasSteps && i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof VReg value
                             && value.id() < pass.steps.length
                             && pass.steps[value.id()] != null) {
@@ -50,10 +55,13 @@ final class Steps {
                 }
                 if (instr.advancesPhi() && constantAddend(instr) != null) {
                     pass.steps[instr.reg(1).id()] = instr;
+                    pass.hasSteps = true;
                 }
             }
             for (MachineBasicBlock successor :
-                    block.successors().size() <= 2 ? block.successors() : List.<MachineBasicBlock>of()) {
+                    pass.hasSteps && block.successors().size() <= 2
+                            ? block.successors()
+                            : List.<MachineBasicBlock>of()) {
                 pass.rebasePhis(block, successor);
             }
         }

@@ -90,9 +90,7 @@ final class StrengthReduction {
     }
 
     static void run(MachineFunction function, InstrInfo target) {
-        if (function.blocks().size() == 1) {
-            return;
-        }
+
         for (SimpleLoop loop : SimpleLoop.withEntries(function, to -> new MachineInstr(Opcode.G_BR.desc(), 0, to))) {
             List<MachineBasicBlock> sources = loop.body().get(0).predecessors();
             if (sources.size() == 2 && sources.contains(loop.entry())) {

@@ -33,6 +33,8 @@ final class TailMerging {
     /** The blocks seen so far, by a hash of their branches and of the instruction before those. */
     private final Map<Integer, List<MachineBasicBlock>> byEnding = new HashMap<>();
 
+    private boolean changed;
+
     private TailMerging(MachineFunction function, InstrInfo target) {
         this.function = function;
         this.target = target;
@@ -51,7 +53,9 @@ final class TailMerging {
                 merging.merge(block);
             }
         }
-        Edges.redirect(function, (from, to) -> to);
+        if (merging.changed) {
+            Edges.redirect(function, (from, to) -> to);
+        }
     }
 
     private void merge(MachineBasicBlock block) {
@@ -74,6 +78,7 @@ final class TailMerging {
             MachineBasicBlock owner = candidates.get(best);
             MachineBasicBlock shared = splitOff(owner, longest);
             candidates.set(best, shared);
+            changed = true;
             MachineDebugInfo debug = function.debug();
             for (MachineInstr kept = shared.last(); kept != null; kept = kept.previous()) {
                 MachineInstr dropped = Objects.requireNonNull(block.last());

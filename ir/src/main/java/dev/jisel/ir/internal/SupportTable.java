@@ -44,6 +44,8 @@ public final class SupportTable {
     private static final long REFUSED_IN_CALLS = refusedFlags(Subject.CALL);
     private static final long REFUSED_IN_VALUES = refusedFlags(Subject.PARAMETER) | refusedFlags(Subject.VALUE);
 
+    private static final List<String> REFUSED_CALL_STRINGS = refusedNames(Subject.CALL_STRING);
+
     private SupportTable() {}
 
     public static List<Row> rows() {
@@ -94,6 +96,16 @@ public final class SupportTable {
                 + reason.substring(1, reason.length() - 1));
     }
 
+    private static List<String> refusedNames(Subject subject) {
+        List<String> names = new ArrayList<>();
+        for (Row row : ROWS) {
+            if (row.subject == subject && row.support == Support.REFUSED) {
+                names.add(row.name);
+            }
+        }
+        return names;
+    }
+
     private static long refusedFlags(Subject subject) {
         long flags = 0;
         for (Flag flag : Flag.values()) {
@@ -118,7 +130,12 @@ public final class SupportTable {
             flags |= attributes.parameter(i).flags();
         }
         refuse((flags & REFUSED_IN_VALUES) | (attributes.function().flags() & REFUSED_IN_CALLS));
-        checkStrings(Subject.CALL_STRING, attributes.function());
+        // This runs for every call, and a callee has many strings, of which few could be refused.
+        for (int i = 0; i < REFUSED_CALL_STRINGS.size(); i++) {
+            if (attributes.function().string(REFUSED_CALL_STRINGS.get(i)) != null) {
+                checkStrings(Subject.CALL_STRING, attributes.function());
+            }
+        }
     }
 
     private static void refuse(long flags) {

@@ -31,6 +31,7 @@ public final class MachineLoops {
     }
 
     private final List<MachineBasicBlock> order = new ArrayList<>();
+    private boolean any;
     private final int[] rank;
     private final @Nullable Loop[] loops;
 
@@ -56,6 +57,10 @@ public final class MachineLoops {
     /** The reachable blocks in reverse postorder. */
     public List<MachineBasicBlock> order() {
         return order;
+    }
+
+    public boolean hasAny() {
+        return any;
     }
 
     /** The innermost loop around a block. */
@@ -89,6 +94,7 @@ public final class MachineLoops {
         if (pending.isEmpty()) {
             return;
         }
+        any = true;
         Loop loop = new Loop(header);
         loops[header.id()] = loop;
         while (!pending.isEmpty()) {

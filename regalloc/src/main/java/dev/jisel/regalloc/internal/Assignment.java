@@ -9,6 +9,7 @@ import dev.jisel.mir.analysis.BlockFrequencies;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,10 @@ final class Assignment {
     private final Segments segments;
     private final Regions regions;
     private final List<Piece> pieces = new ArrayList<>();
+
+    /** The positions at which a split bundle enters a register, or its home stops being stale. */
+    final BitSet transitions = new BitSet();
+
     private final PriorityQueue<Piece> queue = new PriorityQueue<>();
     /** Most pieces reach only to the next instruction. They come last, and need no sorting. */
     private final Queue<Piece> shortest = new ArrayDeque<>();
@@ -103,11 +108,24 @@ final class Assignment {
     private void placeStores() {
         Map<Bundle, List<Piece>> split = new LinkedHashMap<>();
         for (Piece piece : pieces) {
-            if (piece.register != null && piece.bundle.isSplit() && piece.bundle.constant == null) {
-                split.computeIfAbsent(piece.bundle, key -> new ArrayList<>()).add(piece);
+            if (piece.register != null && piece.bundle.isSplit()) {
+                for (int i = 0; i < piece.bounds.size; i += 2) {
+                    transitions.set(piece.bounds.get(i));
+                }
+                if (piece.bundle.constant == null) {
+                    split.computeIfAbsent(piece.bundle, key -> new ArrayList<>())
+                            .add(piece);
+                }
             }
         }
-        split.forEach(new Stores(positions, segments)::place);
+        Stores stores = new Stores(positions, segments);
+        for (Map.Entry<Bundle, List<Piece>> entry : split.entrySet()) {
+            stores.place(entry.getKey(), entry.getValue());
+            Piece stale = entry.getKey().stale;
+            for (int i = 1; stale != null && i < stale.bounds.size; i += 2) {
+                transitions.set(stale.bounds.get(i));
+            }
+        }
     }
 
     private long candidates(Piece piece) {

@@ -117,8 +117,9 @@ final class Liveness {
                     }
                 } else if (block >= 0 && seenIn[block] != id + 1) {
                     seenIn[block] = id + 1;
-                    for (MachineBasicBlock predecessor : byId[block].predecessors()) {
-                        pending.add(~predecessor.id());
+                    List<MachineBasicBlock> predecessors = byId[block].predecessors();
+                    for (int i = 0; i < predecessors.size(); i++) {
+                        pending.add(~predecessors.get(i).id());
                     }
                 }
             }

@@ -135,7 +135,8 @@ final class Regions {
     private void connect(Bundle bundle, Segment segment) {
         MachineBasicBlock block = positions.block(segment.start);
         if (segment.start == positions.start(block)) {
-            for (MachineBasicBlock predecessor : block.predecessors()) {
+            for (int i = 0; i < block.predecessors().size(); i++) {
+                MachineBasicBlock predecessor = block.predecessors().get(i);
                 int end = positions.end(predecessor) - 1;
                 Segment source = segments.at(end);
                 if (source != null) {

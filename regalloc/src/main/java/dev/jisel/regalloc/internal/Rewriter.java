@@ -106,7 +106,7 @@ final class Rewriter {
         for (MachineInstr instr = block.firstNonPhi(); instr != null; ) {
             MachineInstr next = instr.next();
             builder.before(instr);
-            if (Positions.of(instr) != reloadedAt) {
+            if (Positions.of(instr) != reloadedAt && assignment.transitions.get(Positions.of(instr))) {
                 reloadedAt = Positions.of(instr);
                 for (Occupancy occupancy : files) {
                     storeLeaving(occupancy, reloadedAt);
@@ -293,9 +293,9 @@ final class Rewriter {
                     ? positions.lastCall(predecessor)
                     : positions.end(predecessor) - 1;
             List<Moves.Move> edge = phiMoves.getOrDefault(predecessor, new ArrayList<>());
-            for (Occupancy occupancy : files) {
-                addArrivals(occupancy, end, block, edge);
-                addExitStores(occupancy, end, block, edge);
+            for (int file = 0; file < files.length && !assignment.transitions.isEmpty(); file++) {
+                addArrivals(files[file], end, block, edge);
+                addExitStores(files[file], end, block, edge);
             }
             if (!edge.isEmpty()) {
                 checker.enterEdge(predecessor, block);
