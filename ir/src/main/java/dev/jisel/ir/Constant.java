@@ -1,5 +1,6 @@
 package dev.jisel.ir;
 
+import org.jspecify.annotations.Nullable;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -16,13 +17,34 @@ public sealed interface Constant extends Value
                 Constant.Expression,
                 Constant.BlockAddress {
     /** An integer of up to 64 bits, sign-extended from its width: {@code true} is -1. */
-    record Int(IntType type, long value) implements Constant {}
+    record Int(IntType type, long value) implements Constant {
+        // Spelled out, because a cold JVM is slow to link the methods of a record.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Int that && value == that.value && type.equals(that.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(value);
+        }
+    }
 
     /** An integer of more than 64 bits, as a signed number. */
     record WideInt(IntType type, BigInteger value) implements Constant {}
 
     /** A floating-point number, as the unsigned bit pattern of its own format. */
-    record Real(FloatType type, BigInteger bits) implements Constant {}
+    record Real(FloatType type, BigInteger bits) implements Constant {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Real that && type == that.type && bits.equals(that.bits);
+        }
+
+        @Override
+        public int hashCode() {
+            return bits.hashCode();
+        }
+    }
 
     /** {@code null}, {@code zeroinitializer} or {@code none}. A zero integer or float is an Int, WideInt or Real. */
     record Zero(Type type) implements Constant {}

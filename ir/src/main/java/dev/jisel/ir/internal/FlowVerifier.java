@@ -230,9 +230,6 @@ final class FlowVerifier {
             }
             return same;
         }
-        if (a instanceof Constant.Int x && b instanceof Constant.Int y) {
-            return x.value() == y.value() && x.type().equals(y.type());
-        }
         return a.equals(b);
     }
 

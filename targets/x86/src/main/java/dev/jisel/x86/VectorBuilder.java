@@ -20,7 +20,18 @@ final class VectorBuilder {
     private static final int ANY = Lanes.ANY;
 
     /** One half of one of the sources that {@link Lanes} lists. */
-    private record Half(int source, int index) {}
+    private record Half(int source, int index) {
+        // Spelled out, because a cold JVM is slow to link the methods of a record.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Half that && source == that.source && index == that.index;
+        }
+
+        @Override
+        public int hashCode() {
+            return 2 * source + index;
+        }
+    }
 
     private final X86Vectors v;
     private final X86Vectors narrow;

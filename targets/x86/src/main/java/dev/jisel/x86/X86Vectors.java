@@ -45,10 +45,18 @@ record X86Vectors(Selection s, X86Subtarget subtarget, int bits) {
         return s.compute(PackedInstructions.byImmediate(mnemonic).at(bits), value, Imm.of(amount));
     }
 
+    private static int memoryField(X86Row row) {
+        int field = row.fields.length - 1;
+        while (field >= 0 && row.fields[field].role() != X86Row.MEMORY.role()) {
+            field--;
+        }
+        return field;
+    }
+
     /** As {@link #op}, for the one instruction that reads these operands of the root. One that is loaded for it alone is read from memory. */
     VReg folding(String mnemonic, MachineOperand... uses) {
         X86Row row = row(mnemonic);
-        int place = row.memoryForm == null ? -1 : List.of(row.memoryForm.fields).indexOf(X86Row.MEMORY) - 1;
+        int place = row.memoryForm == null ? -1 : memoryField(row.memoryForm) - 1;
         List<MachineOperand> operands = new ArrayList<>(List.of(uses));
         if (place == 1 && row.is(Trait.COMMUTATIVE) && loadFor(row, uses[1]) == null && loadFor(row, uses[0]) != null) {
             Collections.swap(operands, 0, 1);

@@ -1,5 +1,6 @@
 package dev.jisel.dwarf.internal.function;
 
+import dev.jisel.ir.LocalValue;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.debug.DebugRecord;
@@ -62,10 +63,16 @@ record Meaning(List<Value> operands, long[] operations, boolean inMemory, long d
         if (one == other || one == null || other == null) {
             return one == other;
         }
+        for (int i = 0; i < Math.min(one.operands.size(), other.operands.size()); i++) {
+            Value value = one.operands.get(i);
+            if (value != other.operands.get(i) && (value instanceof LocalValue || !value.equals(other.operands.get(i)))) {
+                return false;
+            }
+        }
         return one.inMemory == other.inMemory
                 && one.displacement == other.displacement
                 && one.offset == other.offset
                 && Arrays.equals(one.operations, other.operations)
-                && one.operands.equals(other.operands);
+                && one.operands.size() == other.operands.size();
     }
 }
