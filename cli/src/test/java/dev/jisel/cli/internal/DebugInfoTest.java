@@ -296,6 +296,8 @@ class DebugInfoTest {
             String code = object(work, arch, clang(work, "debug/names.cpp", target + " -O1 -g -std=c++17 -c"), OBJECT);
             work.run("clang++-22", target, "-fuse-ld=" + linker, code, "-o", "program");
             work.run("llvm-dwarfdump-22", "--verify", "program");
+            assertThat(work.run("readelf", "--debug-dump=info,line,loc,Ranges", "program"))
+                    .doesNotContain("Warning");
             Matcher call = Pattern.compile("(?m)^ +(\\w+):.*\\t(callq|jal|bl)\\t.*4grow")
                     .matcher(work.run("llvm-objdump-22", "-d", "program"));
             assertThat(call.find()).isTrue();

@@ -46,11 +46,7 @@ final class CodeEntries {
         unit.functions.forEach(this::add);
         if (!unit.functions.isEmpty()) {
             unit.root.add(Attribute.LOW_PC, Die.Form.ADDRESS, 0L);
-            unit.root.add(Attribute.RANGES, Die.Form.SECTION_OFFSET, ranges.open(null));
-            for (DescribedFunction function : unit.functions) {
-                ranges.addRange(function.marks(), 0, function.marks().end());
-            }
-            ranges.close();
+            unit.root.list(Attribute.RANGES, () -> ranges.ofFunctions(unit.functions));
         }
     }
 
@@ -128,11 +124,7 @@ final class CodeEntries {
 
     private void addRanges(Die die, IntList times, CodeMarks marks) {
         if (times.size > 2) {
-            die.add(Attribute.RANGES, Die.Form.SECTION_OFFSET, ranges.open(marks));
-            for (int i = 0; i < times.size; i += 2) {
-                ranges.addRange(marks, times.get(i), times.get(i + 1));
-            }
-            ranges.close();
+            die.list(Attribute.RANGES, () -> ranges.ofRanges(marks, times));
             return;
         }
         die.add(Attribute.LOW_PC, Die.Form.ADDRESS, marks.address(times.get(0)));
@@ -150,11 +142,7 @@ final class CodeEntries {
         } else if (variable.isEverywhere()) {
             die.expression(Attribute.LOCATION, first.expression());
         } else {
-            die.add(Attribute.LOCATION, Die.Form.SECTION_OFFSET, locations.open(marks));
-            for (Variable.Entry entry : variable.entries) {
-                locations.addLocation(marks, entry);
-            }
-            locations.close();
+            die.list(Attribute.LOCATION, () -> locations.ofLocations(marks, variable.entries));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.jisel.dwarf.internal;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.dwarf.internal.function.Numbers;
 import dev.jisel.ir.Limits;
+import dev.jisel.mc.internal.Relocatable;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,11 @@ final class Die {
             long number,
             @Nullable Object content) {}
 
+    /** A list that is written when its entry is, since binutils expect both in the same order. */
+    interface Later {
+        Relocatable write();
+    }
+
     /** The rank of all that is no parameter. */
     static final int LAST = Integer.MAX_VALUE;
 
@@ -65,6 +71,10 @@ final class Die {
             fields.add(new Field(attribute, form, 0, content));
         }
         return this;
+    }
+
+    Die list(Attribute attribute, Later list) {
+        return add(attribute, Form.SECTION_OFFSET, list);
     }
 
     /** Adds a number, even if it is 0. */

@@ -68,9 +68,7 @@ public final class DwarfWriter {
         LineTable lines = out.delegatesLines() && !units.isEmpty()
                 ? units.values().iterator().next().lines
                 : new LineTable(
-                        new SourceFile(directory, file.name(), file.checksum()),
-                        out.delegatesLines() ? OLDEST : version,
-                        addressBytes);
+                        new SourceFile(directory, file.name()), out.delegatesLines() ? OLDEST : version, addressBytes);
         out.numberFiles(lines.files, lines::number);
         lines.number(file);
         Unit unit = new Unit(node, lines, files, module.warnings());
@@ -106,6 +104,7 @@ public final class DwarfWriter {
     public void finish() {
         InfoWriter info = new InfoWriter(version, addressBytes);
         DebugSection lines = new DebugSection("line");
+        Strings paths = new Strings("line_str");
         Lists ranges = new Lists(version, addressBytes, false);
         Lists locations = new Lists(version, addressBytes, true);
         GlobalEntries globals = new GlobalEntries(module, addressBytes, encoder.threadOffset());
@@ -118,7 +117,7 @@ public final class DwarfWriter {
             unit.fill();
             unit.root.add(Attribute.STMT_LIST, Die.Form.SECTION_OFFSET, lines.here());
             if (!out.delegatesLines()) {
-                unit.lines.write(unit.functions, lines.data);
+                unit.lines.write(unit.functions, paths, lines.data);
             }
             info.addUnit(unit.root);
         }
@@ -126,5 +125,6 @@ public final class DwarfWriter {
         ranges.writeTo(out);
         locations.writeTo(out);
         lines.writeTo(out);
+        paths.writeTo(out);
     }
 }

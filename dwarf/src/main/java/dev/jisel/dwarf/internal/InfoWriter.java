@@ -3,11 +3,9 @@ package dev.jisel.dwarf.internal;
 import dev.jisel.codegen.spi.CodeBuffer;
 import dev.jisel.ir.internal.IntList;
 import dev.jisel.mc.internal.Relocatable;
-import dev.jisel.mc.internal.Section;
 import dev.jisel.mc.internal.Streamer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +23,7 @@ final class InfoWriter {
     private final Map<String, Integer> codes = new HashMap<>();
 
     private final StringBuilder shape = new StringBuilder();
-    private final Map<String, Relocatable> strings = new LinkedHashMap<>();
+    private final Strings strings = new Strings("str");
 
     /** The references of the current unit, and their places. */
     private final List<Die> referred = new ArrayList<>();
@@ -93,9 +91,9 @@ final class InfoWriter {
     }
 
     private void write(Die.Field field, CodeBuffer out) {
-        Object content = field.content();
+        Object content = field.content() instanceof Die.Later later ? later.write() : field.content();
         if (content instanceof String text) {
-            info.data.put(string(text), 4);
+            info.data.put(strings.place(text), 4);
         } else if (content instanceof Die other) {
             references.add(out.size());
             referred.add(other);
@@ -114,24 +112,10 @@ final class InfoWriter {
         }
     }
 
-    /** The linker merges strings, so each needs a label of its own. */
-    private Relocatable string(String text) {
-        Relocatable label = strings.get(text);
-        if (label == null) {
-            label = Relocatable.address(".Ldebug.str." + strings.size());
-            strings.put(text, label);
-        }
-        return label;
-    }
-
     void writeTo(Streamer out) {
         abbreviations.data.bytes.put(0);
         abbreviations.writeTo(out);
         info.writeTo(out);
-        out.section(new Section(".debug_str", Section.PROGBITS, Section.MERGE | Section.STRINGS, 1));
-        strings.forEach((text, label) -> {
-            out.label(label.plus());
-            out.bytes(Data.terminated(text));
-        });
+        strings.writeTo(out);
     }
 }

@@ -8,7 +8,6 @@ import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import dev.jisel.mc.internal.Relocatable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,11 +30,10 @@ final class LineTable {
     private static final int SET_ADDRESS = 2;
     private static final int SET_DISCRIMINATOR = 4;
 
-    /** The columns of the tables of directories and files, each with its form: a string, a number and 16 bytes. */
-    private static final byte[] PATH = {1, 0x08};
+    /** The number of columns in the tables of version 5, and each with its form: a path, and a directory's number. */
+    private static final byte[] DIRECTORY_COLUMNS = {1, 1, 0x1f};
 
-    private static final byte[] DIRECTORY_INDEX = {2, 0x0f};
-    private static final byte[] MD5 = {5, 0x1e};
+    private static final byte[] FILE_COLUMNS = {2, 1, 0x1f, 2, 0x0f};
 
     /** File 0 is the unit's own, and its directory is directory 0. */
     final List<SourceFile> files = new ArrayList<>();
@@ -67,7 +65,7 @@ final class LineTable {
         return known;
     }
 
-    void write(List<DescribedFunction> functions, Data out) {
+    void write(List<DescribedFunction> functions, Strings paths, Data out) {
         Data program = new Data();
         functions.forEach(function -> sequence(function, program));
         int start = out.openLength();
@@ -78,13 +76,13 @@ final class LineTable {
         // otherwise.
         out.bytes.put(new byte[] {1, 1, 1, LINE_BASE, LINE_RANGE, (byte) OPCODE_BASE});
         out.bytes.put(OPERAND_COUNTS);
-        writeFiles(out);
+        writeFiles(paths, out);
         out.closeLength(header);
         out.put(program);
         out.closeLength(start);
     }
 
-    private void writeFiles(Data out) {
+    private void writeFiles(Strings paths, Data out) {
         Map<String, Integer> directories = new LinkedHashMap<>();
         directories.put(files.get(0).directory(), 0);
         for (SourceFile file : files) {
@@ -92,29 +90,27 @@ final class LineTable {
                 directories.putIfAbsent(file.directory(), directories.size());
             }
         }
-        boolean checksums = files.stream().noneMatch(file -> file.checksum().isEmpty());
-        int first = version >= 5 ? 0 : 1;
         if (version >= 5) {
-            out.bytes.put(1);
-            out.bytes.put(PATH);
+            out.bytes.put(DIRECTORY_COLUMNS);
             out.bytes.putUnsigned(directories.size());
-        }
-        directories.keySet().stream().skip(first).forEach(out::putString);
-        out.bytes.put(version < 5 ? 0 : checksums ? 3 : 2);
-        if (version >= 5) {
-            out.bytes.put(PATH);
-            out.bytes.put(DIRECTORY_INDEX);
-            out.bytes.put(checksums ? MD5 : new byte[0]);
+            directories.keySet().forEach(directory -> out.put(paths.place(directory), 4));
+            out.bytes.put(FILE_COLUMNS);
             out.bytes.putUnsigned(files.size());
+            for (SourceFile file : files) {
+                out.put(paths.place(file.name()), 4);
+                out.bytes.putUnsigned(directories.getOrDefault(file.directory(), 0));
+            }
+            return;
         }
-        for (SourceFile file : files.subList(first, files.size())) {
+        directories.keySet().stream().skip(1).forEach(out::putString);
+        out.bytes.put(0);
+        for (SourceFile file : files.subList(1, files.size())) {
             out.putString(file.name());
             out.bytes.putUnsigned(directories.getOrDefault(file.directory(), 0));
-            // Version 4 has a time and a size, which are not known.
-            out.bytes.put(
-                    version < 5 ? new byte[2] : checksums ? HexFormat.of().parseHex(file.checksum()) : new byte[0]);
+            // The file's time and size are not known.
+            out.bytes.putZeros(2);
         }
-        out.bytes.putZeros(first);
+        out.bytes.put(0);
     }
 
     private void sequence(DescribedFunction function, Data out) {

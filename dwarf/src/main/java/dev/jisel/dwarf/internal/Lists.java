@@ -1,9 +1,12 @@
 package dev.jisel.dwarf.internal;
 
+import dev.jisel.dwarf.internal.function.DescribedFunction;
 import dev.jisel.dwarf.internal.function.Variable;
+import dev.jisel.ir.internal.IntList;
 import dev.jisel.mc.internal.CodeMarks;
 import dev.jisel.mc.internal.Relocatable;
 import dev.jisel.mc.internal.Streamer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The section of the lists of ranges, or that of the lists of locations (DWARF 5, 2.17.3 and 2.6.2; DWARF 4 alike). */
@@ -38,8 +41,33 @@ final class Lists {
         }
     }
 
+    Relocatable ofFunctions(List<DescribedFunction> functions) {
+        Relocatable start = open(null);
+        functions.forEach(
+                function -> addRange(function.marks(), 0, function.marks().end()));
+        close();
+        return start;
+    }
+
+    /** Takes the start and the end of each range. */
+    Relocatable ofRanges(CodeMarks code, IntList times) {
+        Relocatable start = open(code);
+        for (int i = 0; i < times.size; i += 2) {
+            addRange(code, times.get(i), times.get(i + 1));
+        }
+        close();
+        return start;
+    }
+
+    Relocatable ofLocations(CodeMarks code, List<Variable.Entry> entries) {
+        Relocatable start = open(code);
+        entries.forEach(entry -> addLocation(code, entry));
+        close();
+        return start;
+    }
+
     /** Starts a list. If all its ranges lie in one function, they count from that one's start where that can be done. */
-    Relocatable open(@Nullable CodeMarks only) {
+    private Relocatable open(@Nullable CodeMarks only) {
         Relocatable start = section.here();
         used = true;
         based = only != null && only.isRigid() ? only : null;
@@ -50,7 +78,7 @@ final class Lists {
         return start;
     }
 
-    void addRange(CodeMarks code, int from, int to) {
+    private void addRange(CodeMarks code, int from, int to) {
         if (code != based) {
             data.bytes.put(baseAddress + 1L, version >= 5 ? 1 : 0);
             data.put(code.address(from), addressBytes);
@@ -65,7 +93,7 @@ final class Lists {
         }
     }
 
-    void addLocation(CodeMarks code, Variable.Entry entry) {
+    private void addLocation(CodeMarks code, Variable.Entry entry) {
         byte[] expression = entry.expression();
         if ((code == based && code.bytes(entry.from(), entry.to()) == 0)
                 || (version < 5 && expression.length > 0xFFFF)) {
@@ -80,7 +108,7 @@ final class Lists {
         data.bytes.put(expression);
     }
 
-    void close() {
+    private void close() {
         if (version >= 5) {
             data.bytes.put(END);
         } else {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * {@code 2i + 1}. An unwinder looks there for the state during a call.
  */
 public final class CodeMarks {
-    /** A file of the source program. The checksum is MD5 in hexadecimal, or empty. */
-    public record SourceFile(String directory, String name, String checksum) {
+    /** A file of the source program. */
+    public record SourceFile(String directory, String name) {
         public String path() {
             return directory.isEmpty() || name.startsWith("/") ? name : directory + "/" + name;
         }

@@ -2,14 +2,13 @@ package dev.jisel.dwarf.internal.function;
 
 import dev.jisel.ir.internal.debug.DebugField;
 import dev.jisel.ir.internal.debug.DebugNode;
-import dev.jisel.ir.internal.debug.DebugWords;
 import dev.jisel.mc.internal.CodeMarks.SourceFile;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The source files that metadata names. Any thread may ask. */
 public final class SourceFiles {
-    private static final SourceFile UNKNOWN = new SourceFile("", "<unknown>", "");
+    private static final SourceFile UNKNOWN = new SourceFile("", "<unknown>");
 
     private final Map<DebugNode, SourceFile> byNode = new ConcurrentHashMap<>();
     private final Map<String, SourceFile> byPath = new ConcurrentHashMap<>();
@@ -26,13 +25,8 @@ public final class SourceFiles {
 
     private SourceFile read(DebugNode file) {
         String name = file.text(DebugField.FILE_NAME);
-        String checksum = file.text(DebugField.CHECKSUM);
         SourceFile read = new SourceFile(
-                name.startsWith("/") ? "" : file.text(DebugField.DIRECTORY),
-                name.isEmpty() ? "<stdin>" : name,
-                file.number(DebugField.CHECKSUM_KIND) == DebugWords.MD5 && checksum.matches("\\p{XDigit}{32}")
-                        ? checksum
-                        : "");
-        return byPath.computeIfAbsent(read.directory() + "\0" + read.name() + "\0" + read.checksum(), path -> read);
+                name.startsWith("/") ? "" : file.text(DebugField.DIRECTORY), name.isEmpty() ? "<stdin>" : name);
+        return byPath.computeIfAbsent(read.directory() + "\0" + read.name(), path -> read);
     }
 }

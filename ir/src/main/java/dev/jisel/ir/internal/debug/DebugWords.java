@@ -25,23 +25,20 @@ public final class DebugWords {
     public static final int PASSED_BY_VALUE = 1 << 22;
     public static final int PASSED_BY_REFERENCE = 1 << 23;
     public static final int ENUM_CLASS = 1 << 24;
-    public static final int ALL_CALLS_DESCRIBED = 1 << 29;
 
     /** The bits of {@link DebugField#SUBPROGRAM_FLAGS}. The lowest two are DWARF's virtuality. */
     public static final int VIRTUALITY = 3;
 
     public static final int LOCAL_TO_UNIT = 1 << 2;
     public static final int DEFINITION = 1 << 3;
-    public static final int OPTIMIZED = 1 << 4;
     public static final int MAIN = 1 << 8;
     public static final int DELETED = 1 << 9;
 
-    /** Values of {@link DebugField#EMISSION_KIND}, {@link DebugField#NAME_TABLE_KIND} and the kind of a checksum. */
+    /** Values of {@link DebugField#EMISSION_KIND} and {@link DebugField#NAME_TABLE_KIND}. */
     public static final long NO_DEBUG = 0;
 
     public static final long FULL_DEBUG = 1;
     public static final long NO_NAME_TABLE = 2;
-    public static final long MD5 = 1;
 
     private static final long VENDORS_CONVENTION = 0xff;
 

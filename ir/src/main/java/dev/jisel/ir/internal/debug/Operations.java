@@ -9,7 +9,6 @@ public final class Operations {
     public static final int CONSTU = 0x10;
     public static final int CONSTS = 0x11;
     public static final int DUP = 0x12;
-    public static final int OVER = 0x14;
     public static final int SWAP = 0x16;
     public static final int AND = 0x1a;
     public static final int DIV = 0x1b;
