@@ -2,6 +2,7 @@ package dev.jisel.mir;
 
 import dev.jisel.mir.internal.debug.DebugNote;
 import dev.jisel.mir.internal.debug.MachineDebugInfo;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,19 @@ public final class MachineInstr extends Operation {
         parent().unlink(this);
         release();
         block.insert(this, before);
+    }
+
+    /** Erases this in favour of an instruction that does its work at another place, with the debug notes on that work. */
+    public void giveWayTo(MachineInstr heir) {
+        List<DebugNote> notes = debugNotes();
+        debugNotes = null;
+        for (DebugNote note : notes) {
+            boolean own = note instanceof DebugNote.Copied
+                    || (note instanceof DebugNote.Holds holds
+                            && Arrays.asList(operands()).subList(0, defCount()).contains(holds.place()));
+            MachineDebugInfo.note(own ? heir.parent() : parent(), own ? heir.next : this, note);
+        }
+        erase();
     }
 
     void attach(MachineBasicBlock block) {

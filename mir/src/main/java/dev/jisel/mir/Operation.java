@@ -81,7 +81,9 @@ public abstract class Operation {
     }
 
     public final void setOperand(int index, MachineOperand operand) {
-        if (claimed) {
+        if (index < defCount && operands[index] instanceof VReg result && result.definition == this) {
+            result.definition = null;
+        } else if (claimed) {
             release(index);
         }
         operands[index] = operand;
@@ -188,12 +190,8 @@ public abstract class Operation {
     }
 
     private void release(int index) {
-        if (operand(index) instanceof VReg register) {
-            if (index >= defCount) {
-                register.useCount--;
-            } else if (claimed && register.definition == this) {
-                register.definition = null;
-            }
+        if (index >= defCount && operand(index) instanceof VReg register) {
+            register.useCount--;
         }
     }
 

@@ -130,8 +130,8 @@ final class AccessJoining implements MachinePass {
                     : mayCross(later, first, later) ? first : mayCross(first, first, later) ? later : null;
             if (joined != null && place != null) {
                 new MachineIRBuilder(first.parent().function()).before(place).insert(joined);
-                first.erase();
-                later.erase();
+                first.giveWayTo(joined);
+                later.giveWayTo(joined);
                 return place == first && Access.withOffset(joined.desc()) != null
                         ? join(joined)
                         : place == first ? joined : first;
