@@ -1,8 +1,8 @@
 package dev.jisel.ir;
 
-import org.jspecify.annotations.Nullable;
 import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A value that is known before the program runs, at the latest when it is linked. */
 public sealed interface Constant extends Value

@@ -1,7 +1,7 @@
 package dev.jisel.dwarf.internal.function;
 
-import dev.jisel.ir.LocalValue;
 import dev.jisel.ir.Constant;
+import dev.jisel.ir.LocalValue;
 import dev.jisel.ir.Value;
 import dev.jisel.ir.internal.debug.DebugRecord;
 import dev.jisel.ir.internal.debug.Operations;
@@ -65,7 +65,8 @@ record Meaning(List<Value> operands, long[] operations, boolean inMemory, long d
         }
         for (int i = 0; i < Math.min(one.operands.size(), other.operands.size()); i++) {
             Value value = one.operands.get(i);
-            if (value != other.operands.get(i) && (value instanceof LocalValue || !value.equals(other.operands.get(i)))) {
+            if (value != other.operands.get(i)
+                    && (value instanceof LocalValue || !value.equals(other.operands.get(i)))) {
                 return false;
             }
         }
