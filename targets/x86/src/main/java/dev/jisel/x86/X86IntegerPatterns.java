@@ -59,7 +59,7 @@ final class X86IntegerPatterns {
             }
             table.select(op(G_MUL, type, any(A), IMM32)).as(IMUL_RI.at(full), A, K);
             if (type.bits() == full) {
-                table.select(op(G_MUL, type, any(A), load(type, address)))
+                table.select(op(G_MUL, type, new Variable(), load(type, address)))
                         .as(IMUL_RR.at(full).fromMemory(), A, M);
             }
             table.select(op(G_MUL, type, any(A), any(B))).as(IMUL_RR.at(full), A, B);
@@ -90,6 +90,21 @@ final class X86IntegerPatterns {
                     .as(forms.mr().at(type.bits()), M, A);
         }
         table.select(op(opcode, type, any(A), any(B))).as(forms.rr().at(full), A, B);
+    }
+
+    /** Any operand but a constant. The result would overwrite that, and a loop would have to make it again. */
+    private record Variable() implements Shape {
+        @Override
+        public boolean matches(MachineOperand operand, Selection selection) {
+            return selection.constant(operand) == null
+                    ? selection.capture(A, operand)
+                    : selection.decline(operand, "is", "a constant");
+        }
+
+        @Override
+        public String toString() {
+            return "variable";
+        }
     }
 
     /** The address that the store at the root writes to. */
