@@ -21,7 +21,9 @@ public final class CallConv {
         /** Nothing may be kept below the stack pointer. */
         NO_RED_ZONE,
         /** The hardware enters the function. It takes and returns nothing, and ends in an instruction of its own. */
-        HANDLER
+        HANDLER,
+        /** A handler that does take arguments, which its target checks and finds. */
+        HARDWARE_ARGUMENTS
     }
 
     private final String name;
@@ -92,7 +94,7 @@ public final class CallConv {
         if (!results.isEmpty() && (is(Trait.RETURNS_NOTHING) || is(Trait.HANDLER))) {
             throw refusal("a result");
         }
-        if (!arguments.isEmpty() && is(Trait.HANDLER)) {
+        if (!arguments.isEmpty() && is(Trait.HANDLER) && !is(Trait.HARDWARE_ARGUMENTS)) {
             throw refusal("an argument");
         }
         checkRoles(arguments);

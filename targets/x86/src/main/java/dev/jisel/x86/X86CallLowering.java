@@ -89,9 +89,18 @@ final class X86CallLowering extends CallLowering {
     }
 
     @Override
-    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
-        VReg pointer = info.sretPointer();
+    public List<VReg> lowerFormalArguments(CodeBuilder builder, FunctionLoweringInfo info) {
+        List<VReg> passed = super.lowerFormalArguments(builder, info);
+        return conventionOf(info).is(CallConv.Trait.HANDLER) ? InterruptHandlers.enter(builder, info, subtarget) : passed;
+    }
 
+    @Override
+    public void lowerReturn(CodeBuilder builder, FunctionLoweringInfo info, List<VReg> values) {
+        if (conventionOf(info).is(CallConv.Trait.HANDLER)) {
+            InterruptHandlers.leave(builder, info);
+            return;
+        }
+        VReg pointer = info.sretPointer();
         if (pointer == null
                 || resultPointerRegister(conventionOf(info)) == null
                 || (info.canLowerReturn() && !values.isEmpty())) {

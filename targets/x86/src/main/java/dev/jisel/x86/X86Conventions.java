@@ -2,6 +2,8 @@ package dev.jisel.x86;
 
 import static dev.jisel.calllowering.CallConv.Trait.CALLEE_POPS;
 import static dev.jisel.calllowering.CallConv.Trait.FIXED_ARGUMENTS;
+import static dev.jisel.calllowering.CallConv.Trait.HANDLER;
+import static dev.jisel.calllowering.CallConv.Trait.HARDWARE_ARGUMENTS;
 import static dev.jisel.calllowering.CallConv.Trait.NO_RED_ZONE;
 import static dev.jisel.x86.X86CallingConvention.isGeneral;
 import static dev.jisel.x86.X86Registers.R10;
@@ -47,6 +49,7 @@ final class X86Conventions {
         List<PhysReg> vectors = subtarget.sse() ? XMM : List.of();
         List<PhysReg> windows =
                 join(join(C, List.of(RSI, RDI)), vectors.subList(Math.min(6, vectors.size()), vectors.size()));
+        List<PhysReg> all = join(MOST, subtarget.avx() ? X86Registers.YMM : vectors);
         return List.of(
                 new CallConv(preserving(subtarget, "ccc", C), sysv),
                 new CallConv(preserving(subtarget, "fastcc", C), fast),
@@ -61,7 +64,7 @@ final class X86Conventions {
                 new CallConv(preserving(subtarget, "preserve_mostcc", MOST), sysv),
                 new CallConv(
                         preserving(
-                                subtarget, "preserve_allcc", join(MOST, subtarget.avx() ? X86Registers.YMM : vectors)),
+                                subtarget, "preserve_allcc", all),
                         sysv),
                 new CallConv(
                         preserving(subtarget, "preserve_nonecc", List.of(RBP)),
@@ -81,7 +84,8 @@ final class X86Conventions {
                         preserving(subtarget, "swifttailcc", List.of(RBP, R15, R12, RBX)),
                         new Swift(sysv),
                         CALLEE_POPS),
-                new CallConv(preserving(subtarget, "win64cc", windows), new Win64CallingConvention(sysv), NO_RED_ZONE));
+                new CallConv(preserving(subtarget, "win64cc", windows), new Win64CallingConvention(sysv), NO_RED_ZONE),
+ new CallConv(preserving(subtarget, "x86_intrcc", join(all, List.of(R11))), sysv, HANDLER, HARDWARE_ARGUMENTS));
     }
 
     private static ClobberSet preserving(X86Subtarget subtarget, String name, List<PhysReg> registers) {

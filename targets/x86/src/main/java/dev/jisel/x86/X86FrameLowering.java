@@ -174,7 +174,7 @@ final class X86FrameLowering implements FrameLowering {
             return 16 + gap;
         }
 
-        /** A return pops its arguments itself. A jump leaves the stack pointer where the return address has moved to. */
+        /** A plain return pops its arguments itself. A jump leaves the stack pointer where the return address has moved to. */
         @Override
         public void emitEpilogue(MachineIRBuilder builder, MachineInstr exit) {
             // A pop is the shortest way to drop a word, if rcx is neither preserved nor a result.
@@ -184,7 +184,7 @@ final class X86FrameLowering implements FrameLowering {
                     && !List.of(exit.operands()).contains(X86Registers.RCX);
             emitEpilogue(builder, pops);
             CallEffects effects = exit.callEffects();
-            long rest = gap + (effects != null && effects.clobbers() != null ? effects.popped() : 0);
+            long rest = gap + (effects != null && exit.desc() != X86Instructions.RET_POP ? effects.popped() : 0);
             emitStackAdjustment(builder, rest);
             if (rest != 0) {
                 builder.emit(CFI_DEF_CFA, RSP, Imm.of(8));

@@ -169,7 +169,7 @@ final class X86Instructions {
     private static final Field BLOCK = new Field(DESTINATION, 32, OperandInfo.of(OperandInfo.Kind.BLOCK));
     private static final Field CALLEE = new Field(DESTINATION, 32, OperandInfo.of(OperandInfo.Kind.SYMBOL));
     private static final Set<Trait> JUMP = Set.of(TERMINATOR, BARRIER);
-    private static final Set<Trait> LEAVE = Set.of(TERMINATOR, BARRIER, RETURN, VARIADIC_USES);
+    static final Set<Trait> LEAVE = Set.of(TERMINATOR, BARRIER, RETURN, VARIADIC_USES);
     private static final Set<Trait> CALLS = Set.of(CALL, SIDE_EFFECTS, WRITES_FLAGS, VARIADIC_DEFS, VARIADIC_USES);
 
     static final X86Row JMP = row("JMP", "jmp", code(0, 0xE9), JUMP, BLOCK);

@@ -216,6 +216,7 @@ final class X86Row extends InstrDesc {
                 SystemInstructions.MFENCE,
                 Sequences.SETJMP,
                 BranchTracking.ENDBR64,
+                InterruptHandlers.IRET,
                 PackedInstructions.ALL_ONES);
         List<X86Row> all = List.of(ROWS.toArray(new X86Row[0]));
         if (!all.containsAll(witnesses)) {

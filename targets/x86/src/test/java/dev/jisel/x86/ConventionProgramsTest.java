@@ -22,6 +22,9 @@ class ConventionProgramsTest {
                                ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\\n pcmpeqd %xmm\\\\n, %xmm\\\\n\\n .endr");
             }
             void use(void *memory) {}
+            void requireCallState(void) {
+              if ((long) __builtin_frame_address(0) % 16 || __builtin_ia32_readeflags_u64() & 0x400) __builtin_trap();
+            }
             long integers[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
             double reals[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
             long test(void);
@@ -115,6 +118,47 @@ class ConventionProgramsTest {
         runMixed(
                 declarations + "define i64 @test() {\n" + across(calls.toString()) + "ret i64 %sum15\n}\n",
                 callees.toString());
+    }
+
+    /** Pushes what the processor would, with the direction flag set, and goes on where the handler says. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void interruptHandlersPreserveEverythingAndFindTheirFrame(boolean errorCode) {
+        String raise = "movq %rax, -144(%rsp); leaq -160(%rsp), %rax; andq $$-16, %rax; "
+                + "xchgq %rax, %rsp; movq %ss, %r11; pushq %r11; pushq %rax; std; pushfq; movq %cs, %r11; pushq %r11; "
+                + "leaq 1f(%rip), %r11; pushq %r11; " + (errorCode ? "pushq $$2; " : "")
+                + "movq -144(%rax), %rax; movq $$5, %r11; jmp HANDLER; 1: ud2; cld; cmpq $$5, %r11; jne 1b";
+        StringBuilder handlers = new StringBuilder(DECLARATIONS);
+        StringBuilder raises = new StringBuilder();
+        for (int i = 0; i < FRAMES.size(); i++) {
+            handlers.append("define x86_intrcc void @handler" + i + "(ptr byval([5 x i64]) %frame"
+                    + (errorCode ? ", i64 %code) " : ") ") + FRAMES.get(i).get(0) + " {\n" + FRAMES.get(i).get(1)
+                    + across("call void @scramble()\ncall void @requireCallState()\n") + """
+                    %at = load volatile i64, ptr %frame
+                    %next = add i64 %at, LENGTH
+                    store volatile i64 %next, ptr %frame
+                    ret void
+                    }
+                    """.replace("LENGTH", errorCode ? "%code" : "2"));
+            raises.append("call void asm sideeffect \"" + raise.replace("HANDLER", "handler" + i) + "\", \"~{r11},~{flags}\"()\n");
+        }
+        runMixed(
+                DECLARATIONS + "define i64 @test() noredzone {\n" + across(raises.toString()) + "ret i64 %sum15\n}\n",
+                handlers + "declare dso_local void @requireCallState()\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "() | takes a byval pointer",
+                "(ptr %p) | takes a byval pointer",
+                "(ptr byval(i64) %p, i32 %c) | takes a byval pointer",
+                "(ptr byval(i64) %p) \"target-features\"=\"+avx512f\" | avx512f"
+            })
+    void interruptHandlersThatCannotWorkAreRefused(String signature, String reason) {
+        assertThatThrownBy(() -> new Jisel(Build.OPTIONS).compile("f.ll", "define x86_intrcc void @f" + signature + " { ret void }"))
+                .hasMessageContaining(reason);
     }
 
     @ParameterizedTest
