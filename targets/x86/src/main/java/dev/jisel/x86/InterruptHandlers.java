@@ -4,6 +4,7 @@ import static dev.jisel.mir.InstrDesc.Trait.SIDE_EFFECTS;
 
 import dev.jisel.calllowering.ArgValue;
 import dev.jisel.calllowering.FunctionLoweringInfo;
+import dev.jisel.ir.Attributes;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.CodeBuilder;
@@ -41,8 +42,10 @@ final class InterruptHandlers {
         }
         FrameInfo frame = builder.function().frame();
         frame.set(FrameInfo.Flag.NO_RED_ZONE);
-        // The interrupted code may have been copying backwards.
-        builder.emit(CLD);
+        if (!builder.function().origin().attributes().has(Attributes.Flag.NAKED)) {
+            // The interrupted code may have been copying backwards.
+            builder.emit(CLD);
+        }
         VReg lowest = builder.frameIndex(frame.add(StackObject.Kind.INCOMING, hasCode ? 48 : 40, 8, -8));
         if (!hasCode) {
             return List.of(lowest);
@@ -54,7 +57,6 @@ final class InterruptHandlers {
 
     /** The epilogue drops the error code. */
     static void leave(CodeBuilder builder, FunctionLoweringInfo info) {
-        builder.emit(IRET)
-                .setCallEffects(info.arguments().size() == 2 ? new CallEffects(null, 8) : null);
+        builder.emit(IRET).setCallEffects(info.arguments().size() == 2 ? new CallEffects(null, 8) : null);
     }
 }

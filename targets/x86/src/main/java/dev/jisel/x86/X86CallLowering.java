@@ -91,7 +91,9 @@ final class X86CallLowering extends CallLowering {
     @Override
     public List<VReg> lowerFormalArguments(CodeBuilder builder, FunctionLoweringInfo info) {
         List<VReg> passed = super.lowerFormalArguments(builder, info);
-        return conventionOf(info).is(CallConv.Trait.HANDLER) ? InterruptHandlers.enter(builder, info, subtarget) : passed;
+        return conventionOf(info).is(CallConv.Trait.HANDLER)
+                ? InterruptHandlers.enter(builder, info, subtarget)
+                : passed;
     }
 
     @Override

@@ -62,10 +62,7 @@ final class X86Conventions {
                         sysv),
                 new CallConv(preserving(subtarget, "tailcc", C), fast, CALLEE_POPS),
                 new CallConv(preserving(subtarget, "preserve_mostcc", MOST), sysv),
-                new CallConv(
-                        preserving(
-                                subtarget, "preserve_allcc", all),
-                        sysv),
+                new CallConv(preserving(subtarget, "preserve_allcc", all), sysv),
                 new CallConv(
                         preserving(subtarget, "preserve_nonecc", List.of(RBP)),
                         new Pinned(
@@ -85,7 +82,11 @@ final class X86Conventions {
                         new Swift(sysv),
                         CALLEE_POPS),
                 new CallConv(preserving(subtarget, "win64cc", windows), new Win64CallingConvention(sysv), NO_RED_ZONE),
- new CallConv(preserving(subtarget, "x86_intrcc", join(all, List.of(R11))), sysv, HANDLER, HARDWARE_ARGUMENTS));
+                new CallConv(
+                        preserving(subtarget, "x86_intrcc", join(all, List.of(R11))),
+                        sysv,
+                        HANDLER,
+                        HARDWARE_ARGUMENTS));
     }
 
     private static ClobberSet preserving(X86Subtarget subtarget, String name, List<PhysReg> registers) {
