@@ -26,8 +26,11 @@ public record ArgFlags(
         boolean oneLane,
         Role role,
         int arrayAlignment) {
-    public static final ArgFlags PLAIN = extending(Opcode.G_ANYEXT);
+    public static final ArgFlags PLAIN = new ArgFlags(Opcode.G_ANYEXT, null, false, false, false, false);
     public static final ArgFlags SRET = new ArgFlags(Opcode.G_ANYEXT, null, true, false, false, false);
+
+    private static final ArgFlags SIGNED = new ArgFlags(Opcode.G_SEXT, null, false, false, false, false);
+    private static final ArgFlags UNSIGNED = new ArgFlags(Opcode.G_ZEXT, null, false, false, false, false);
 
     /** The attributes that a convention may give a register of their own. */
     public enum Role {
@@ -60,7 +63,10 @@ public record ArgFlags(
     public record ByValue(long size, int alignment) {}
 
     public static ArgFlags extending(Opcode extension) {
-        return new ArgFlags(extension, null, false, false, false, false);
+        if (extension == Opcode.G_SEXT || extension == Opcode.G_ZEXT) {
+            return extension == Opcode.G_SEXT ? SIGNED : UNSIGNED;
+        }
+        return extension == Opcode.G_ANYEXT ? PLAIN : new ArgFlags(extension, null, false, false, false, false);
     }
 
     ArgFlags asMember(boolean ofOneLane, int alignmentOfArray) {

@@ -85,7 +85,10 @@ public record ArgValue(LLT type, long offset, ArgFlags flags) {
         Opcode extension = attributes.has(Flag.SIGNEXT)
                 ? Opcode.G_SEXT
                 : attributes.has(Flag.ZEROEXT) ? Opcode.G_ZEXT : Opcode.G_ANYEXT;
-        return new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false, role(attributes), 0);
+        ArgFlags.Role role = role(attributes);
+        return byval == null && !attributes.has(Flag.SRET) && !variadic && role == ArgFlags.Role.NONE
+                ? ArgFlags.extending(extension)
+                : new ArgFlags(extension, byval, attributes.has(Flag.SRET), variadic, false, false, role, 0);
     }
 
     private static ArgFlags.Role role(Attributes attributes) {

@@ -46,6 +46,7 @@ public abstract class CallLowering implements LibcallLowering {
     private final MemoryIntrinsics memory;
     private final Marshaller marshaller = new Marshaller(this);
     private volatile PlanRules planRules = PlanRules.WITHOUT_REGISTERS;
+    private volatile CallPlans plans = new CallPlans(this);
 
     /** For a target whose one convention also serves as {@code fastcc} and {@code coldcc}. */
     protected CallLowering(CallingConvention convention, int stackAlignment, List<LLT> chunks, boolean unaligned) {
@@ -103,6 +104,10 @@ public abstract class CallLowering implements LibcallLowering {
         return Objects.requireNonNullElse(call.convention(), c);
     }
 
+    final CallPlans plans() {
+        return plans;
+    }
+
     final Marshaller marshaller() {
         return marshaller;
     }
@@ -125,6 +130,7 @@ public abstract class CallLowering implements LibcallLowering {
     public void describeRegisters(
             RegisterInfo registers, List<PhysReg> scratch, Function<LLT, @Nullable RegisterClass> classes) {
         planRules = new PlanRules(registers, scratch, classes);
+        plans = new CallPlans(this);
     }
 
     /**
@@ -237,8 +243,8 @@ public abstract class CallLowering implements LibcallLowering {
         if (convention.is(CallConv.Trait.NO_RED_ZONE)) {
             builder.function().frame().set(FrameInfo.Flag.NO_RED_ZONE);
         }
-        CallPlan plan = convention.rules().planArguments(arguments, info.isVariadic());
-        checkLocations(convention, plan, false, builder.function().pointerType());
+        CallPlan plan = plans.forArguments(
+                convention, arguments, info.isVariadic(), builder.function().pointerType());
         info.setArgumentPlan(plan);
         if (info.forwardsVariadics()) {
             variadicRegisters().forEach((register, type) -> {
@@ -393,8 +399,7 @@ public abstract class CallLowering implements LibcallLowering {
             FunctionLoweringInfo.@Nullable SwiftError error,
             List<ArgValue> results,
             List<VReg> values) {
-        CallPlan plan = planResults(convention, results);
-        checkLocations(convention, plan, true, builder.function().pointerType());
+        CallPlan plan = plans.forResults(convention, results, builder.function().pointerType());
         List<PhysReg> registers = plan.registers();
         List<VReg> parts = marshaller.prepare(builder, plan, values, null, 0);
         if (error != null) {

@@ -32,15 +32,15 @@ final class Marshaller {
         List<VReg> inRegisters = new ArrayList<>();
         StackObject.Kind area = tailOf == null ? StackObject.Kind.OUTGOING : StackObject.Kind.INCOMING;
         // A tail call overwrites the caller's own arguments, so whatever is in memory is first set aside.
-        List<VReg> values = new ArrayList<>(given);
-        for (int i = 0; i < values.size(); i++) {
+        VReg[] values = new VReg[given.size()];
+        for (int i = 0; i < values.length; i++) {
             Assignment assignment = plan.assignments().get(i);
-            if (assignment.byReference()
-                    || (tailOf != null && assignment.value().flags().byval() != null)) {
-                values.set(i, copyToFrame(builder, assignment, values.get(i)));
-            }
+            values[i] = assignment.byReference()
+                            || (tailOf != null && assignment.value().flags().byval() != null)
+                    ? copyToFrame(builder, assignment, given.get(i))
+                    : given.get(i);
         }
-        for (int i = 0; i < values.size(); i++) {
+        for (int i = 0; i < values.length; i++) {
             Assignment assignment = plan.assignments().get(i);
             ArgFlags.ByValue byval = assignment.value().flags().byval();
             if (tailOf != null && assignment.byReference()) {
@@ -52,28 +52,28 @@ final class Marshaller {
                 copyByValue(
                         builder,
                         own,
-                        values.get(i),
+                        values[i],
                         byval != null
                                 ? byval
                                 : new ArgFlags.ByValue(
                                         (long) part * assignment.breakdown().partCount(), part));
-                values.set(i, own);
+                values[i] = own;
             }
             if (byval != null && !assignment.byReference()) {
                 copyByValue(
                         builder,
                         slot(builder, area, shifted(assignment.locations().get(0), shift), byval.size()),
-                        values.get(i),
+                        values[i],
                         byval);
                 continue;
             }
             VReg[] parts = assignment.byReference()
-                    ? addressParts(builder, assignment, values.get(i))
+                    ? addressParts(builder, assignment, values[i])
                     : assignment
                             .breakdown()
                             .split(
                                     builder,
-                                    values.get(i),
+                                    values[i],
                                     assignment.value().flags().extension());
             for (int j = 0; j < parts.length; j++) {
                 Location location = assignment.locations().get(j);

@@ -34,11 +34,10 @@ final class OutgoingCall {
         this.builder = builder;
         this.call = call;
         this.convention = lowering.conventionOf(call);
-        this.plan = convention.rules().planArguments(call.arguments(), call.variadic());
-        this.results = lowering.planResults(convention, call.results());
+        LLT pointer = builder.function().pointerType();
+        this.plan = lowering.plans().forArguments(convention, call.arguments(), call.variadic(), pointer);
+        this.results = lowering.plans().forResults(convention, call.results(), pointer);
         this.error = swiftErrorAmong(call.arguments());
-        lowering.checkLocations(convention, plan, false, builder.function().pointerType());
-        lowering.checkLocations(convention, results, true, builder.function().pointerType());
     }
 
     static int swiftErrorAmong(List<ArgValue> arguments) {
@@ -193,15 +192,21 @@ final class OutgoingCall {
         } else {
             lowering.passExtraRegisters(builder, call, plan, uses);
         }
-        List<MachineOperand> operands = new ArrayList<>(defs);
-        if (call.site().isEmpty()) {
-            operands.add(call.callee());
-            operands.addAll(uses);
-        } else {
+        builder.insert(opcode.desc(), defs.size(), null, operands(defs, uses)).setCallEffects(effects);
+    }
+
+    private MachineOperand[] operands(List<PhysReg> defs, List<PhysReg> uses) {
+        if (!call.site().isEmpty()) {
+            List<MachineOperand> operands = new ArrayList<>(defs);
             operands.addAll(call.site());
             uses.forEach(register -> Site.addEntry(operands, Site.Kind.ARGUMENT, 0, register, 0));
+            return operands.toArray(new MachineOperand[0]);
         }
-        builder.insert(opcode.desc(), defs.size(), null, operands.toArray(new MachineOperand[0]))
-                .setCallEffects(effects);
+        int callee = defs.size();
+        MachineOperand[] operands = new MachineOperand[callee + 1 + uses.size()];
+        for (int i = 0; i < operands.length; i++) {
+            operands[i] = i < callee ? defs.get(i) : i == callee ? call.callee() : uses.get(i - callee - 1);
+        }
+        return operands;
     }
 }

@@ -6,48 +6,57 @@ import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A target's patterns, indexed by root opcode. The first one that matches wins. Read-only once it is filled. */
 public final class PatternTable {
-    private final List<Candidates> byOpcode = new ArrayList<>();
+    private final Candidates[] byOpcode = new Candidates[Opcode.values().length];
 
     /** The patterns of one opcode, in order: all of them, and those that each type leaves. */
     private static final class Candidates {
         final List<Pattern> all = new ArrayList<>();
-        private final List<Pattern> forAnyType = new ArrayList<>();
-        private final IdentityHashMap<LLT, List<Pattern>> byType = new IdentityHashMap<>(4);
+
+        /** By the id of a type plus one, made when first needed. Threads may race to add one. */
+        private volatile @Nullable OfType[] byType = {};
+
+        private static final class OfType {
+            final Pattern[] patterns;
+
+            OfType(List<Pattern> patterns) {
+                this.patterns = patterns.toArray(new Pattern[0]);
+            }
+        }
 
         /** Adds a pattern behind those of its own rank. */
         void add(Pattern pattern) {
-            LLT type = pattern.root.type();
-            insert(pattern, all);
-            if (type == null) {
-                insert(pattern, forAnyType);
-                for (List<Pattern> typed : byType.values()) {
-                    insert(pattern, typed);
-                }
-            } else {
-                if (!byType.containsKey(type)) {
-                    byType.put(type, new ArrayList<>(forAnyType));
-                }
-                insert(pattern, of(type));
-            }
-        }
-
-        private static void insert(Pattern pattern, List<Pattern> patterns) {
-            int place = patterns.size();
-            while (place > 0 && patterns.get(place - 1).rank < pattern.rank) {
+            int place = all.size();
+            while (place > 0 && all.get(place - 1).rank < pattern.rank) {
                 place--;
             }
-            patterns.add(place, pattern);
+            all.add(place, pattern);
+            byType = new OfType[0];
         }
 
-        List<Pattern> of(@Nullable LLT type) {
-            return byType.isEmpty() ? forAnyType : byType.getOrDefault(type, forAnyType);
+        Pattern[] of(@Nullable LLT type) {
+            int index = type == null ? 0 : type.id() + 1;
+            @Nullable OfType[] known = byType;
+            OfType found = index < known.length ? known[index] : null;
+            if (found == null) {
+                List<Pattern> fitting = new ArrayList<>();
+                for (Pattern pattern : all) {
+                    if (pattern.root.type() == null || pattern.root.type() == type) {
+                        fitting.add(pattern);
+                    }
+                }
+                found = new OfType(fitting);
+                known = index < known.length ? known : Arrays.copyOf(known, index + 1);
+                known[index] = found;
+                byType = known;
+            }
+            return found.patterns;
         }
     }
 
@@ -55,6 +64,7 @@ public final class PatternTable {
     public static final class Pattern {
         final OperationShape root;
         final int rank;
+        private final long signs;
 
         @Nullable
         InstrDesc instruction;
@@ -67,6 +77,7 @@ public final class PatternTable {
         private Pattern(OperationShape root, int rank) {
             this.rank = rank;
             this.root = root;
+            this.signs = Signs.neededBy(root);
         }
 
         /** Emits one instruction, with the root's results and these uses. */
@@ -97,8 +108,8 @@ public final class PatternTable {
     }
 
     public PatternTable() {
-        for (int i = Opcode.values().length; i > 0; i--) {
-            byOpcode.add(new Candidates());
+        for (int i = 0; i < byOpcode.length; i++) {
+            byOpcode[i] = new Candidates();
         }
     }
 
@@ -110,7 +121,7 @@ public final class PatternTable {
     /** Adds a pattern that is tried before all of a lower rank. The usual rank is 0, so a plug-in outranks its base with 1. */
     public Pattern select(OperationShape root, int rank) {
         Pattern pattern = new Pattern(root, rank);
-        byOpcode.get(root.desc().opcode().ordinal()).add(pattern);
+        byOpcode[root.desc().opcode().ordinal()].add(pattern);
         return pattern;
     }
 
@@ -148,10 +159,11 @@ public final class PatternTable {
 
     /** Emits the first pattern that matches; false if none does. */
     boolean apply(Operation operation, Selection selection) {
-        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal()).of(typeOf(operation));
-        for (int i = 0; i < candidates.size(); i++) {
-            Pattern pattern = candidates.get(i);
-            if (pattern.root.desc() == operation.desc() && pattern.root.matchesUses(operation, selection)) {
+        long signs = Signs.ofUses(operation);
+        for (Pattern pattern : byOpcode[operation.opcode().ordinal()].of(typeOf(operation))) {
+            if ((pattern.signs & ~signs) == 0
+                    && pattern.root.desc() == operation.desc()
+                    && pattern.root.matchesUses(operation, selection)) {
                 pattern.emit(operation, selection);
                 return true;
             }
@@ -168,7 +180,7 @@ public final class PatternTable {
 
     /** Whether any pattern has this row of the target as its root. */
     public boolean selects(InstrDesc node) {
-        for (Pattern pattern : byOpcode.get(Opcode.TARGET.ordinal()).all) {
+        for (Pattern pattern : byOpcode[Opcode.TARGET.ordinal()].all) {
             if (pattern.root.desc() == node) {
                 return true;
             }
@@ -178,7 +190,7 @@ public final class PatternTable {
 
     /** Lists the candidates for an operation that matches none, and why each failed. */
     String explain(Operation operation, Selection selection) {
-        List<Pattern> candidates = byOpcode.get(operation.opcode().ordinal()).all;
+        List<Pattern> candidates = byOpcode[operation.opcode().ordinal()].all;
         selection.quiet = false;
         StringBuilder text = new StringBuilder(
                 candidates.isEmpty() ? "\n  the target has no pattern for " + operation.opcode() : "");

@@ -7,7 +7,9 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The words of the pattern language. */
@@ -80,7 +82,7 @@ public final class Shapes {
 
     /** The predicate of a comparison, if it is one of these. */
     public static Shape condition(Condition... conditions) {
-        return new OneOf(List.of(conditions));
+        return new OneOf(EnumSet.copyOf(List.of(conditions)));
     }
 
     /** The very register that an earlier part of the pattern captured. */
@@ -124,7 +126,7 @@ public final class Shapes {
         }
     }
 
-    record OneOf(List<Condition> conditions) implements Shape {
+    record OneOf(Set<Condition> conditions) implements Shape {
         @Override
         public boolean matches(MachineOperand operand, Selection selection) {
             return conditions.contains(((MachineOperand.Cond) operand).condition())

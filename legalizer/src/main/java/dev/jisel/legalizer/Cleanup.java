@@ -19,7 +19,7 @@ final class Cleanup {
         boolean[] live = liveValues(function);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                if (!isNeeded(instr) && !live[instr.reg(0).id()]) {
+                if (instr.defCount() > 0 && instr.operand(0) instanceof VReg first && !live[first.id()]) {
                     instr.erase();
                 }
             }
@@ -32,13 +32,19 @@ final class Cleanup {
         }
     }
 
-    /** Marks the first result of each instruction that something needed depends on, so dead cycles go too. */
+    /** Marks the first result of each instruction that is needed, or that a needed one depends on, so dead cycles go too. */
     private static boolean[] liveValues(MachineFunction function) {
         boolean[] live = new boolean[function.vregCount()];
         ArrayDeque<MachineInstr> work = new ArrayDeque<>();
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr root = block.first(); root != null; root = root.next()) {
-                for (MachineInstr instr = isNeeded(root) ? root : null; instr != null; instr = work.poll()) {
+                if (!isNeeded(root)) {
+                    continue;
+                }
+                if (root.defCount() > 0 && root.operand(0) instanceof VReg first) {
+                    live[first.id()] = true;
+                }
+                for (MachineInstr instr = root; instr != null; instr = work.poll()) {
                     for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                         if (instr.operand(i) instanceof VReg value) {
                             MachineInstr definition = value.definingInstr();

@@ -35,8 +35,14 @@ final class IntegerArtifacts {
         return b.pieces()
                 .define(
                         result,
-                        Arrays.copyOf(
-                                pieces, Bits.partCount(result.type(), b.info().word())));
+                        resized(pieces, Bits.partCount(result.type(), b.info().word())));
+    }
+
+    /** {@code Arrays.copyOf} uses reflection until the JVM's optimizing compiler has run. */
+    private static VReg[] resized(VReg[] pieces, int count) {
+        VReg[] copy = new VReg[count];
+        System.arraycopy(pieces, 0, copy, 0, Math.min(count, pieces.length));
+        return copy;
     }
 
     static VReg extend(Rewriter b, Operation instr) {
@@ -46,7 +52,7 @@ final class IntegerArtifacts {
         LLT unit = b.info().holder(type.bits());
         VReg[] source = b.piecesOf(value);
         int last = source.length - 1;
-        VReg[] words = Arrays.copyOf(source, Bits.partCount(type, unit));
+        VReg[] words = resized(source, Bits.partCount(type, unit));
         words[last] = source[0] == value && unit != type
                 ? b.resize(extension, unit, value)
                 : extendPiece(b, extension, unit, source[last], value.type().bits() - last * unit.bits());

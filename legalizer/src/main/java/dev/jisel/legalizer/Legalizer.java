@@ -23,6 +23,7 @@ public final class Legalizer {
     private final MachineIRBuilder builder;
     private final LegalizerHelper helper;
     private final Logger log;
+    private final boolean traces;
     private final List<PhiSplitter> phis = new ArrayList<>();
 
     private boolean changed;
@@ -32,6 +33,7 @@ public final class Legalizer {
         this.builder = new MachineIRBuilder(function);
         this.helper = new LegalizerHelper(builder, info, libcalls);
         this.log = log;
+        this.traces = log.isDebugEnabled();
     }
 
     /**
@@ -50,7 +52,9 @@ public final class Legalizer {
     }
 
     /** Removes what is dead, and looks at the rest as it came. */
-    private void prepare(List<MachineBasicBlock> blocks) {
+    private void prepare(MachineFunction function) {
+        List<MachineBasicBlock> blocks = function.blocks();
+        boolean vectors = hasVectors(function);
         boolean undefined = false;
         for (int i = blocks.size() - 1; i >= 0; i--) {
             for (MachineInstr instr = blocks.get(i).last(); instr != null; instr = instr.previous()) {
@@ -58,7 +62,9 @@ public final class Legalizer {
                     instr.erase();
                 } else {
                     undefined |= instr.opcode() == Opcode.G_IMPLICIT_DEF || instr.opcode() == Opcode.G_FREEZE;
-                    helper.survey(instr);
+                    if (vectors) {
+                        helper.survey(instr);
+                    }
                 }
             }
         }
@@ -67,8 +73,17 @@ public final class Legalizer {
         }
     }
 
+    private static boolean hasVectors(MachineFunction function) {
+        for (int id = 0; id < function.vregCount(); id++) {
+            if (function.vreg(id).type().isVector()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void legalize(MachineFunction function) {
-        prepare(function.blocks());
+        prepare(function);
         for (MachineBasicBlock block : function.blocks()) {
             splitPhis(block);
             visitRange(block, null, null, 0);
@@ -125,7 +140,7 @@ public final class Legalizer {
         MachineInstr start = instr.previous();
         MachineInstr end = instr.next();
         builder.before(instr);
-        if (log.isDebugEnabled() && !info.isLegal(instr)) {
+        if (traces && !info.isLegal(instr)) {
             log.debug("{}{}: {}", "  ".repeat(depth), Rewriter.describe(instr), helper.describeStep(instr));
         }
         if (instr.isPhi()) {

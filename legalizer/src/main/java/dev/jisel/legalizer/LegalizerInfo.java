@@ -19,6 +19,7 @@ import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ public class LegalizerInfo {
             LegalityQuery query, Action action, @Nullable Decision next) {}
 
     private final List<LLT> registerTypes;
+    private final BitSet registerTypeIds = new BitSet();
     private final List<LLT> integers = new ArrayList<>();
     private final Map<Opcode, List<RuleSet>> rules = new EnumMap<>(Opcode.class);
     private final @Nullable Decision[] decisions = new Decision[BUCKETS];
@@ -50,6 +52,7 @@ public class LegalizerInfo {
     public LegalizerInfo(List<LLT> registerTypes, int narrowestComputed) {
         this.registerTypes = List.copyOf(registerTypes);
         for (LLT type : registerTypes) {
+            registerTypeIds.set(type.id());
             if (type.isScalar() && type.bits() >= narrowestComputed) {
                 int place = 0;
                 while (place < integers.size() && integers.get(place).bits() < type.bits()) {
@@ -244,7 +247,7 @@ public class LegalizerInfo {
     }
 
     public final boolean isRegisterType(LLT type) {
-        return registerTypes.contains(type);
+        return registerTypeIds.get(type.id());
     }
 
     public final List<LLT> registerTypes() {

@@ -65,6 +65,9 @@ public class InstrDesc {
     private final RegisterSet clobbers;
     private final boolean constrained;
 
+    /** Whether it stores or has side effects. */
+    final boolean hasEffects;
+
     /** Describes a target instruction, which overwrites {@code clobbers} besides its results. */
     public InstrDesc(String name, List<OperandInfo> operands, Set<Trait> traits, List<PhysReg> clobbers) {
         this(name, null, operands, traits, RegisterSet.of(clobbers));
@@ -94,6 +97,7 @@ public class InstrDesc {
         this.defCount = defs;
         this.constrained = fixed;
         this.traits = bits;
+        this.hasEffects = is(Trait.STORES) || is(Trait.SIDE_EFFECTS);
     }
 
     public final String name() {
@@ -119,6 +123,10 @@ public class InstrDesc {
 
     /** What the row says of an operand of an instruction with {@code defs} results, variadic operands included. */
     public final OperandInfo operand(int index, int defs) {
+        return defs == defCount && index < operands.length ? operands[index] : variadicOperand(index, defs);
+    }
+
+    private OperandInfo variadicOperand(int index, int defs) {
         if (index < defs) {
             return defCount == 0 ? EXTRA_DEF : operands[Math.min(index, defCount - 1)];
         }

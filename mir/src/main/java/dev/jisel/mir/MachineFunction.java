@@ -4,11 +4,13 @@ import dev.jisel.mir.analysis.Analyses;
 import dev.jisel.mir.internal.debug.MachineDebugInfo;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,8 @@ public final class MachineFunction {
     private final int number;
     private final LLT pointerType;
     private final List<MachineBasicBlock> blocks = new ArrayList<>();
-    private final List<VReg> vregs = new ArrayList<>();
+    private VReg[] vregs = new VReg[64];
+    private int vregCount;
     private final FrameInfo frame = new FrameInfo();
     private final List<JumpTable> jumpTables = new ArrayList<>();
     private final Map<BigInteger, PoolEntry> constantPool = new LinkedHashMap<>();
@@ -154,8 +157,11 @@ public final class MachineFunction {
     }
 
     public VReg newVReg(LLT type) {
-        VReg register = new VReg(vregs.size(), type);
-        vregs.add(register);
+        if (vregCount == vregs.length) {
+            vregs = Arrays.copyOf(vregs, 2 * vregCount);
+        }
+        VReg register = new VReg(vregCount, type);
+        vregs[vregCount++] = register;
         return register;
     }
 
@@ -167,11 +173,11 @@ public final class MachineFunction {
     }
 
     public int vregCount() {
-        return vregs.size();
+        return vregCount;
     }
 
     public VReg vreg(int id) {
-        return vregs.get(id);
+        return vregs[Objects.checkIndex(id, vregCount)];
     }
 
     public List<JumpTable> jumpTables() {

@@ -81,13 +81,15 @@ public abstract class Operation {
     }
 
     public final void setOperand(int index, MachineOperand operand) {
-        if (index < defCount && operands[index] instanceof VReg result && result.definition == this) {
-            result.definition = null;
-        } else if (claimed) {
-            release(index);
+        if (operands[index] instanceof VReg old) {
+            if (index < defCount && old.definition == this) {
+                old.definition = null;
+            } else if (index >= defCount && claimed) {
+                release(index);
+            }
         }
         operands[index] = operand;
-        if (claimed) {
+        if (claimed && operand instanceof VReg) {
             claim(index);
         }
     }
@@ -148,9 +150,7 @@ public abstract class Operation {
 
     /** Whether this writes memory or does anything else that loads must not be moved across. */
     public final boolean hasEffects() {
-        return is(InstrDesc.Trait.STORES)
-                || is(InstrDesc.Trait.SIDE_EFFECTS)
-                || (memory != null && memory.isVolatile());
+        return desc.hasEffects || (memory != null && memory.isVolatile());
     }
 
     /** Whether this has no effects, and only virtual results that nothing uses. */
@@ -167,32 +167,32 @@ public abstract class Operation {
     protected final void claim() {
         claimed = true;
         for (int i = 0; i < operands.length; i++) {
-            claim(i);
+            if (operands[i] instanceof VReg) {
+                claim(i);
+            }
         }
     }
 
     /** Undoes {@link #claim}. */
     protected final void release() {
         claimed = false;
-        for (int i = 0; i < operands.length; i++) {
-            release(i);
-        }
-    }
-
-    private void claim(int index) {
-        if (operand(index) instanceof VReg register) {
-            if (index < defCount) {
-                register.definition = this;
-            } else {
-                register.useCount++;
+        for (int i = defCount; i < operands.length; i++) {
+            if (operands[i] instanceof VReg) {
+                release(i);
             }
         }
     }
 
-    private void release(int index) {
-        if (index >= defCount && operand(index) instanceof VReg register) {
-            register.useCount--;
+    private void claim(int index) {
+        if (index < defCount) {
+            ((VReg) operands[index]).definition = this;
+        } else {
+            reg(index).useCount++;
         }
+    }
+
+    private void release(int index) {
+        reg(index).useCount--;
     }
 
     @Override
@@ -270,12 +270,11 @@ public abstract class Operation {
 
     /** The type of a generic operation's operands with this type index, or null if it has none. */
     public final @Nullable LLT typeAt(int typeIndex) {
-        Opcode opcode = opcode();
         int index = opcode.operandOfType(typeIndex);
         if (index < 0) {
             return null;
         }
         int rowDefs = opcode.desc().defCount();
-        return reg(index < rowDefs ? index : index - rowDefs + defCount()).type();
+        return reg(index < rowDefs ? index : index - rowDefs + defCount).type();
     }
 }

@@ -15,10 +15,10 @@ import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.PhysReg;
+import dev.jisel.mir.RegisterSet;
 import dev.jisel.mir.StackObject;
 import dev.jisel.regalloc.internal.AllocationTarget;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
@@ -44,6 +44,7 @@ final class FrameContents {
     private long outgoing;
     private boolean hasObjects;
     private boolean calls;
+    private boolean guarded;
 
     FrameContents(MachineFunction function, TargetMachine machine, FrameRegisters registers, AllocationTarget target) {
         this.function = function;
@@ -78,6 +79,7 @@ final class FrameContents {
                     && object.kind() != StackObject.Kind.INCOMING
                     && object.kind() != StackObject.Kind.OUTGOING) {
                 locals.add(object);
+                guarded |= object.kind() == StackObject.Kind.GUARD;
             } else if (uses[object.id()] > 0) {
                 fixed = Math.max(fixed, object.offset() + object.size());
                 below = Math.max(below, -object.offset());
@@ -108,7 +110,9 @@ final class FrameContents {
         if (instr.is(Trait.SITE) && instr.opcode() != Opcode.STACKMAP) {
             write(machine.instrInfo().patchScratch());
         }
-        for (int i = 0; i < registers.pointers.size(); i++) {
+        boolean namesRegisters =
+                instr.desc().clobbers() != RegisterSet.NONE || instr.desc().hasFixedOperands();
+        for (int i = 0; namesRegisters && i < registers.pointers.size(); i++) {
             PhysReg pointer = registers.pointers.get(i);
             if (instr.desc().clobbers().overlaps(pointer)
                     || (instr.desc().hasFixedOperands() && needs(instr, pointer))) {
@@ -174,11 +178,7 @@ final class FrameContents {
 
     /** Returns the end of the last object. */
     private long place(List<StackObject> locals, long start) {
-        boolean guarded = locals.stream().anyMatch(object -> object.kind() == StackObject.Kind.GUARD);
-        // Small objects first: they are the most used, and short offsets reach them.
-        locals.sort(Comparator.<StackObject>comparingInt(object -> guarded ? danger(object) : 0)
-                .thenComparingLong(StackObject::size)
-                .thenComparingInt(object -> -uses[object.id()]));
+        locals.sort(this::compare);
         long size = start;
 
         for (StackObject object : locals) {
@@ -189,6 +189,14 @@ final class FrameContents {
             }
         }
         return size;
+    }
+
+    /** Small objects first: they are the most used, and short offsets reach them. */
+    private int compare(StackObject one, StackObject other) {
+        if (guarded && danger(one) != danger(other)) {
+            return danger(one) - danger(other);
+        }
+        return one.size() != other.size() ? Long.compare(one.size(), other.size()) : uses[other.id()] - uses[one.id()];
     }
 
     /** An overflow runs upwards, and should meet the guard before it meets anything that is safer than its source. */

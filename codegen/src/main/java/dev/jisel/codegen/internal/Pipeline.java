@@ -159,16 +159,18 @@ final class Pipeline {
         for (int i = first; i < stop; i++) {
             Passes.Step step = passes.get(i);
             FlagFlow flags = options.verify() ? new FlagFlow(function) : null;
-            long start = System.nanoTime();
+            long time = 0;
             if (options.optimize() || !step.isOptimization()) {
+                long start = System.nanoTime();
                 if (step.standard() != null) {
                     run(step.standard(), function);
                 } else {
                     Objects.requireNonNull(step.added()).run(function, machine);
                     function.controlFlowChanged();
                 }
+                time = System.nanoTime() - start;
             }
-            finished(i + 1, System.nanoTime() - start, function, flags);
+            finished(i + 1, time, function, flags);
         }
         return function;
     }

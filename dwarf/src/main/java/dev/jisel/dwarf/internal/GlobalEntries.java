@@ -12,7 +12,6 @@ import dev.jisel.mc.internal.Relocatable;
 import dev.jisel.mir.Symbol;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -81,7 +80,7 @@ final class GlobalEntries {
     }
 
     private void locate(Die die, List<Piece> parts) {
-        parts.sort(Comparator.comparingLong(Piece::offset));
+        parts.sort((one, other) -> Long.compare(one.offset(), other.offset()));
         Data location = new Data();
         long done = 0;
         for (Piece piece : parts) {

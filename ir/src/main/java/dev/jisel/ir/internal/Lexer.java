@@ -148,7 +148,13 @@ public final class Lexer {
     }
 
     private Token readWord() {
-        int hash = scanName(start);
+        byte[] text = bytes;
+        int p = start;
+        long tail = 0;
+        while (p < text.length && NAME_BYTES[text[p] & 0xFF]) {
+            tail = tail << Byte.SIZE | (text[p++] & 0xFF);
+        }
+        end = p;
         if (end == start) {
             int c = bytes[start];
             throw error(
@@ -157,10 +163,11 @@ public final class Lexer {
                             : "unexpected byte 0x" + HexFormat.of().toHexDigits((byte) c));
         }
         if (at(end) == ':') {
+            int hash = scanName(start);
             name.set(bytes, start, end++, hash);
             return Token.LABEL;
         }
-        word = Word.of(bytes, start, end, hash);
+        word = Word.of(bytes, start, end, tail);
         return Token.WORD;
     }
 

@@ -57,11 +57,11 @@ final class Word {
     final AttributeNames.@Nullable Meaning attribute;
     final boolean isConvention;
     private final byte[] bytes;
-    private final int hash;
+    private final long tail;
 
-    private Word(byte[] bytes, int hash) {
+    private Word(byte[] bytes, long tail) {
         this.bytes = bytes;
-        this.hash = hash;
+        this.tail = tail;
         text = new String(bytes, StandardCharsets.ISO_8859_1).intern();
         opcode = OPCODES.get(text);
         int bits = numberAfter("i", text);
@@ -92,8 +92,9 @@ final class Word {
         return (int) number;
     }
 
-    static Word of(byte[] source, int start, int end, int hash) {
-        int home = (hash * 0x9E3779B9) >>> (32 - CACHE_BITS);
+    /** The tail holds the word's last eight bytes, which for most words is all. */
+    static Word of(byte[] source, int start, int end, long tail) {
+        int home = (int) ((tail * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - CACHE_BITS));
         int free = home;
         for (int probe = 0; probe < PROBES; probe++) {
             Word word = CACHE[home ^ probe];
@@ -101,11 +102,11 @@ final class Word {
                 free = home ^ probe;
                 break;
             }
-            if (word.hash == hash && word.matches(source, start, end)) {
+            if (word.tail == tail && (end - start < Long.BYTES || word.matches(source, start, end))) {
                 return word;
             }
         }
-        Word word = new Word(Arrays.copyOfRange(source, start, end), hash);
+        Word word = new Word(Arrays.copyOfRange(source, start, end), tail);
         if (end - start <= LONGEST_CACHED) {
             CACHE[free] = word;
         }

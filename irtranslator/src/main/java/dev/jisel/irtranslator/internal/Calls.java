@@ -265,7 +265,11 @@ final class Calls {
                     i >= call.type().parameters().size(),
                     layout,
                     arguments);
-            registers.addAll(values.leaves(argument));
+            if (argument.type().isAggregate()) {
+                registers.addAll(values.leaves(argument));
+            } else {
+                registers.add(values.get(argument));
+            }
         }
         lowering.checkSignature(attributes, arguments);
         boolean mustTail = call.tail() == Instruction.Tail.MUSTTAIL;

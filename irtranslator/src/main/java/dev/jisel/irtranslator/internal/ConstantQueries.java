@@ -60,7 +60,9 @@ final class ConstantQueries {
             }
             List<Instruction> instructions = block.instructions();
             for (int i = 0; i < instructions.size(); i++) {
-                if (calls(instructions.get(i), "llvm.is.constant") || calls(instructions.get(i), "llvm.objectsize")) {
+                Instruction call = instructions.get(i);
+                if (call.kind() == Instruction.Kind.CALL
+                        && (calls(call, "llvm.is.constant") || calls(call, "llvm.objectsize"))) {
                     return true;
                 }
             }

@@ -7,7 +7,6 @@ import dev.jisel.ir.Instruction;
 import dev.jisel.ir.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,7 +50,7 @@ final class Lifetimes {
         }
         List<Instruction> variables = new ArrayList<>(body.blocks().get(0).instructions());
         variables.removeIf(variable -> !lifetimes.started.contains(variable) || size.applyAsLong(variable) == 0);
-        variables.sort(Comparator.comparingLong(size).reversed());
+        variables.sort((one, other) -> Long.compare(size.applyAsLong(other), size.applyAsLong(one)));
         variables = variables.subList(0, Math.min(variables.size(), MOST_VARIABLES));
         for (Instruction variable : variables) {
             lifetimes.numbers.put(variable, lifetimes.conflicts.size());
@@ -66,7 +65,9 @@ final class Lifetimes {
         for (BasicBlock block : order) {
             List<Marker> found = new ArrayList<>(0);
             markers.add(found);
-            for (Instruction instruction : block.instructions()) {
+            List<Instruction> instructions = block.instructions();
+            for (int i = 0; i < instructions.size(); i++) {
+                Instruction instruction = instructions.get(i);
                 if (!(instruction.detail() instanceof Instruction.Call)) {
                     continue;
                 }

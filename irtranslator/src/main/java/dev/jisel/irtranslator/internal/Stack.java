@@ -210,7 +210,10 @@ final class Stack {
     }
 
     private StackObject objectOf(Instruction variable) {
-        List<Instruction> group = groups.getOrDefault(variable, List.of(variable));
+        List<Instruction> group = groups.isEmpty() ? null : groups.get(variable);
+        if (group == null) {
+            return newObject(variable, fixedSize(variable), alignment(variable));
+        }
         return objects.computeIfAbsent(group.get(0), largest -> {
             int alignment = 1;
             for (Instruction member : group) {

@@ -4,7 +4,6 @@ import dev.jisel.ir.BasicBlock;
 import dev.jisel.ir.Constant;
 import dev.jisel.ir.Instruction;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Groups the cases of a switch into ranges and jump tables. It knows nothing of MIR, so any selector can use it. */
@@ -57,7 +56,7 @@ final class SwitchPlan {
             BasicBlock target = instruction.block(i + 1);
             cases.add(new Range(value, value, target, ControlFlow.weight(instruction, i / 2, target)));
         }
-        cases.sort(Comparator.comparingLong(Range::low));
+        cases.sort((one, other) -> Long.compare(one.low, other.low));
         List<Range> ranges = new ArrayList<>();
         for (Range next : cases) {
             Range last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);

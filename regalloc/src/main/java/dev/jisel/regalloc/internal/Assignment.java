@@ -70,22 +70,17 @@ final class Assignment {
     /** The register in which a bundle is at a position, or null if it is only at home. */
     @Nullable
     PhysReg registerAt(Bundle bundle, int position) {
-        Piece piece = pieceAt(bundle, position);
-        return piece == null ? null : piece.register;
+        return bundle.isSplit() ? registerOfPiece(bundle, position) : bundle.whole.register;
     }
 
-    @Nullable
-    Piece pieceAt(Bundle bundle, int position) {
-        if (!bundle.isSplit()) {
-            return bundle.whole;
-        }
+    private @Nullable PhysReg registerOfPiece(Bundle bundle, int position) {
         Occupancy occupancy = occupancy(bundle);
         for (long units = occupancy.assignedAt(position) & bundle.registerClass.units();
                 units != 0;
                 units &= units - 1) {
             Piece piece = pieces.get(occupancy.owner(units, position));
             if (piece.bundle == bundle) {
-                return piece;
+                return piece.register;
             }
         }
         return null;
@@ -109,6 +104,7 @@ final class Assignment {
         Map<Bundle, List<Piece>> split = new LinkedHashMap<>();
         for (Piece piece : pieces) {
             if (piece.register != null && piece.bundle.isSplit()) {
+                occupancy(piece.bundle).markAsSplit(piece, piece.register.units());
                 for (int i = 0; i < piece.bounds.size; i += 2) {
                     transitions.set(piece.bounds.get(i));
                 }

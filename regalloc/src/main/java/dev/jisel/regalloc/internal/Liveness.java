@@ -78,52 +78,72 @@ final class Liveness {
      * get {@link Spans}, which hold more blocks than they are live in.
      */
     private void findLiveOut() {
-        @Nullable IntList[] seeds = new IntList[bundles.length];
         MachineBasicBlock[] byId = new MachineBasicBlock[liveOut.length];
+        int[][] predecessors = new int[liveOut.length][];
         for (MachineBasicBlock block : function.blocks()) {
             byId[block.id()] = block;
-            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
-                for (int i = instr.defCount(); i < instr.operandCount(); i++) {
-                    if (instr.operand(i) instanceof VReg value && (instr.isPhi() || home(value) != block)) {
-                        IntList list = seeds[value.id()];
-                        seeds[value.id()] = list = list != null ? list : new IntList();
-                        // A block's id stands for "live into", and its complement for "live out of".
-                        list.add(instr.isPhi() ? ~instr.block(i + 1).id() : block.id());
-                    }
-                }
-            }
+            predecessors[block.id()] = ids(block.predecessors());
         }
+        @Nullable IntList[] seeds = distantUses();
         int[] seenIn = new int[liveOut.length];
         int[] seenOut = new int[liveOut.length];
         long effort = positions.effort();
         Spans spans = null;
         for (int id = 0; id < seeds.length; id++) {
             IntList pending = seeds[id];
+            if (pending == null) {
+                continue;
+            }
             if (effort < 0 && spans == null) {
                 spans = Spans.suit(function, positions) ? new Spans(function, positions) : null;
                 effort = Long.MAX_VALUE;
             }
-            if (pending != null && spans != null) {
+            if (spans != null) {
                 span(function.vreg(id), pending, byId, spans);
                 continue;
             }
-            for (; pending != null && pending.size > 0; effort--) {
+            int home = home(function.vreg(id)).id();
+            for (; pending.size > 0; effort--) {
                 int block = pending.items[--pending.size];
                 if (block < 0 && seenOut[~block] != id + 1) {
                     seenOut[~block] = id + 1;
                     liveOut[~block].add(id);
-                    if (byId[~block] != home(function.vreg(id))) {
+                    if (~block != home) {
                         pending.add(~block);
                     }
                 } else if (block >= 0 && seenIn[block] != id + 1) {
                     seenIn[block] = id + 1;
-                    List<MachineBasicBlock> predecessors = byId[block].predecessors();
-                    for (int i = 0; i < predecessors.size(); i++) {
-                        pending.add(~predecessors.get(i).id());
+                    for (int predecessor : predecessors[block]) {
+                        pending.add(~predecessor);
                     }
                 }
             }
         }
+    }
+
+    private static int[] ids(List<MachineBasicBlock> blocks) {
+        int[] ids = new int[blocks.size()];
+        for (int i = 0; i < ids.length; i++) {
+            ids[i] = blocks.get(i).id();
+        }
+        return ids;
+    }
+
+    /** By value, where other blocks use it. A block's id stands for "live into", and its complement for "live out of". */
+    private @Nullable IntList[] distantUses() {
+        @Nullable IntList[] uses = new IntList[bundles.length];
+        for (MachineBasicBlock block : function.blocks()) {
+            for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                for (int i = instr.defCount(); i < instr.operandCount(); i++) {
+                    if (instr.operand(i) instanceof VReg value && (instr.isPhi() || home(value) != block)) {
+                        IntList list = uses[value.id()];
+                        uses[value.id()] = list = list != null ? list : new IntList();
+                        list.add(instr.isPhi() ? ~instr.block(i + 1).id() : block.id());
+                    }
+                }
+            }
+        }
+        return uses;
     }
 
     private void span(VReg value, IntList users, MachineBasicBlock[] byId, Spans spans) {
@@ -214,14 +234,15 @@ final class Liveness {
                 boolean tied = info.tiedTo() >= 0;
                 tiedResults |= tied ? 1 << info.tiedTo() : 0;
                 boolean recorded = info.kind() == OperandInfo.Kind.REGISTER_OR_STACK && !needsRegister(instr, i);
+                Bundle bundle = bundle(value);
                 if (recorded) {
-                    bundle(value).needPlace();
+                    bundle.needPlace();
                 }
                 boolean anywhere =
-                        tied || copy || recorded || (bundle(value).recipe == null && target.canReadFromStack(instr, i));
-                bundle(value).whole.addUse(at + (tied ? EARLY : USE), anywhere ? Piece.PREFERRED : Piece.REQUIRED);
+                        tied || copy || recorded || (bundle.recipe == null && target.canReadFromStack(instr, i));
+                bundle.whole.addUse(at + (tied ? EARLY : USE), anywhere ? Piece.PREFERRED : Piece.REQUIRED);
                 if (!tied) {
-                    open(bundle(value).whole, start, at + USE + 1);
+                    open(bundle.whole, start, at + USE + 1);
                 }
             } else if (instr.operand(i) instanceof PhysReg register) {
                 read[register.file()] |= register.units();

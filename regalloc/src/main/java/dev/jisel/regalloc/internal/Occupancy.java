@@ -16,6 +16,9 @@ final class Occupancy {
     /** For each unit, the number of the piece at each position where one has it. */
     private final int[][] owners = new int[Long.SIZE][0];
 
+    /** At each position, the units that pieces of split bundles have; empty if there are none. */
+    private long[] split = {};
+
     /** A mask for each position, and above those the union of each chunk of masks, and of each chunk of chunks. */
     private static final class Table {
         private static final int LEVELS = 3;
@@ -124,6 +127,21 @@ final class Occupancy {
     /** The units that pieces have at a position. */
     long assignedAt(int position) {
         return taken.masks[position] & ~fixed.masks[position];
+    }
+
+    /** Notes that a piece with a register, which it will keep, is part of a split bundle. */
+    void markAsSplit(Piece piece, long units) {
+        split = split.length > 0 ? split : new long[taken.masks.length];
+        for (int i = 0; i < piece.bounds.size; i += 2) {
+            for (int position = piece.bounds.get(i); position < piece.bounds.get(i + 1); position++) {
+                split[position] |= units;
+            }
+        }
+    }
+
+    /** The units that those pieces have at a position. Only they ever move. */
+    long splitAt(int position) {
+        return split.length == 0 ? 0 : split[position];
     }
 
     /** The number of the piece that has the lowest of these units at a position. */

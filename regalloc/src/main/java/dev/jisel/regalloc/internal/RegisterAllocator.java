@@ -5,7 +5,6 @@ import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.RegisterClass;
 import dev.jisel.mir.RegisterSet;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,12 +69,12 @@ public final class RegisterAllocator {
                 homeless.add(bundle);
             }
         }
-        homeless.sort(Comparator.comparingInt(bundle -> bundle.whole.start()));
+        homeless.sort((one, other) -> one.whole.start() - other.whole.start());
         Map<RegisterClass, PriorityQueue<Bundle>> tenants = new HashMap<>();
         for (Bundle bundle : homeless) {
             PriorityQueue<Bundle> byEnd = tenants.computeIfAbsent(
                     bundle.registerClass,
-                    key -> new PriorityQueue<>(Comparator.comparingInt(tenant -> tenant.whole.end())));
+                    key -> new PriorityQueue<>((one, other) -> one.whole.end() - other.whole.end()));
             boolean reuse = !byEnd.isEmpty()
                     && byEnd.element().whole.end() <= bundle.whole.start()
                     && !frame.has(FrameInfo.Flag.RETURNS_TWICE);

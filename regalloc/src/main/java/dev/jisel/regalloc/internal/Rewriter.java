@@ -75,7 +75,9 @@ final class Rewriter {
             rewrite(block);
         }
         for (MachineBasicBlock block : function.blocks()) {
-            resolveEdgesInto(block);
+            if (block.first() != block.firstNonPhi() || !assignment.transitions.isEmpty()) {
+                resolveEdgesInto(block);
+            }
         }
         if (!edgeBlocks.isEmpty()) {
             for (MachineBasicBlock middle : edgeBlocks.values()) {
@@ -124,7 +126,7 @@ final class Rewriter {
 
     /** Writes the homes that are stale before an instruction, and must not be at it. */
     private void storeLeaving(Occupancy occupancy, int at) {
-        for (long units = occupancy.assignedAt(at - 1); units != 0; ) {
+        for (long units = occupancy.splitAt(at - 1); units != 0; ) {
             Piece piece = assignment.pieces().get(occupancy.owner(units, at - 1));
             PhysReg register = Objects.requireNonNull(piece.register);
             units &= ~register.units();
@@ -138,7 +140,7 @@ final class Rewriter {
     /** Fills the registers of the pieces that start in front of an instruction. */
     private void reload(Occupancy occupancy, int at) {
         long before = occupancy.assignedAt(at - 1);
-        for (long units = occupancy.assignedAt(at); units != 0; units &= units - 1) {
+        for (long units = occupancy.splitAt(at); units != 0; units &= units - 1) {
             int owner = occupancy.owner(units, at);
             if ((before & Long.lowestOneBit(units)) == 0 || occupancy.owner(units, at - 1) != owner) {
                 Piece piece = assignment.pieces().get(owner);
@@ -223,7 +225,9 @@ final class Rewriter {
         }
         notes.defined(instr, original, following);
         for (int i = 0; i < instr.defCount(); i++) {
-            if (original[i] instanceof VReg value && !isDefinedAgain(bundle(value), at + DEF, following)) {
+            if (original[i] instanceof VReg value
+                    && bundle(value).slot != null
+                    && !isDefinedAgain(bundle(value), at + DEF, following)) {
                 storeHome(bundle(value), instr.operand(i), at + DEF);
             }
         }
@@ -234,7 +238,7 @@ final class Rewriter {
 
     /** Whether a bundle stays in its register until its next definition, so that nothing reads its home meanwhile. */
     private boolean isDefinedAgain(Bundle bundle, int definition, @Nullable MachineInstr following) {
-        PhysReg register = bundle.slot == null ? null : assignment.registerAt(bundle, definition);
+        PhysReg register = assignment.registerAt(bundle, definition);
         Occupancy occupancy = assignment.occupancy(bundle);
         MachineInstr instr = following;
         for (int i = 0, at = definition;
@@ -315,7 +319,7 @@ final class Rewriter {
     /** Brings the values that live into a block to the registers that they have there. */
     private void addArrivals(Occupancy occupancy, int end, MachineBasicBlock to, List<Moves.Move> edge) {
         int start = positions.start(to);
-        for (long units = occupancy.assignedAt(start); units != 0; ) {
+        for (long units = occupancy.splitAt(start); units != 0; ) {
             Piece piece = assignment.pieces().get(occupancy.owner(units, start));
             PhysReg register = Objects.requireNonNull(piece.register);
             units &= ~register.units();
@@ -344,7 +348,7 @@ final class Rewriter {
     /** Writes the homes that are stale before an edge, and must not be behind it. */
     private void addExitStores(Occupancy occupancy, int end, MachineBasicBlock to, List<Moves.Move> edge) {
         int start = positions.start(to);
-        for (long units = occupancy.assignedAt(end); units != 0; ) {
+        for (long units = occupancy.splitAt(end); units != 0; ) {
             Piece piece = assignment.pieces().get(occupancy.owner(units, end));
             PhysReg register = Objects.requireNonNull(piece.register);
             Bundle bundle = piece.bundle;
