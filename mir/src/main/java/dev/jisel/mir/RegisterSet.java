@@ -33,6 +33,15 @@ public final class RegisterSet {
         return (units(register.file()) & register.units()) != 0;
     }
 
+    public boolean overlaps(RegisterSet other) {
+        for (int file = 0; file < masks.length; file++) {
+            if ((masks[file] & other.units(file)) != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean containsAll(RegisterSet other) {
         for (int file = 0; file < other.masks.length; file++) {
             if ((other.masks[file] & ~units(file)) != 0) {

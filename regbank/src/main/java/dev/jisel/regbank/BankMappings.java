@@ -70,6 +70,7 @@ public final class BankMappings {
     private final List<Guest> guests = new ArrayList<>();
     private final List<Crossing> crossings = new ArrayList<>();
     private final List<RegisterBank> banks = new ArrayList<>();
+    private final List<RegisterBank> lodgings = new ArrayList<>();
 
     /** Starts the row of an operation whose first type is the given one, with its cost at home. */
     public Row forOp(Opcode opcode, LLT type, int cost) {
@@ -92,20 +93,40 @@ public final class BankMappings {
         addGuest(other, otherHome.bank(), one, oneHome, copyCost);
     }
 
-    private void addGuest(LLT type, RegisterBank home, LLT host, RegisterClass away, int copyCost) {
-        RegisterBank bank = away.bank();
-        guests.add(new Guest(type, away));
+    /**
+     * Says that a type can also live in a class whose bank is no type's home, and what a copy from or to there costs. This adds the
+     * rows for its loads, stores and phis. Inline assembly, stack maps and {@code setjmp} know nothing of such a bank, so a function
+     * with any of them does not use it.
+     */
+    public void lodge(LLT type, RegisterBank home, RegisterClass away, int copyCost) {
+        crossings.add(new Crossing(home, away.bank(), copyCost));
+        lodgings.add(away.bank());
+        addBank(home);
+        addGuest(type, away);
+    }
+
+    private void addBank(RegisterBank bank) {
         if (!banks.contains(bank)) {
             banks.add(bank);
         }
+    }
+
+    private void addGuest(LLT type, RegisterBank home, LLT host, RegisterClass away, int copyCost) {
+        addGuest(type, away);
+        forOp(Opcode.G_BITCAST, type, copyCost)
+                .when(cast -> cast.reg(1).type() == host)
+                .or(0, away.bank(), away.bank())
+                .or(0, home, home);
+    }
+
+    private void addGuest(LLT type, RegisterClass away) {
+        RegisterBank bank = away.bank();
+        guests.add(new Guest(type, away));
+        addBank(bank);
         Predicate<Operation> whole = access -> access.access().bytes() == type.bytes();
         forOp(Opcode.G_LOAD, type, 1).when(whole).or(1, bank);
         forOp(Opcode.G_STORE, type, 1).when(whole).or(1, bank);
         forOp(Opcode.G_PHI, type, 0).or(0, bank);
-        forOp(Opcode.G_BITCAST, type, copyCost)
-                .when(cast -> cast.reg(1).type() == host)
-                .or(0, bank, bank)
-                .or(0, home, home);
     }
 
     /** The ways to do an operation, with the one at home first; none if it has no row. */
@@ -118,6 +139,16 @@ public final class BankMappings {
             }
         }
         return List.of();
+    }
+
+    /** Whether any of these mappings uses a bank that was named to {@link #lodge}. */
+    public boolean usesLodging(List<Mapping> mappings) {
+        for (Mapping mapping : mappings) {
+            if (!Collections.disjoint(mapping.banks, lodgings)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether any operation with this opcode costs less away from home. Only such a one is a reason to leave it. */

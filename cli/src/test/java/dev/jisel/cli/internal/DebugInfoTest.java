@@ -160,6 +160,7 @@ class DebugInfoTest {
         }
     }
 
+    /** No command calls a function, since gdb 13 cannot do that on a processor with AMX. */
     @ParameterizedTest
     @ValueSource(strings = {"-gdwarf-4 -S", "-gdwarf-5 -c"})
     void gdbKnowsTheNamesOfCxx(String options) throws Exception {
@@ -172,7 +173,7 @@ class DebugInfoTest {
                     backtrace
                     print *this
                     print calls
-                    print area()
+                    info vtbl *this
                     print counter
                     print table
                     ptype *this
@@ -188,7 +189,8 @@ class DebugInfoTest {
                     .containsPattern("corners = 4.*, <geometry::Named> = \\{name = \\w+ \"box\"\\}")
                     .contains(
                             "static kinds = -2, static made = 17, width = 3, filled = 1, tilt = -3, unit = geometry::Unit::Inch")
-                    .contains("$2 = 41", "$3 = 9", "$4 = 78", "$5 = {{1, 2, 3}, {4, 5, 6}}", "$6 = 20", "$7 = 3")
+                    .contains("$2 = 41", "$3 = 78", "$4 = {{1, 2, 3}, {4, 5, 6}}", "$5 = 20", "$6 = 3")
+                    .containsPattern("\\[0]: \\w+ <geometry::Box<short, 4>::area\\(\\) const>")
                     .contains("[with T = short] : public geometry::Shape, public virtual geometry::Named")
                     .contains("virtual int area(void) const;");
         }

@@ -82,7 +82,7 @@ class PipelineTest {
         assertThat(run.err())
                 .contains("MIR after peephole", "MIR after regalloc")
                 .doesNotContain("MIR after frame")
-                .containsPattern("%  prologepilog\n.*%    expand-pseudos\n.*%    peephole");
+                .containsPattern("%  prologepilog\n.*%    expand-pseudos\n.*%    x86-x87-stack\n.*%    peephole");
         assertThat(Run.of(module, "compile - -stop-after=peephol").status()).isEqualTo(2);
         assertThat(Run.of(module, "compile - -start-after=frame -stop-before=peephole")
                         .status())

@@ -92,6 +92,7 @@ final class Pipeline {
             case SELECT -> InstructionSelect.run(function, machine.patterns(), machine);
             case HOIST_CONSTANTS -> ConstantHoisting.run(function, machine.instrInfo());
             case FUSE -> function.blocks().forEach(machine.instrInfo()::fuse);
+            case SHRINK_WRAP -> ShrinkWrapping.run(function, machine);
             case ALLOCATE ->
                 RegisterAllocator.run(
                         function,
@@ -101,7 +102,7 @@ final class Pipeline {
                         options.verify());
             case EXPAND_PSEUDOS -> PseudoExpansion.run(function);
             case PEEPHOLE -> function.blocks().forEach(machine.instrInfo()::peephole);
-            case MERGE_TAILS -> TailMerging.run(function, machine.instrInfo());
+            case MERGE_TAILS -> TailMerging.run(function, machine);
             case PLACE_BLOCKS -> BlockPlacement.run(function, machine.instrInfo());
             case COPY_DISPATCH -> DispatchCopying.run(function, machine.instrInfo());
             case FRAME -> PrologEpilog.run(function, machine, allocation, options.optimize());

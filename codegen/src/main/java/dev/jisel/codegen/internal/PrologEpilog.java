@@ -21,6 +21,7 @@ import dev.jisel.mir.Site;
 import dev.jisel.mir.StackObject;
 import dev.jisel.mir.internal.debug.DebugNote;
 import dev.jisel.regalloc.internal.AllocationTarget;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ final class PrologEpilog {
         function.frame().setSize(naked ? 0 : layout.size());
 
         FrameNotes.locate(function, target, contents, layout);
+        boolean probes = function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE;
+        int firstFramed =
+                optimize && !probes && frame.argumentSaveBytes() == 0 ? leadWithFastPath(function, machine) : 0;
         MachineIRBuilder builder = new MachineIRBuilder(function);
         List<MachineBasicBlock> blocks = function.blocks();
         if (frame.dynamic()) {
@@ -78,23 +82,42 @@ final class PrologEpilog {
                 }
             }
             MachineInstr exit = block.last();
-            if (exit != null && exit.is(InstrDesc.Trait.RETURN) && !naked) {
+            if (exit != null && exit.is(InstrDesc.Trait.RETURN) && !naked && index >= firstFramed) {
                 boolean followed =
                         index + 1 < blocks.size() && machine.moduleConventions().hasUnwindTables();
                 leave(layout, builder, exit, followed ? blocks.get(index + 1) : null);
             }
         }
-        MachineInstr body = function.entry().first();
+        MachineBasicBlock start = blocks.get(firstFramed);
+        MachineInstr body = start.first();
         if (!naked) {
             builder.setPosition(InputError.NO_POSITION);
-            layout.emitPrologue(builder.at(function.entry(), body));
+            layout.emitPrologue(builder.at(start, body));
         }
-        FrameNotes.mark(function.entry(), body, DebugNote.Frame.BUILT);
-        if (function.frame().has(Flag.PROBED) && layout.size() + frame.alignment() > FrameInfo.PAGE) {
+        FrameNotes.mark(start, body, firstFramed == 0 ? DebugNote.Frame.BUILT : DebugNote.Frame.BUILT_LATE);
+        if (probes) {
             probe(function, machine, layout.size() + frame.alignment());
         }
 
         function.properties().add(MachineFunction.Property.FRAMED);
+    }
+
+    /**
+     * Puts the blocks that need no frame first, so that the rules for unwinding change only once, and the one that builds it
+     * behind them. Returns the index of that block.
+     */
+    private static int leadWithFastPath(MachineFunction function, TargetMachine machine) {
+        FastPath path = FastPath.find(function, machine, false);
+        if (path == null) {
+            return 0;
+        }
+        List<MachineBasicBlock> leading = new ArrayList<>(function.blocks());
+        leading.retainAll(path.blocks);
+        leading.add(path.framed());
+        function.blocks().removeAll(leading);
+        function.blocks().addAll(0, leading);
+        function.controlFlowChanged();
+        return path.blocks.size();
     }
 
     private static void probe(MachineFunction function, TargetMachine machine, long bytes) {

@@ -74,29 +74,7 @@ record SimpleLoop(Loop loop, MachineBasicBlock entry, List<MachineBasicBlock> bo
         if (last == null || Edges.targetOperand(last) < 0 || !entry.successors().contains(header)) {
             return;
         }
-        MachineBasicBlock middle = header.function().newBlock();
-        MachineInstr onwards = jump.apply(header);
-        onwards.setPosition(last.position());
-        middle.insert(onwards, null);
-        for (MachineInstr branch = entry.firstTerminator(); branch != null; branch = branch.next()) {
-            replace(branch, header, middle);
-        }
-        for (MachineInstr phi = header.first(); phi != null && phi.isPhi(); phi = phi.next()) {
-            replace(phi, entry, middle);
-        }
-        entry.successors().set(entry.successors().indexOf(header), middle);
-        middle.predecessors().add(entry);
-        header.predecessors().remove(entry);
-        middle.addSuccessor(header, 1);
-        added.put(header, middle);
-    }
-
-    private static void replace(MachineInstr instr, MachineBasicBlock old, MachineBasicBlock other) {
-        for (int i = 0; i < instr.operandCount(); i++) {
-            if (instr.operand(i) == old) {
-                instr.setOperand(i, other);
-            }
-        }
+        added.put(header, Edges.split(entry, header, jump.apply(header)));
     }
 
     /** The one block outside that leads to these, if there is just one such edge. An inner loop's exit is another. */

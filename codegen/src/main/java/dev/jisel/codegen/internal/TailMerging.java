@@ -1,6 +1,7 @@
 package dev.jisel.codegen.internal;
 
 import dev.jisel.codegen.spi.InstrInfo;
+import dev.jisel.codegen.spi.TargetMachine;
 import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc;
@@ -40,16 +41,17 @@ final class TailMerging {
         this.target = target;
     }
 
-    static void run(MachineFunction function, InstrInfo target) {
+    static void run(MachineFunction function, TargetMachine machine) {
         if (function.blocks().size() < 3
                 || function.frame().has(FrameInfo.Flag.DISTINCT_CALLS)
                 || !BlockPlacement.maySkipBlocks(function)) {
             return;
         }
-        TailMerging merging = new TailMerging(function, target);
+        TailMerging merging = new TailMerging(function, machine.instrInfo());
+        FastPath frameless = FastPath.find(function, machine, false);
         for (int i = function.blocks().size() - 1; i > 0; i--) {
             MachineBasicBlock block = function.blocks().get(i);
-            if (block.unwindSuccessor() == null) {
+            if (block.unwindSuccessor() == null && (frameless == null || !frameless.blocks.contains(block))) {
                 merging.merge(block);
             }
         }

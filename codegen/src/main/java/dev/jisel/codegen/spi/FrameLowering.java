@@ -2,6 +2,7 @@ package dev.jisel.codegen.spi;
 
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.PhysReg;
@@ -24,6 +25,14 @@ public interface FrameLowering {
     /** The registers that any code may overwrite without naming them. A function whose convention preserves them saves them. */
     default List<PhysReg> scratchRegisters() {
         return List.of();
+    }
+
+    /**
+     * Whether a function may run its first blocks without a frame, and return from them by a bare return or tail call. The
+     * prologue must then leave all allocatable registers as they are, but for those that it saves.
+     */
+    default boolean mayBuildLate(MachineFunction function) {
+        return false;
     }
 
     /** Fixes the shape of a frame. */

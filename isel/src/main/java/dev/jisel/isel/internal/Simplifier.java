@@ -195,7 +195,7 @@ public final class Simplifier {
         long unsigned = unsigned(signed, type);
         int log2 = Long.bitCount(unsigned) == 1 ? Long.numberOfTrailingZeros(unsigned) : -1;
         return switch (opcode) {
-            case G_SUB -> builder.binary(G_ADD, value, -signed);
+            case G_SUB -> signed == 0 ? value : builder.binary(G_ADD, value, -signed);
             case G_AND -> {
                 VReg low = signed == 0xFFFF_FFFFL && type.isScalar() ? narrowed(LLT.S32, value) : null;
                 yield low != null ? builder.resize(G_ZEXT, type, low) : signed == -1 ? value : null;

@@ -48,7 +48,7 @@ public final class RegisterAllocator {
 
         Liveness liveness = new Liveness(function, target, positions, files);
         @Nullable Bundle[] bundles = liveness.compute();
-        Coalescer.run(function, liveness.moves, bundles);
+        Coalescer.run(function, positions, liveness.moves, bundles);
         List<Bundle> roots = new ArrayList<>();
         for (Bundle bundle : bundles) {
             if (bundle != null && bundle.root() == bundle) {

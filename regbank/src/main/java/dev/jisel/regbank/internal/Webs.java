@@ -1,9 +1,11 @@
 package dev.jisel.regbank.internal;
 
 import dev.jisel.ir.internal.IntList;
+import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
 import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineInstr;
+import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
 import dev.jisel.mir.analysis.BlockFrequencies;
@@ -32,13 +34,19 @@ public final class Webs {
 
     private final Web.@Nullable Value[] values;
 
+    /** Whether the function has code that knows only of the banks in which types are at home. */
+    private boolean opaque;
+
     public Webs(MachineFunction function, BankMappings table) {
         this.table = table;
         this.frequencies = function.analyses().frequencies();
         this.firstUse = new int[function.vregCount()];
         this.values = new Web.Value[firstUse.length];
+        this.opaque = function.frame().has(FrameInfo.Flag.RETURNS_TWICE)
+                || function.frame().has(FrameInfo.Flag.SITES);
         for (MachineBasicBlock block : function.blocks()) {
             for (MachineInstr instr = block.first(); instr != null; instr = instr.next()) {
+                opaque |= instr.opcode() == Opcode.INLINEASM;
                 for (int i = instr.defCount(); i < instr.operandCount(); i++) {
                     if (instr.operand(i) instanceof VReg value) {
                         users.add(instr);
@@ -102,7 +110,7 @@ public final class Webs {
     private Web.@Nullable Node node(MachineInstr instr, int operand, Web web) {
         Web.Node node = nodes.get(instr);
         List<Mapping> mappings = node != null ? node.mappings : table.of(instr);
-        if (!hasChoice(mappings, instr, operand)) {
+        if (!hasChoice(mappings, instr, operand) || (opaque && table.usesLodging(mappings))) {
             return null;
         }
         if (node == null) {

@@ -10,6 +10,7 @@ import dev.jisel.ir.DataLayout;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.InstrDesc.Trait;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -40,6 +41,11 @@ record AArch64FrameLowering() implements FrameLowering {
     @Override
     public List<PhysReg> otherBasePointers() {
         return X.subList(20, 29);
+    }
+
+    @Override
+    public boolean mayBuildLate(MachineFunction function) {
+        return !BranchProtection.signs(function.origin(), false);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.jisel.codegen.spi.Frame;
 import dev.jisel.codegen.spi.FrameLowering;
 import dev.jisel.ir.InputError;
 import dev.jisel.mir.ClobberSet;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -27,6 +28,11 @@ record AVRFrameLowering(AVRSubtarget subtarget) implements FrameLowering {
     @Override
     public PhysReg basePointer() {
         return YL;
+    }
+
+    @Override
+    public boolean mayBuildLate(MachineFunction function) {
+        return true;
     }
 
     @Override

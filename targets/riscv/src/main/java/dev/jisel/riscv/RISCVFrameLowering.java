@@ -10,6 +10,7 @@ import dev.jisel.ir.InputError;
 import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand.Imm;
@@ -53,6 +54,11 @@ record RISCVFrameLowering(RISCVSubtarget subtarget, RISCVInstructions rows, RISC
     @Override
     public List<PhysReg> otherBasePointers() {
         return RISCVRegisters.SAVED_INTEGERS.subList(2, RISCVRegisters.SAVED_INTEGERS.size());
+    }
+
+    @Override
+    public boolean mayBuildLate(MachineFunction function) {
+        return true;
     }
 
     @Override

@@ -9,26 +9,43 @@ import static dev.jisel.isel.Shapes.reg;
 import static dev.jisel.isel.Shapes.store;
 import static dev.jisel.mir.LLT.F32;
 import static dev.jisel.mir.LLT.F64;
+import static dev.jisel.mir.LLT.F80;
 import static dev.jisel.mir.LLT.S32;
 import static dev.jisel.mir.Opcode.COPY;
+import static dev.jisel.mir.Opcode.G_FABS;
+import static dev.jisel.mir.Opcode.G_FADD;
 import static dev.jisel.mir.Opcode.G_FCMP;
 import static dev.jisel.mir.Opcode.G_FCONSTANT;
+import static dev.jisel.mir.Opcode.G_FDIV;
+import static dev.jisel.mir.Opcode.G_FMUL;
+import static dev.jisel.mir.Opcode.G_FNEG;
+import static dev.jisel.mir.Opcode.G_FPEXT;
+import static dev.jisel.mir.Opcode.G_FPTOSI;
+import static dev.jisel.mir.Opcode.G_FPTRUNC;
+import static dev.jisel.mir.Opcode.G_FSQRT;
+import static dev.jisel.mir.Opcode.G_FSUB;
 import static dev.jisel.mir.Opcode.G_SELECT;
 import static dev.jisel.mir.Opcode.G_SITOFP;
 import static dev.jisel.x86.X86Registers.GPR;
 import static dev.jisel.x86.X86Registers.VECR;
+import static dev.jisel.x86.X86Registers.X87;
 
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Shape;
 import dev.jisel.isel.Shapes;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.Opcode;
+import dev.jisel.mir.Operation;
 import dev.jisel.regbank.BankMappings;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Floats in general registers and integers in XMM registers: the mappings, and their patterns. */
+/** Floats in general registers, integers in XMM registers, and {@code x86_fp80} in the x87's: the mappings, and the first two's patterns. */
 final class X86Banks {
     /** A move between the banks has the latency of two or three simple instructions. */
     private static final int COPY_COST = 2;
+
+    private static final int THROUGH_MEMORY = 5;
 
     private X86Banks() {}
 
@@ -50,7 +67,32 @@ final class X86Banks {
         table.forOp(G_SITOFP, F64, 1 + COPY_COST)
                 .when(conversion -> conversion.reg(1).type() == S32)
                 .or(1, VECR, VECR);
+        if (subtarget.x87()) {
+            addX87(table);
+        }
         return table;
+    }
+
+    /** At home, each operand and each result passes through memory. */
+    private static void addX87(BankMappings table) {
+        table.lodge(F80, VECR, X86Registers.FP80, THROUGH_MEMORY);
+        table.forOp(G_FCONSTANT, F80, 1).or(1, X87);
+        for (Opcode opcode : List.of(G_FADD, G_FSUB, G_FMUL, G_FDIV)) {
+            table.forOp(opcode, F80, 1 + 3 * THROUGH_MEMORY).or(1, X87);
+        }
+        for (Opcode opcode : List.of(G_FNEG, G_FABS, G_FSQRT)) {
+            table.forOp(opcode, F80, 1 + 2 * THROUGH_MEMORY).or(1, X87);
+        }
+        table.forOp(G_FPEXT, F80, 1 + THROUGH_MEMORY).or(1, X87);
+        table.forOp(G_SITOFP, F80, 1 + THROUGH_MEMORY).or(1, X87);
+        Predicate<Operation> fromX87 = operation -> operation.typeAt(1) == F80;
+        table.forOp(G_FCMP, LLT.S1, 1 + 2 * THROUGH_MEMORY).when(fromX87).or(1, GPR, X87);
+        for (LLT type : List.of(F32, F64)) {
+            table.forOp(G_FPTRUNC, type, 1 + THROUGH_MEMORY).when(fromX87).or(1, VECR, X87);
+            table.forOp(G_FPTOSI, type.asScalar(), 1 + THROUGH_MEMORY)
+                    .when(fromX87)
+                    .or(1, GPR, X87);
+        }
     }
 
     static void addPatterns(PatternTable table, Shape address) {

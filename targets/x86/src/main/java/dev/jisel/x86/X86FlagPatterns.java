@@ -19,6 +19,7 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.MachineOperand.Imm;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
+import dev.jisel.mir.RegisterBank;
 import dev.jisel.mir.VReg;
 import dev.jisel.x86.X86Instructions.Binary;
 import java.util.Objects;
@@ -100,11 +101,8 @@ final class X86FlagPatterns {
 
     void add(PatternTable table) {
         table.select(op(G_ICMP)).by(s -> s.emit(SETCC, s.result(), compare(s, s.root())));
-        table.select(op(G_FCMP, condition(Condition.F_OEQ))).by(s -> combine(s, AND, NO_PARITY));
-        table.select(op(G_FCMP, condition(Condition.F_UNE))).by(s -> combine(s, OR, PARITY));
-        table.select(op(G_FCMP)).by(s -> s.emit(SETCC, s.result(), compare(s, s.root())));
-        table.select(op(G_BRCOND, op(G_FCMP, condition(Condition.F_OEQ, Condition.F_UNE))))
-                .by(this::branchOnFloatEquality);
+        floatComparisons(table);
+        floatComparisons(table, X86Registers.GPR, X86Registers.X87);
         table.select(op(G_BRCOND))
                 .by(s -> s.emit(JCC, s.root().operand(1), test(s, s.root().reg(0))));
         table.select(op(G_SELECT, F32)).by(this::selectFloat);
@@ -129,6 +127,16 @@ final class X86FlagPatterns {
                 });
             }
         }
+    }
+
+    private void floatComparisons(PatternTable table, RegisterBank... banks) {
+        table.select(op(G_FCMP, condition(Condition.F_OEQ)).on(banks)).by(s -> combine(s, AND, NO_PARITY));
+        table.select(op(G_FCMP, condition(Condition.F_UNE)).on(banks)).by(s -> combine(s, OR, PARITY));
+        table.select(op(G_FCMP).on(banks)).by(s -> s.emit(SETCC, s.result(), compare(s, s.root())));
+        table.select(op(
+                        G_BRCOND,
+                        op(G_FCMP, condition(Condition.F_OEQ, Condition.F_UNE)).on(banks)))
+                .by(this::branchOnFloatEquality);
     }
 
     /** An operation whose second result is a flag. A carry that comes in is shifted into the carry flag first. */

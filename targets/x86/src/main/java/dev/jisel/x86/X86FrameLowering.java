@@ -12,6 +12,7 @@ import dev.jisel.mir.CallEffects;
 import dev.jisel.mir.ClobberSet;
 import dev.jisel.mir.FrameInfo;
 import dev.jisel.mir.MachineBasicBlock;
+import dev.jisel.mir.MachineFunction;
 import dev.jisel.mir.MachineIRBuilder;
 import dev.jisel.mir.MachineInstr;
 import dev.jisel.mir.MachineOperand;
@@ -67,6 +68,11 @@ final class X86FrameLowering implements FrameLowering {
     @Override
     public List<PhysReg> otherBasePointers() {
         return List.of(X86Registers.R15, X86Registers.R14, X86Registers.R13, X86Registers.R12);
+    }
+
+    @Override
+    public boolean mayBuildLate(MachineFunction function) {
+        return true;
     }
 
     @Override

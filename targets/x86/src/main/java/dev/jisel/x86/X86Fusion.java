@@ -56,8 +56,26 @@ final class X86Fusion {
             takeLowHalf(instr, bits);
         } else if (row == TEST_RR.at(bits)) {
             countInMemory(instr, bits);
+        } else if (row == X87Instructions.FLD) {
+            stayOnTop(instr);
         } else if (row.memoryForm != null) {
             foldConstant(instr, row);
+        }
+    }
+
+    /** A value that is popped from the x87 stack and pushed again at once stays there. */
+    private static void stayOnTop(MachineInstr push) {
+        MachineInstr pop = push.previous();
+        if (pop != null
+                && pop.desc() == X87Instructions.FSTP
+                && pop.operand(0) == push.operand(0)
+                && pop.operand(0) instanceof VReg value) {
+            push.erase();
+            if (value.useCount() == 0) {
+                pop.erase();
+            } else {
+                pop.setDesc(X87Instructions.FST);
+            }
         }
     }
 

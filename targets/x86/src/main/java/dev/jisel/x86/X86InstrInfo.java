@@ -5,6 +5,7 @@ import static dev.jisel.x86.X86Addresses.inFrame;
 import static dev.jisel.x86.X86Addresses.join;
 import static dev.jisel.x86.X86Instructions.*;
 import static dev.jisel.x86.X86Registers.*;
+import static dev.jisel.x86.X86Registers.FP80;
 import static dev.jisel.x86.X86Registers.VR256;
 
 import dev.jisel.codegen.spi.InstrInfo;
@@ -23,6 +24,9 @@ import java.util.List;
 final class X86InstrInfo implements InstrInfo {
     @Override
     public MachineInstr move(RegisterClass registerClass, PhysReg to, PhysReg from, int bits) {
+        if (registerClass == FP80) {
+            return new MachineInstr(X87Transfer.MOVE, 1, to, from);
+        }
         return new MachineInstr(
                 registerClass == GR64
                         ? MOV_RR.at(bits <= 32 ? 32 : 64)
@@ -34,6 +38,9 @@ final class X86InstrInfo implements InstrInfo {
 
     @Override
     public MachineInstr spill(RegisterClass registerClass, StackObject to, PhysReg from) {
+        if (registerClass == FP80) {
+            return new MachineInstr(X87Transfer.SPILL, 0, join(inFrame(to, 0), from));
+        }
         return new MachineInstr(
                 registerClass == GR64
                         ? MOV_MR.at(64)
@@ -44,6 +51,9 @@ final class X86InstrInfo implements InstrInfo {
 
     @Override
     public MachineInstr reload(RegisterClass registerClass, PhysReg to, StackObject from) {
+        if (registerClass == FP80) {
+            return new MachineInstr(X87Transfer.RELOAD, 1, join(to, inFrame(from, 0)));
+        }
         return new MachineInstr(
                 registerClass == GR64
                         ? MOV_RM.at(64)

@@ -98,6 +98,9 @@ final class X86Printer {
 
     static String name(PhysReg register, int bits) {
         int number = register.encoding();
+        if (bits == 80) {
+            return "st(" + number + ")";
+        }
         if (bits >= 64) {
             return bits == 64
                     ? register.name()

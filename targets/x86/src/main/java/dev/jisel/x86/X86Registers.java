@@ -35,9 +35,17 @@ final class X86Registers {
     /** The top of the x87 stack, which only ever carries results. */
     static final List<PhysReg> ST = List.of(new PhysReg("st0", 0, 33, 0), new PhysReg("st1", 1, 34, 0));
 
+    /**
+     * The x87 registers, counted from where the top of their stack rests between operations. Values get the first five, which
+     * leaves room for three pushes. Debug info does not follow them, since the top moves.
+     */
+    static final List<PhysReg> FP = stack();
+
     static final RegisterBank GPR = new RegisterBank("gpr");
     static final RegisterBank VECR = new RegisterBank("vecr");
 
+    static final RegisterBank X87 = new RegisterBank("x87");
+    static final RegisterClass FP80 = new RegisterClass("fp80", X87, 16, FP.subList(0, 5), FP.subList(5, 8));
     static final RegisterClass GR64 = new RegisterClass(
             "gr64", GPR, 8, List.of(RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R14, R15, R12, R13));
     static final RegisterClass FR64 = new RegisterClass("fr64", VECR, 8, XMM, YMM);
@@ -45,8 +53,8 @@ final class X86Registers {
     /** An instruction that reads a vector register has this class there, since the other two satisfy it. */
     static final RegisterClass VR256 = new RegisterClass("vr256", VECR, 32, YMM, XMM);
 
-    static final RegisterInfo INFO = info(List.of(), List.of(GR64, FR64, VR128));
-    static final RegisterInfo WITH_AVX = info(YMM, List.of(GR64, FR64, VR128, VR256));
+    static final RegisterInfo INFO = info(List.of(), List.of(GR64, FR64, VR128, FP80));
+    static final RegisterInfo WITH_AVX = info(YMM, List.of(GR64, FR64, VR128, VR256, FP80));
 
     private X86Registers() {}
 
@@ -62,13 +70,27 @@ final class X86Registers {
         return List.copyOf(registers);
     }
 
+    private static List<PhysReg> stack() {
+        List<PhysReg> registers = new ArrayList<>();
+        for (int i = 0; i < 8; i++) {
+            registers.add(new PhysReg("fp" + i, i, -1, 1L << (48 + i)));
+        }
+        return List.copyOf(registers);
+    }
+
     private static RegisterInfo info(List<PhysReg> wide, List<RegisterClass> classes) {
         List<PhysReg> registers = new ArrayList<>(GR64.registers());
         Collections.addAll(registers, RSP, RIP);
         registers.addAll(XMM);
         registers.addAll(ST);
         registers.addAll(wide);
+        registers.addAll(FP);
         return new RegisterInfo(
-                List.copyOf(registers), List.of(GPR, VECR), classes, List.of(RBP, R15, R14, R13, R12, RBX), RSP, RBP);
+                List.copyOf(registers),
+                List.of(GPR, VECR, X87),
+                classes,
+                List.of(RBP, R15, R14, R13, R12, RBX),
+                RSP,
+                RBP);
     }
 }

@@ -94,6 +94,7 @@ public final class X86Target implements Target {
             implements TargetMachine {
         @Override
         public void addPasses(PassList passes) {
+            passes.insertAfter("expand-pseudos", new X87Stack());
             passes.insertAfter("fallthrough", new X86Hardening(subtarget));
             passes.insertAfter("patch-sites", new BranchTracking());
 
@@ -110,6 +111,7 @@ public final class X86Target implements Target {
             VexForms.buildRows();
             List<InstrDesc> rows = new ArrayList<>(X86Row.all());
             rows.addAll(FlagResult.ALL.values());
+            rows.addAll(X87Transfer.ALL);
             return rows;
         }
 

@@ -1,13 +1,18 @@
 package dev.jisel.x86;
 
 import static dev.jisel.mir.InstrDesc.Trait.*;
+import static dev.jisel.x86.X86Registers.FP80;
 import static dev.jisel.x86.X86Row.*;
 
+import dev.jisel.mir.InstrDesc;
 import dev.jisel.mir.LLT;
+import dev.jisel.mir.OperandInfo;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The x87 instructions. Their stack is no concern of the allocator: each pattern leaves it as empty as it found it. */
+/** The x87 instructions. Each pattern pops what it pushes, so the allocator sees only the registers that rows name. */
 final class X87Instructions {
     private static final X86Row FLD32 = memory("flds", 0xD9, 0);
     private static final X86Row FLD64 = memory("fldl", 0xDD, 0);
@@ -35,7 +40,30 @@ final class X87Instructions {
     static final X86Row FABS = stack("FABS", "fabs", 0xD9E1);
     static final X86Row FSQRT = stack("FSQRT", "fsqrt", 0xD9FA);
 
+    static final X86Row FLD = onRegister("fld", 0xD9C0, OperandInfo.use(FP80));
+    static final X86Row FST = onRegister("fst", 0xDDD0, OperandInfo.def(FP80));
+    static final X86Row FSTP = onRegister("fstp", 0xDDD8, OperandInfo.def(FP80));
+    static final X86Row FFREE = onRegister("ffree", 0xDDC0, OperandInfo.def(FP80));
+
+    // Each replaces st(0) by st(0) op the register, or with an R, by the register op st(0).
+    static final X86Row FADD = onRegister("fadd", 0xD8C0, OperandInfo.use(FP80));
+    static final X86Row FMUL = onRegister("fmul", 0xD8C8, OperandInfo.use(FP80));
+    static final X86Row FSUB = onRegister("fsub", 0xD8E0, OperandInfo.use(FP80));
+    static final X86Row FSUBR = onRegister("fsubr", 0xD8E8, OperandInfo.use(FP80));
+    static final X86Row FDIV = onRegister("fdiv", 0xD8F0, OperandInfo.use(FP80));
+    static final X86Row FDIVR = onRegister("fdivr", 0xD8F8, OperandInfo.use(FP80));
+    static final X86Row FUCOMIP_R = onRegister("fucomip", 0xDFE8, OperandInfo.use(FP80), WRITES_FLAGS);
+
+    private static final List<X86Row> PUSHING = List.of(FLD32, FLD64, FLD80, FILD32, FILD64, FLDZ, FLD);
+    private static final List<X86Row> POPPING = List.of(
+            FSTP32, FSTP64, FSTP80, FISTP32, FISTP64, FADDP, FMULP, FSUBP, FDIVP, FUCOMIP, FPOP, FSTP, FUCOMIP_R);
+
     private X87Instructions() {}
+
+    /** By how many values an instruction of this row makes the stack grow. */
+    static int growth(InstrDesc row) {
+        return PUSHING.contains(row) ? 1 : POPPING.contains(row) ? -1 : 0;
+    }
 
     /** Pushes a float or an integer from memory. */
     static X86Row load(LLT type) {
@@ -60,6 +88,15 @@ final class X87Instructions {
                 code(0, opcode).digit(digit),
                 Set.of(SIDE_EFFECTS),
                 MEMORY);
+    }
+
+    private static X86Row onRegister(String mnemonic, int opcode, OperandInfo register, InstrDesc.Trait... traits) {
+        return row(
+                mnemonic.toUpperCase(Locale.ROOT) + "r",
+                mnemonic,
+                code(0, opcode),
+                EnumSet.of(SIDE_EFFECTS, traits),
+                new X86Row.Field(X86Row.Role.IN_OPCODE, 80, register));
     }
 
     private static X86Row stack(String name, String text, int opcode) {

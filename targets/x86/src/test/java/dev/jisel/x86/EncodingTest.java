@@ -115,7 +115,8 @@ class EncodingTest {
                         field.info().kind() == Kind.JUMP_TABLE
                                 ? assembly.function().addJumpTable(List.of())
                                 : RAX);
-            default -> field.bits() >= 128 ? List.of(XMM.get(1), XMM.get(9)) : GENERAL;
+            default ->
+                field.bits() >= 128 ? List.of(XMM.get(1), XMM.get(9)) : field.bits() == 80 ? X86Registers.FP : GENERAL;
         };
         return choices.stream().map(List::<MachineOperand>of).toList();
     }

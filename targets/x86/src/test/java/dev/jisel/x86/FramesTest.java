@@ -166,6 +166,66 @@ class FramesTest {
             """);
     }
 
+    /** The driver steps through each instruction, unwinds from there, and notes whether the stack pointer has moved. */
+    @ParameterizedTest
+    @MethodSource("dev.jisel.x86.Build#all")
+    void anEarlyReturnNeedsNoFrameAndUnwindsEverywhere(Build build) {
+        build.passes("""
+            define i64 @fibonacci(i64 %n) uwtable {
+            entry:
+              %small = icmp slt i64 %n, 2
+              br i1 %small, label %out, label %loop
+            loop:
+              %left = phi i64 [ %n, %entry ], [ %next, %loop ]
+              %sum = phi i64 [ 0, %entry ], [ %more, %loop ]
+              %less = add i64 %left, -1
+              %part = call i64 @fibonacci(i64 %less)
+              %more = add i64 %sum, %part
+              %next = add i64 %left, -2
+              %again = icmp sgt i64 %next, 1
+              br i1 %again, label %loop, label %out
+            out:
+              %first = phi i64 [ 0, %entry ], [ %more, %loop ]
+              %second = phi i64 [ %n, %entry ], [ %next, %loop ]
+              %result = add i64 %first, %second
+              ret i64 %result
+            }
+            """, "enum { WRAPS = " + (build.optimize() ? 1 : 0) + " };\n" + """
+            #define _GNU_SOURCE
+            #include <execinfo.h>
+            #include <signal.h>
+            #include <stdlib.h>
+            long fibonacci(long);
+            static void *caller;
+            static volatile int stopping;
+            static greg_t atEntry, lowest;
+            static void step(int signal, siginfo_t *info, void *context) {
+              greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+              void *frames[32];
+              if (stopping) registers[REG_EFL] &= ~0x100;
+              int count = backtrace(frames, 32);
+              while (count && frames[count - 1] != caller) count--;
+              if (!count) exit(1);
+              if (registers[REG_RIP] == (greg_t)fibonacci && !atEntry) lowest = atEntry = registers[REG_RSP];
+              if (registers[REG_RSP] < lowest) lowest = registers[REG_RSP];
+            }
+            static __attribute__((noinline)) long stepped(long n) {
+              caller = __builtin_return_address(0);
+              atEntry = lowest = 0;
+              __builtin_ia32_writeeflags_u64(__builtin_ia32_readeflags_u64() | 0x100);
+              volatile long result = fibonacci(n);
+              stopping = 1;
+              stopping = 0;
+              return result;
+            }
+            int main(void) {
+              backtrace(&caller, 1);
+              sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = step, .sa_flags = SA_SIGINFO}, 0);
+              return stepped(6) != 8 || lowest == atEntry || stepped(1) != 1 || (WRAPS && lowest != atEntry);
+            }
+            """);
+    }
+
     @Test
     void callsThatMustNotMergeKeepTheirOwnReturnAddresses() {
         Build.O2.passes("""

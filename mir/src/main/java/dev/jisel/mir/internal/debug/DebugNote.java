@@ -14,9 +14,10 @@ public sealed interface DebugNote {
     /** The instruction also stands for an equal one, which came from the instruction of the IR with this id. */
     record Merged(int instruction) implements DebugNote {}
 
-    /** The prologue has ended, or an epilogue begins. */
+    /** The prologue has ended, at the function's start or behind some of its statements; or an epilogue begins. */
     enum Frame implements DebugNote {
         BUILT,
+        BUILT_LATE,
         LEAVING
     }
 }

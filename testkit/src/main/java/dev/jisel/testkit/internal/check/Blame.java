@@ -25,8 +25,15 @@ import org.jspecify.annotations.Nullable;
  * from there on each later step is proved right, left out or replaced, until the outcome changes.
  */
 final class Blame {
-    private static final List<String> LATE_OPTIMIZATIONS =
-            List.of("defer", "hoist-constants", "fuse", "peephole", "merge-tails", "place-blocks", "copy-dispatch");
+    private static final List<String> LATE_OPTIMIZATIONS = List.of(
+            "defer",
+            "hoist-constants",
+            "fuse",
+            "shrink-wrap",
+            "peephole",
+            "merge-tails",
+            "place-blocks",
+            "copy-dispatch");
     private static final String SELECT = "select";
 
     /** How an object of the harness differs from the probe; null if it does not. */
