@@ -56,7 +56,7 @@ final class Archive {
             for (int at = WHOLE.length(); (thin || whole.startsWith(WHOLE)) && at < bytes.limit(); ) {
                 String name = text(bytes, at, 16).stripTrailing();
                 int size = Integer.parseUnsignedInt(text(bytes, at + 48, 10).strip());
-                boolean table = name.matches("/(/|SYM64/)?");
+                boolean table = name.equals("/") || name.equals("//") || name.equals("/SYM64/");
                 at += HEADER_BYTES;
                 if (name.equals("//")) {
                     longNames = text(bytes, at, size);

@@ -59,20 +59,22 @@ final class CcCommand {
     private int run(List<String> arguments) throws IOException {
         PlainCompile plain = units.keepsIr() ? null : PlainCompile.of(arguments);
         if (plain != null) {
+            String output = plain.output();
+            if (output == null) {
+                return clang.drive(arguments);
+            }
             Clang.Plan done =
                     clang.writeBitcode(plain.arguments(), clang.scratch().name("unit"));
             if (done.status() != 0) {
                 if (!done.jobs().isEmpty()) {
-                    remove(plain.output());
+                    remove(output);
                 }
                 return done.status();
             }
             // A configuration file of clang's may have asked for something else.
             ClangJob job = done.jobs().size() == 1 ? done.jobs().get(0) : null;
             if (job != null && job.words().stream().noneMatch(word -> word.startsWith("-flto"))) {
-                return succeeds(job, plain.output(), () -> units.compileOutput(job, plain.output()))
-                        ? Main.SUCCESS
-                        : Main.BAD_INPUT;
+                return succeeds(job, output, () -> units.compileOutput(job, output)) ? Main.SUCCESS : Main.BAD_INPUT;
             }
         }
         Clang.Plan plan = clang.ask(arguments);

@@ -76,7 +76,9 @@ record Clang(String program, boolean verbose, Caller caller) {
     }
 
     void run(ClangJob job) throws IOException {
-        note(job.toString());
+        if (verbose) {
+            note(job.toString());
+        }
         int status = run(job.words(), Map.of(), null);
         if (status != 0) {
             throw new Failure(status);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ final class LinkJob {
 
     /** A longer command line goes into a response file. */
     private static final int MOST_CHARACTERS = 100_000;
+
+    private static final Pattern DYNAMIC = Pattern.compile("--?(Bdynamic|dy|call_shared)");
+    private static final Pattern STATIC = Pattern.compile("--?(B?static|dn|non_shared)");
+    private static final Pattern WITH_VALUE = Pattern.compile("-[lL]|--?plugin(-opt)?");
+    private static final Pattern FOR_PLUGIN = Pattern.compile("--?plugin(-opt)?=.*");
 
     private final ClangJob job;
     private final Caller caller;
@@ -42,8 +48,8 @@ final class LinkJob {
         boolean dynamic = true;
         for (int i = 1; i < words.size(); i++) {
             String word = words.get(i);
-            dynamic = word.matches("--?(Bdynamic|dy|call_shared)")
-                    || (dynamic && !word.matches("--?(B?static|dn|non_shared)"));
+            dynamic = DYNAMIC.matcher(word).matches()
+                    || (dynamic && !STATIC.matcher(word).matches());
             Path file = words.get(i - 1).equals("-o")
                     ? null
                     : word.startsWith("-l")
@@ -72,17 +78,16 @@ final class LinkJob {
         List<String> words = new ArrayList<>();
         for (int i = 0; i < job.words().size(); i++) {
             String word = job.words().get(i);
-            if (word.matches("-[lL]|--?plugin(-opt)?") && i + 1 < job.words().size()) {
+            if (WITH_VALUE.matcher(word).matches() && i + 1 < job.words().size()) {
                 word += (word.length() > 2 ? "=" : "") + job.words().get(++i);
             }
             if (word.startsWith("-L")) {
                 folders.add(word.substring(2));
             }
-            if (word.matches("--?plugin-opt=(O\\d|mcpu=.*)")) {
-                options.add("-" + word.substring(word.indexOf('=') + 1));
-            }
-            if (!word.matches("--?plugin(-opt)?=.*")) {
+            if (!FOR_PLUGIN.matcher(word).matches()) {
                 words.add(word);
+            } else if (word.matches("--?plugin-opt=(O\\d|mcpu=.*)")) {
+                options.add("-" + word.substring(word.indexOf('=') + 1));
             }
         }
         return words;

@@ -1,6 +1,7 @@
 package dev.jisel.cli.internal;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,19 +11,27 @@ import org.jspecify.annotations.Nullable;
  * another file. Most of a build's commands are such, and they take one start of clang in place of two.
  *
  * @param arguments all but the output
+ * @param output null if the command stops before there is code, so that it is all clang's
  */
-record PlainCompile(List<String> arguments, String output) {
+record PlainCompile(List<String> arguments, @Nullable String output) {
+    private static final List<String> WITHOUT_CODE = List.of("-E", "-M", "-MM", "-fsyntax-only");
+    private static final Pattern QUESTION = Pattern.compile("--version|-v|-dump(machine|version)|--?print-.*");
     private static final Pattern SOURCE = Pattern.compile("[^-@].*\\.(c|cc|cpp|cxx)");
     private static final Pattern WITH_VALUE = Pattern.compile("-([DUIo]|isystem|iquote|include|M[FTQ])");
     private static final Pattern KNOWN = Pattern.compile(
-            "--driver-mode=g\\+\\+|-([cw]|[DUI].+|O\\w?|g(gdb)?\\d?|gdwarf(-\\d)?|W[^,]*|std=.*|pedantic.*|pthread|pipe|MM?D|MP"
-                    + "|m(arch|cpu|tune)=.*|m64|m(no-)?(mmx|s?sse.*|avx.*|aes|pclmul|bmi2?|fma|popcnt|rdrnd)"
+            "--driver-mode=g\\+\\+|-([cwEP]|[DUI].+|O\\w?|g(gdb)?\\d?|gdwarf(-\\d)?|W[^,]*|std=.*|pedantic.*|pthread|pipe|MM?D?|MP|fsyntax-only"
+                    + "|m(arch|cpu|tune)=.*|m64|m(no-)?(mmx|s?sse.*|avx.*|aes|pclmul|bmi2?|fma|f16c|lzcnt|popcnt|rdrnd|sha|crc32|omit-leaf-frame-pointer)"
                     + "|f(no-)?(pi[ce]|PI[CE]|stack-protector.*|stack-clash-protection|cf-protection.*|visibility.*"
                     + "|strict-aliasing|strict-overflow|wrapv|exceptions|rtti|omit-frame-pointer|common|plt|builtin.*"
-                    + "|(function|data)-sections|(file|debug|macro)-prefix-map=.*|(tree-)?vectorize|diagnostics-color.*))");
+                    + "|(function|data)-sections|(file|debug|macro)-prefix-map=.*|(tree-)?vectorize|diagnostics-color.*"
+                    + "|tls-model=.*|(asynchronous-)?unwind-tables|semantic-interposition|math-errno|fast-math|fp-contract=.*"
+                    + "|unroll-loops|(un)?signed-char|freestanding|delete-null-pointer-checks|trivial-auto-var-init=.*))");
 
     /** Null for any other command line. */
     static @Nullable PlainCompile of(List<String> given) {
+        if (given.size() == 1 && QUESTION.matcher(given.get(0)).matches()) {
+            return new PlainCompile(given, null);
+        }
         List<String> arguments = new ArrayList<>();
         List<String> options = new ArrayList<>();
         List<String> sources = new ArrayList<>();
@@ -42,6 +51,9 @@ record PlainCompile(List<String> arguments, String output) {
             } else {
                 return null;
             }
+        }
+        if (!Collections.disjoint(options, WITHOUT_CODE)) {
+            return new PlainCompile(given, null);
         }
         // Unless they are given, the file and the target of the dependencies are named after the output.
         boolean namesAreFree = (!options.contains("-MD") && !options.contains("-MMD"))

@@ -89,17 +89,19 @@ class CcTest {
         work.write("clang", "#!/bin/sh\necho start\nexec clang-22 \"$@\"\n");
         assertThat(run("""
                 chmod +x clang
-                options='-g -O2 -fPIC -ffunction-sections -MD -MT main.o -MF main.d -c main.c'
+                options='-g -O2 -fPIC -ftls-model=local-dynamic -ffunction-sections -MD -MT main.o -MF main.d -c main.c'
                 JISEL_CLANG=./clang ./cc $options
                 mv main.o plain.o
                 mv main.d plain.d
                 ./cc $options -fdollars-in-identifiers
                 cmp main.o plain.o
                 cmp main.d plain.d
+                JISEL_CLANG=./clang ./cc -E main.c -o main.i
+                clang-22 -E main.c | cmp - main.i
                 ./cc -c ./twice.c -o other.o
                 ./cc main.o other.o
                 ./a.out
-                """)).isEqualTo("start\n42\n");
+                """)).isEqualTo("start\nstart\n42\n");
     }
 
     @ParameterizedTest
