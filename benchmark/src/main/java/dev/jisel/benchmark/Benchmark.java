@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Prints jisel's compile time, the speed and size of its code, and how its time grows, each beside llc's. */
+/** Prints jisel's compile time, the speed and size of its code, and how its time and memory grow, each beside llc's. */
 public final class Benchmark {
     private static final Path ROOT =
             Path.of(System.getProperty("jisel.root", ".")).toAbsolutePath().normalize();
@@ -140,22 +140,41 @@ public final class Benchmark {
         return new Code((double) bytes, commands.seconds(program), commands.output(program));
     }
 
+    private interface Meter {
+        double of(List<String> compiler, Path module) throws IOException, InterruptedException;
+    }
+
     private void scaling() throws IOException, InterruptedException {
-        row("\nscaling to " + LARGEST, "llc, s", "llc growth", "gisel, s", "gisel growth", "dag, s", "dag growth");
+        // Ten small functions warm the JVM as one large one does, but only one of them is in memory at a time.
+        scaling("time", "s", 10, this::once);
+        scaling("memory", "MB", 1, (compiler, module) -> commands.megabytes(with(compiler, module, "-o", "out.o")));
+    }
+
+    /** The cost of one large function, and its growth over that of one of the functions that are a tenth as large. */
+    private void scaling(String cost, String unit, int functions, Meter meter)
+            throws IOException, InterruptedException {
+        row(
+                "\n" + cost + " for " + LARGEST,
+                "llc, " + unit,
+                "llc growth",
+                "gisel, " + unit,
+                "gisel growth",
+                "dag, " + unit,
+                "dag growth");
         Path empty = Files.writeString(commands.path("empty.ll"), Shape.CALLS.module(1, 1));
         for (Shape shape : Shape.values()) {
             Path large = Files.writeString(commands.path("large.ll"), shape.module(1, LARGEST));
-            Path tenths = Files.writeString(commands.path("tenths.ll"), shape.module(10, LARGEST / 10));
+            Path small = Files.writeString(commands.path("small.ll"), shape.module(functions, LARGEST / 10));
             List<Object> cells = new ArrayList<>(List.of(shape));
             for (List<String> compiler : List.of(LLC, with(GISEL, "-j1"), with(DAG, "-j1"))) {
-                double start = once(compiler, empty);
-                double seconds = once(compiler, large);
+                double start = meter.of(compiler, empty);
+                double whole = meter.of(compiler, large);
                 Collections.addAll(
                         cells,
-                        seconds,
-                        Double.isInfinite(seconds)
+                        whole,
+                        Double.isInfinite(whole)
                                 ? Double.NaN
-                                : 10 * (seconds - start) / (once(compiler, tenths) - start));
+                                : functions * (whole - start) / (meter.of(compiler, small) - start));
             }
             row(cells.toArray());
         }

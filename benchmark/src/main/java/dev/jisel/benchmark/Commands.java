@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +46,20 @@ final class Commands implements AutoCloseable {
         return least;
     }
 
+    /**
+     * The peak resident size of one run in megabytes; infinite if it passes the limit of time. A JVM starts with a small heap, so
+     * that the size follows what it keeps and not what it may waste.
+     */
+    double megabytes(List<String> command) throws IOException, InterruptedException {
+        List<String> measured = new ArrayList<>(
+                List.of("env", "JISEL_JAVA_OPTS=-Xms8m -Xmn4m", "time", "--format=%M", "--output=kilobytes"));
+        measured.addAll(command);
+        double seconds = once(measured);
+        return Double.isInfinite(seconds)
+                ? seconds
+                : Long.parseLong(Files.readString(path("kilobytes")).strip()) / 1024.0;
+    }
+
     private double once(List<String> command) throws IOException, InterruptedException {
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command)
@@ -53,6 +68,7 @@ final class Commands implements AutoCloseable {
                 .redirectOutput(path("output").toFile())
                 .start();
         if (!process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS)) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly().waitFor();
             return Double.POSITIVE_INFINITY;
         }

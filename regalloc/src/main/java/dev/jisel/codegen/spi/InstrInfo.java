@@ -30,7 +30,7 @@ public interface InstrInfo {
 
     /** The register that the code in a patch point may overwrite at any time. */
     default PhysReg patchScratch() {
-        throw new InputError("stack maps and patch points are not supported on this target");
+        throw new InputError("patch points are not supported on this target");
     }
 
     /** The instructions that call a symbol or a constant address from a patch point. */

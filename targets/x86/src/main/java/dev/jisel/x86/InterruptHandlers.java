@@ -41,7 +41,6 @@ final class InterruptHandlers {
             throw new InputError("'x86_intrcc' is not supported where SSE is on and its registers are not used");
         }
         FrameInfo frame = builder.function().frame();
-        frame.set(FrameInfo.Flag.NO_RED_ZONE);
         if (!builder.function().origin().attributes().has(Attributes.Flag.NAKED)) {
             // The interrupted code may have been copying backwards.
             builder.emit(CLD);

@@ -86,7 +86,8 @@ final class X86Conventions {
                         preserving(subtarget, "x86_intrcc", join(all, List.of(R11))),
                         sysv,
                         HANDLER,
-                        HARDWARE_ARGUMENTS));
+                        HARDWARE_ARGUMENTS,
+                        NO_RED_ZONE));
     }
 
     private static ClobberSet preserving(X86Subtarget subtarget, String name, List<PhysReg> registers) {
