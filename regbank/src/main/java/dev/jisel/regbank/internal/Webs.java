@@ -73,9 +73,10 @@ public final class Webs {
         for (int next = 0; next < web.nodes.size(); next++) {
             MachineInstr instr = web.nodes.get(next).instr;
             for (int i = 0; i < instr.operandCount(); i++) {
+                // An operand without a choice may be the repair of an earlier web, which has no place in the tables.
                 if (instr.operand(i) instanceof VReg value
-                        && values[value.id()] == null
-                        && hasChoice(web.nodes.get(next).mappings, instr, i)) {
+                        && hasChoice(web.nodes.get(next).mappings, instr, i)
+                        && values[value.id()] == null) {
                     add(value, web);
                 }
             }

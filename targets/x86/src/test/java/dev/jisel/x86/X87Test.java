@@ -130,6 +130,22 @@ class X87Test {
     }
 
     @Test
+    void aDoubleThatLivesInAGeneralRegisterIsWidened() {
+        Build.O2.passes("""
+            define x86_fp80 @f(i1 %first, i1 %second, ptr %p, ptr %q) {
+              %a = load double, ptr %p
+              %b = select i1 %first, double %a, double 2.0
+              %c = select i1 %second, double %b, double 3.0
+              store double %c, ptr %q
+              %wide = fpext double %b to x86_fp80
+              ret x86_fp80 %wide
+            }""", """
+            long double f(_Bool, _Bool, double *, double *);
+            int main(void) { double a = 1.5, b; return f(1, 0, &a, &b) != 1.5 || b != 3 || f(0, 1, &a, &b) != 2 || b != 2; }
+            """);
+    }
+
+    @Test
     void aLoopLeavesMemoryAloneUnlessThereIsInlineAssembly() throws CompileException {
         assertThat(loop("")).contains("fmul\t%st(").doesNotContain("(%rsp)");
         assertThat(loop("call void asm sideeffect \"emms\", \"\"()"))
