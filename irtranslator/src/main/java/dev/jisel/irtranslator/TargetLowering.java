@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of IR whose meaning depends on a target's runtime. What a target leaves out is refused by name. */
@@ -123,6 +124,14 @@ public interface TargetLowering {
     /** Stores the lanes whose booleans are true; false, with nothing built, if the target has no instruction for that. */
     default boolean maskedStore(CodeBuilder builder, VReg value, VReg address, VReg mask) {
         return false;
+    }
+
+    /**
+     * Builds the distances between two vectors of 16 unsigned bytes, summed within each half, as {@code <2 x s64>}. Null if the
+     * target has no instruction for that.
+     */
+    default @Nullable BinaryOperator<VReg> sumOfDistances(CodeBuilder builder) {
+        return null;
     }
 
     /** Wraps the address of a callee that {@code nocf_check} exempts from the checks of control flow. */

@@ -19,6 +19,7 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.VReg;
 import dev.jisel.regbank.BankMappings;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +158,11 @@ public abstract class ExtendedMachine implements TargetMachine, TargetLowering {
     @Override
     public boolean maskedStore(CodeBuilder builder, VReg value, VReg address, VReg mask) {
         return base.targetLowering().maskedStore(builder, value, address, mask);
+    }
+
+    @Override
+    public @Nullable BinaryOperator<VReg> sumOfDistances(CodeBuilder builder) {
+        return base.targetLowering().sumOfDistances(builder);
     }
 
     @Override

@@ -43,6 +43,7 @@ final class Calls {
     private final CallLowering lowering;
     private final Stack stack;
     private final Exceptions exceptions;
+    private final Distances distances;
     private final ControlFlow control;
     private final Profiling profiling;
     private final Statepoints statepoints;
@@ -57,6 +58,7 @@ final class Calls {
         this.lowering = values.environment().calls();
         this.stack = stack;
         this.exceptions = exceptions;
+        this.distances = new Distances(body, values);
         this.control = control;
         this.profiling = new Profiling(body.function(), values);
         this.statepoints = new Statepoints(body, values, (call, patch, record) -> lower(call, call, patch, record));
@@ -228,7 +230,7 @@ final class Calls {
             }
             values.environment()
                     .intrinsics()
-                    .translate(function, new IntrinsicCall(instruction, values, exceptions, info()));
+                    .translate(function, new IntrinsicCall(instruction, values, exceptions, distances, info()));
             return false;
         }
         if (callee instanceof Function function && MemoryCalls.compare(instruction, function, attributes, values)) {

@@ -25,7 +25,12 @@ import java.util.List;
 import java.util.Objects;
 
 /** A call of an intrinsic, with all that its translation needs. */
-record IntrinsicCall(Instruction instruction, Values values, Exceptions exceptions, FunctionLoweringInfo function) {
+record IntrinsicCall(
+        Instruction instruction,
+        Values values,
+        Exceptions exceptions,
+        Distances distances,
+        FunctionLoweringInfo function) {
     CodeBuilder builder() {
         return values.builder();
     }

@@ -157,7 +157,7 @@ public final class Intrinsics {
             case "umax" -> direct("I=II", G_UMAX);
             case "scmp" -> threeWay(Condition.SGT);
             case "ucmp" -> threeWay(Condition.UGT);
-            case "abs" -> flagged(G_ABS, G_ABS);
+            case "abs" -> new Rule("I=Ic", Intrinsics::absolute);
             case "ctlz" -> flagged(G_CTLZ, G_CTLZ_ZERO_UNDEF);
             case "cttz" -> flagged(G_CTTZ, G_CTTZ_ZERO_UNDEF);
             case "ctpop" -> direct("I=I", G_CTPOP);
@@ -275,6 +275,11 @@ public final class Intrinsics {
         return new Rule(
                 "I=Ic",
                 call -> call.define(call.builder().unary(call.constant(1) != 0 ? ifSet : ifClear, call.argument(0))));
+    }
+
+    private static void absolute(IntrinsicCall call) {
+        VReg sum = call.distances().sumFor(call.instruction());
+        call.define(sum != null ? sum : call.builder().unary(G_ABS, call.argument(0)));
     }
 
     private static Rule overflow(Opcode opcode) {

@@ -145,6 +145,10 @@ final class VectorBuilder {
 
     private VReg half(int half) {
         int start = half * perHalf;
+        VReg loaded = bits >= 32 && endsInZeros(start) ? narrow.loadAlone(lanes.get(start)) : null;
+        if (loaded != null) {
+            return loaded;
+        }
         List<Half> all = needed(half);
         List<Half> vectors = all.stream().filter(each -> !isScalar(each.source)).toList();
         int[] scalars = IntStream.range(start, start + perHalf)
@@ -153,13 +157,7 @@ final class VectorBuilder {
         int distinct = all.size() - vectors.size();
         LLT lane = lanes.get(0).type();
         boolean insertable = lane.isFloat() ? lane == LLT.F32 && v.has("sse4.1") : bits == 16 || v.has("sse4.1");
-        if (scalars.length == 1
-                && scalars[0] == start
-                && !lane.isFloat()
-                && bits >= 32
-                && vectors.size() == 1
-                && isConstant(vectors.get(0).source)
-                && Long.valueOf(0).equals(lanes.onlyConstant())) {
+        if (scalars.length == 1 && scalars[0] == start && !lane.isFloat() && bits >= 32 && endsInZeros(start)) {
             return inVectorRegister(lanes.get(start));
         }
         if (insertable && distinct > 0 && (distinct > 1 || scalars.length <= 2) && all.size() > 1) {
@@ -172,6 +170,18 @@ final class VectorBuilder {
         return distinct <= 1 || all.size() <= 2 || (distinct == 2 && bits < 32)
                 ? shuffle(start, all)
                 : Objects.requireNonNull(interleave(start, perHalf));
+    }
+
+    /** Whether a half may be zero but for its first lane, and one lane has to be. */
+    private boolean endsInZeros(int start) {
+        boolean needed = false;
+        for (int i = start + 1; i < start + perHalf; i++) {
+            if (!Long.valueOf(0).equals(Lanes.constantBits(lanes.get(i)))) {
+                return false;
+            }
+            needed |= lanes.source(i) != ANY;
+        }
+        return needed;
     }
 
     private VReg insert(VReg vector, VReg lane, int place) {

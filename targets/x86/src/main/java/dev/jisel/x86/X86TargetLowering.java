@@ -20,6 +20,7 @@ import dev.jisel.mir.Symbol;
 import dev.jisel.mir.SymbolRef;
 import dev.jisel.mir.VReg;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Thread-local storage, which lies behind {@code fs}, and the intrinsics of the processor. */
@@ -75,6 +76,13 @@ record X86TargetLowering(X86Subtarget subtarget) implements TargetLowering {
                 Intrinsic.value(X86Patterns.P0, List.of(), (builder, given) -> threadPointer(builder));
             default -> name.startsWith(OWN) ? new X86Intrinsics(subtarget, name.substring(OWN.length())).find() : null;
         };
+    }
+
+    @Override
+    public @Nullable BinaryOperator<VReg> sumOfDistances(CodeBuilder builder) {
+        return subtarget.sse()
+                ? (one, other) -> builder.compute(PackedInstructions.get("psadbw"), LLT.vector(2, LLT.S64), one, other)
+                : null;
     }
 
     /** The row for a masked access to a vector that fills a register; null if there is none. */

@@ -4,11 +4,9 @@ import static dev.jisel.isel.Shapes.*;
 import static dev.jisel.mir.LLT.*;
 import static dev.jisel.mir.Opcode.*;
 import static dev.jisel.x86.SseInstructions.FROM_XMM;
-import static dev.jisel.x86.SseInstructions.MOVS_RM;
 import static dev.jisel.x86.SseInstructions.MOVUPS_MR;
 import static dev.jisel.x86.SseInstructions.MOVUPS_RM;
 
-import dev.jisel.isel.Lanes;
 import dev.jisel.isel.PatternTable;
 import dev.jisel.isel.Selection;
 import dev.jisel.isel.Shape;
@@ -30,13 +28,6 @@ final class X86VectorPatterns {
             table.select(load(type, address)).as(MOVUPS_RM.at(type.bits()), M);
             table.select(store(type, any(A), address)).as(MOVUPS_MR.at(type.bits()), M, A);
         }
-        table.select(op(
-                        G_BUILD_VECTOR,
-                        vector(2, S64),
-                        load(S64, address),
-                        (high, s) -> Long.valueOf(0).equals(Lanes.constantBits((VReg) high))
-                                || s.decline(high, "is not", "zero")))
-                .as(MOVS_RM.at(64), M);
         table.select(op(G_BUILD_VECTOR))
                 .by(s -> s.alias(s.result(), new VectorBuilder(new X86Vectors(s, subtarget)).build()));
         table.select(op(G_UNMERGE_VALUES)).by(s -> takeApart(new X86Vectors(s, subtarget, 128)));

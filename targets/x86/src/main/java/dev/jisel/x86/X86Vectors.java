@@ -11,12 +11,16 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Emits instructions on vectors of one width, by their mnemonics.  */
 record X86Vectors(Selection s, X86Subtarget subtarget, int bits) {
     private static final X86Addresses ADDRESS = new X86Addresses();
+    private static final int FARTHEST_LOAD = 6;
+    private static final Set<Opcode> KEEP_LOW_BITS =
+            Set.of(Opcode.COPY, Opcode.G_UNMERGE_VALUES, Opcode.G_BUILD_VECTOR);
 
     /** For the width of the root's result. */
     X86Vectors(Selection s, X86Subtarget subtarget) {
@@ -87,6 +91,36 @@ record X86Vectors(Selection s, X86Subtarget subtarget, int bits) {
                                 || source.access().alignment() >= 16))
                 ? source
                 : null;
+    }
+
+    /** Loads a lane, which clears the rest of the register; null if it is not the whole of a load that serves it alone. */
+    @Nullable
+    VReg loadAlone(VReg lane) {
+        int width = lane.type().bits();
+        VReg value = lane;
+        for (int step = 0; step < FARTHEST_LOAD && value.type().bits() >= width; step++) {
+            Operation source = value.definition();
+            if (source == null || source.operand(0) != value || !hasOneUse(source)) {
+                return null;
+            }
+            if (source.opcode() == Opcode.G_LOAD && source.access().bytes() * 8 == width && s.canFold(source)) {
+                ADDRESS.matches(source.operand(1), s);
+                return s.compute(SseInstructions.MOVS_RM.at(width), X86Addresses.captured(s, 0));
+            }
+            if (!KEEP_LOW_BITS.contains(source.opcode()) || !(source.use(0) instanceof VReg whole)) {
+                return null;
+            }
+            value = whole;
+        }
+        return null;
+    }
+
+    private static boolean hasOneUse(Operation source) {
+        int uses = 0;
+        for (int i = 0; i < source.defCount(); i++) {
+            uses += source.reg(i).useCount();
+        }
+        return uses == 1;
     }
 
     /** The lanes of the first where those of the mask are all ones, and else those of the second. */

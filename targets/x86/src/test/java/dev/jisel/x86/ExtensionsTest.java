@@ -7,6 +7,7 @@ import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Selector;
 import dev.jisel.testkit.Workspace;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -95,6 +96,41 @@ class ExtensionsTest {
                 Build.DAG.with(Build.V3),
                 Build.O0.with("+avx"),
                 Build.O2.with(Build.V2));
+    }
+
+    /** The sum passes through a phi and an addition. It must stay in its lanes if one of them is read. */
+    @Test
+    void distancesThatAreOnlyAddedUpAreSummedAtOnce() {
+        String code = """
+            %x = zext T %a to W; %y = zext T %b to W; %z = zext T %c to W; br label %loop
+            loop:; %n = phi i32 [0, %0], [%m, %loop]; %old = phi W [%z, %0], [%new, %loop]
+            %d = sub W %x, %y; %e = call W @llvm.abs(W %d, i1 false); %new = add W %old, %e
+            %m = add i32 %n, 1; %more = icmp ult i32 %m, 3; br i1 %more, label %loop, label %out
+            out:; %sum = call E @llvm.vector.reduce.add(W %new); %lane = extractelement W READ, i32 1
+            %both = xor E %sum, %lane; %all = bitcast E %both to <B x i8>
+            %r = shufflevector <B x i8> %all, <B x i8> poison, <N x i32> MASK""";
+        List<String> functions = new ArrayList<>();
+        for (int lanes : new int[] {2, 4, 8, 12, 16, 48}) {
+            for (int bits : new int[] {16, 24, 32, 64}) {
+                for (String read : List.of("%z", "%old")) {
+                    String mask = String.join(", ", Collections.nCopies(lanes / 2, "i32 0, i32 1"));
+                    String function = function(
+                            "f" + functions.size(),
+                            "<" + lanes + " x i8>",
+                            code.replace("READ", read)
+                                    .replace("MASK", "<" + mask + ">")
+                                    .replace("W", "<N x E>")
+                                    .replace("N", "" + lanes)
+                                    .replace("B", "" + bits / 8)
+                                    .replace("E", "i" + bits));
+                    functions.add(function);
+                    assertThat(Build.O2.assembly(function).contains("psadbw"))
+                            .as(function)
+                            .isEqualTo(read.equals("%z") && bits != 24 && lanes != 2 && lanes != 12);
+                }
+            }
+        }
+        agreeWithLlc(functions, Build.O2, Build.DAG, Build.O2.with(Build.V3), Build.DAG.with(Build.V3));
     }
 
     @Test
