@@ -14,6 +14,7 @@ public final class Function extends GlobalValue {
     private final CallAttributes attributes;
     private final Set<String> addressTakenBlocks = new LinkedHashSet<>();
     private @Nullable Supplier<FunctionBody> bodyReader;
+    private int bodyBytes;
     private @Nullable Constant personality;
     private @Nullable String collector;
     private List<Integer> sanitizerWords = List.of();
@@ -69,7 +70,17 @@ public final class Function extends GlobalValue {
     }
 
     public void setBodyReader(Supplier<FunctionBody> bodyReader) {
+        setBodyReader(bodyReader, 0);
+    }
+
+    public void setBodyReader(Supplier<FunctionBody> bodyReader, int bodyBytes) {
         this.bodyReader = bodyReader;
+        this.bodyBytes = bodyBytes;
+    }
+
+    /** How much of the input the body takes, as a measure of the work on it; 0 if that is not known. */
+    public int bodyBytes() {
+        return bodyBytes;
     }
 
     /**

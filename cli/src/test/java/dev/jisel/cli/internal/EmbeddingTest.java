@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -49,6 +50,25 @@ class EmbeddingTest {
         assertThat(jisel.machine(modules.get(0))).isSameAs(first);
         modules.forEach(jisel::machine);
         assertThat(jisel.machine(modules.get(0))).isNotSameAs(first);
+    }
+
+    @Test
+    void aLargeFunctionStartsFirstAndYetTheEarliestFailureCounts() {
+        String ir = IntStream.range(0, 500)
+                        .mapToObj(i -> "define void @f" + i + "() { ret void }")
+                        .collect(Collectors.joining())
+                + "define i8 @small() { ret i8 %early }"
+                + "define i8 @large() {" + " fence seq_cst".repeat(200) + " ret i8 %late }";
+        List<String> failed = new CopyOnWriteArrayList<>();
+        Jisel jisel = new Jisel(OPTIONS.withThreads(2).withListener(new StageListener() {
+            @Override
+            public boolean failed(Function function, Throwable failure) {
+                failed.add(function.name());
+                return false;
+            }
+        }));
+        assertThatThrownBy(() -> jisel.compile("a.ll", ir)).hasMessageContaining("%early");
+        assertThat(failed).containsExactlyInAnyOrder("large", "small");
     }
 
     @ParameterizedTest

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the functions of a module in parallel, and writes them in the module's order. */
 public final class ModuleCompiler {
+    /** A function is large from this part of one thread's work on. */
+    private static final int LARGE_PART = 8;
+
     private final IRModule module;
     private final Subtargets subtargets;
     private final CompileOptions options;
@@ -45,7 +48,12 @@ public final class ModuleCompiler {
     private final List<Function> functions = new ArrayList<>();
     private final ModuleWriter.@Nullable Prepared[] results;
     private final @Nullable Throwable[] failures;
+    private final int[] order;
     private final AtomicInteger next = new AtomicInteger();
+
+    /** No function from this index on is started any more. */
+    private final AtomicInteger end;
+
     private @Nullable Consumer<MachineFunction> observer;
 
     public ModuleCompiler(IRModule module, @Nullable MirParser mir, Subtargets subtargets, CompileOptions options) {
@@ -65,6 +73,27 @@ public final class ModuleCompiler {
         this.threads = Math.min(options.threads(), functions.size());
         this.results = new ModuleWriter.Prepared[functions.size()];
         this.failures = new Throwable[functions.size()];
+        this.end = new AtomicInteger(functions.size());
+        this.order = order();
+    }
+
+    /** The module's order, but that a function which would keep one thread busy after the others goes first. */
+    private int[] order() {
+        long total = 0;
+        for (Function function : functions) {
+            total += function.bodyBytes();
+        }
+        long large = threads > 1 ? total / threads / LARGE_PART : total;
+        int[] order = new int[functions.size()];
+        int turn = 0;
+        for (boolean isLarge : new boolean[] {true, false}) {
+            for (int i = 0; i < order.length; i++) {
+                if ((functions.get(i).bodyBytes() > large) == isLarge) {
+                    order[turn++] = i;
+                }
+            }
+        }
+        return order;
     }
 
     /** The module's own layout, since its front end has computed offsets by it; else the target's. */
@@ -104,7 +133,8 @@ public final class ModuleCompiler {
         }
         Interruption.check();
         long start = System.nanoTime();
-        // Functions are taken in order, so the first failure is the same for any number of threads.
+        // All functions in front of one that fails are compiled, so the first failure is the same for any number of
+        // threads.
         for (int i = 0; i < results.length; i++) {
             Interruption.check();
             try {
@@ -202,7 +232,11 @@ public final class ModuleCompiler {
     }
 
     private void work() {
-        for (int i = next.getAndIncrement(); i < results.length; i = next.getAndIncrement()) {
+        for (int turn = next.getAndIncrement(); turn < order.length; turn = next.getAndIncrement()) {
+            int i = order[turn];
+            if (i >= end.get()) {
+                continue;
+            }
             try {
                 Interruption.check();
                 long start = System.nanoTime();
@@ -210,11 +244,11 @@ public final class ModuleCompiler {
                 options.listener().compiled(functions.get(i), System.nanoTime() - start);
             } catch (CancellationException interrupted) {
                 failures[i] = interrupted;
-                next.set(results.length);
+                next.set(order.length);
             } catch (RuntimeException | Error failure) {
                 failures[i] = failure;
                 if (!options.listener().failed(functions.get(i), failure)) {
-                    next.set(results.length);
+                    end.accumulateAndGet(i, Math::min);
                 }
             }
         }

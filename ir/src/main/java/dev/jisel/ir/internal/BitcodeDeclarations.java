@@ -190,7 +190,7 @@ final class BitcodeDeclarations {
         Function function = (Function) builder.create(global, attributes.function());
         if (body != null) {
             module.bodies.put(function, body);
-            function.setBodyReader(new BitcodeFunction.Reader(module, function));
+            function.setBodyReader(new BitcodeFunction.Reader(module, function), body.end() - body.start());
         }
         return function;
     }

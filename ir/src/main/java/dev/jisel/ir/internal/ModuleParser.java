@@ -141,7 +141,7 @@ public final class ModuleParser {
         GlobalValue global = builder.create(declaration, attributes.function());
         if (global instanceof Function function && declaration.isDefinition()) {
             BodyReader reader = new BodyReader(module, function, declaration);
-            function.setBodyReader(reader);
+            function.setBodyReader(reader, declaration.bodyEnd - declaration.bodyAt);
             bodies.put(function, reader);
         }
         module.globals.put(declaration.name, global);
