@@ -1,5 +1,6 @@
-# The launcher reads this file for "jisel cc". It lets a resident compiler do the work, and starts one if there is none.
-# It returns only if a plain process has to do the work, or the rest of it; $resume then has an option for that process.
+# The launcher reads this file for "jisel cc" and "jisel compile --resident". It lets a resident compiler do the work, and
+# starts one if there is none. It returns only if a plain process has to do the work, or the rest of it; $resume may then
+# have an option for that process.
 #
 # The classes Resident and ShellCaller are the other side. Descriptor 9 of a resident is a pipe that nothing is
 # written to, so whoever reads it learns of the resident's end. These functions use the descriptors from 5 up.
@@ -95,11 +96,13 @@ ask_resident() {
     watcher=$!
     exec 9<&- 6<>"$scratch/statuses"
     printf '%s\n' "$scratch" 1<>"$home/$generation.requests"
-    while read -r step <&7 && [ "$step" != gone ]; do
+    declined=
+    while [ -z "$declined" ] && read -r step <&7 && [ "$step" != gone ]; do
       . "$scratch/$step"
     done
     exec 5<&- 6>&- 7>&-
-    resume=-Djisel.resume=$scratch
+    # "compile" runs no program, so it has nothing to go on from.
+    if [ "$1" = compile ]; then clean_up; else resume=-Djisel.resume=$scratch; fi
   else
     clean_up
   fi

@@ -106,6 +106,11 @@ final class Arguments {
         return line.getArgList();
     }
 
+    /** Whether a list of the target's processors and features is wanted in place of the work. */
+    boolean asksForProcessors() {
+        return values(Flag.CPU).contains("help") || values(Flag.FEATURES).contains("help");
+    }
+
     boolean has(Flag flag) {
         return line.hasOption(flag.spelling);
     }

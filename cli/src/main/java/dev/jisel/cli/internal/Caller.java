@@ -1,29 +1,18 @@
 package dev.jisel.cli.internal;
 
-import dev.jisel.codegen.CompileOptions;
-import dev.jisel.codegen.Jisel;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The process that was given a {@code jisel cc} command: this one, or a shell that the {@link Resident} serves. */
-interface Caller {
-    Terminal terminal();
-
+interface Caller extends Workplace {
     Scratch scratch();
 
     /** The value of an environment variable, or an empty text. */
     String variable(String name);
 
     boolean showsColors();
-
-    /** Where this process finds a file that the caller names. */
-    Path locate(Path file);
-
-    /** A compiler with these options. Equal keys stand for equal options. */
-    Jisel compiler(List<Object> key, CompileOptions options);
 
     /**
      * Runs a program in the caller's folder and on its streams, and returns the status.
@@ -33,9 +22,6 @@ interface Caller {
      * @throws Missing if there is no such program
      */
     int run(List<String> words, Map<String, String> variables, @Nullable String errors) throws IOException;
-
-    /** Writes a file as {@link OutputFile} does. */
-    void write(String name, byte[] bytes) throws IOException;
 
     /** Whether a resident has got further than this with the same command, so that the files are as they should be. */
     default boolean isCatchingUp() {

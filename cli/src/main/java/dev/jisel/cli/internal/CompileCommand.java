@@ -6,11 +6,13 @@ import dev.jisel.codegen.Compilation;
 import dev.jisel.codegen.CompileException;
 import dev.jisel.codegen.CompileOptions;
 import dev.jisel.codegen.Jisel;
+import dev.jisel.ir.InputError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code jisel compile}: finds each input's output, and compiles one file after the other. */
 final class CompileCommand {
+    /** The options that make up a compiler which commands can share. */
+    private static final Set<Flag> SHARED = EnumSet.range(Flag.FILETYPE, Flag.RUN_PASS);
+
     private final Arguments given;
+    private final Workplace place;
     private final Terminal terminal;
     private final CompileOptions options;
     private final StageReport report;
@@ -27,9 +33,10 @@ final class CompileCommand {
     private final boolean stackTrace;
     private final boolean discard;
 
-    CompileCommand(Arguments given, Terminal terminal) throws UsageError {
+    CompileCommand(Arguments given, Workplace place) throws UsageError {
         this.given = given;
-        this.terminal = terminal;
+        this.place = place;
+        this.terminal = place.terminal();
         this.stackTrace = given.isSet(Flag.STACK_TRACE);
         this.discard = given.value(Flag.FILETYPE, "").equals("null");
         boolean printsAll = given.isSet(Flag.PRINT_AFTER_ALL);
@@ -49,14 +56,44 @@ final class CompileCommand {
         this.options = !prints && traced.isEmpty() ? chosen : chosen.withThreads(1);
     }
 
+    /**
+     * Runs the words that follow {@code compile} for another process, and returns the status. Null, with nothing done, unless they
+     * are right, name one regular file, and ask for no more than its output.
+     */
+    static @Nullable Integer runFor(Workplace place, List<String> words) {
+        Set<Flag> known = EnumSet.of(Flag.OUTPUT, Flag.STACK_TRACE);
+        known.addAll(SHARED);
+        try {
+            Arguments given = new Arguments(words, known);
+            CompileCommand command = new CompileCommand(given, place);
+            return given.files().size() == 1
+                            && !given.asksForProcessors()
+                            && command.input(given.files().get(0)).hasNeighbours()
+                            && Files.isRegularFile(
+                                    place.locate(Path.of(given.files().get(0))))
+                    ? command.run()
+                    : null;
+        } catch (UsageError | InputError wrong) {
+            return null;
+        }
+    }
+
+    private InputFile input(String path) {
+        return new InputFile(path, place.locate(Path.of("")));
+    }
+
     int run() throws UsageError {
         List<String> inputs = given.files();
         List<String> outputs = outputs(inputs);
 
-        Jisel jisel = new Jisel(options);
+        List<Object> key = new ArrayList<>();
+        for (Flag flag : SHARED) {
+            key.add(given.values(flag));
+        }
+        Jisel jisel = place.compiler(key, options);
         int status = Main.SUCCESS;
         for (int i = 0; i < inputs.size(); i++) {
-            status = Math.max(status, compile(jisel, new InputFile(inputs.get(i)), outputs.get(i)));
+            status = Math.max(status, compile(jisel, input(inputs.get(i)), outputs.get(i)));
         }
         if (given.isSet(Flag.TIME_PASSES)) {
             report.printTimes();
@@ -86,7 +123,7 @@ final class CompileCommand {
             if (!discard && other != null) {
                 throw new UsageError(other + " and " + input + " would both be written to " + output);
             }
-            if (!discard && new InputFile(input).isOverwrittenBy(output)) {
+            if (!discard && input(input).isOverwrittenBy(output)) {
                 throw new UsageError("the output " + output + " would overwrite the input");
             }
             outputs.add(output);
@@ -95,7 +132,7 @@ final class CompileCommand {
     }
 
     private String defaultOutput(String input, String folder) {
-        if (input.equals(STANDARD_STREAM) || (folder.isEmpty() && !OutputFile.fitsBeside(input))) {
+        if (input.equals(STANDARD_STREAM) || (folder.isEmpty() && !input(input).hasNeighbours())) {
             return STANDARD_STREAM;
         }
         int name = input.lastIndexOf('/') + 1;
@@ -145,6 +182,6 @@ final class CompileCommand {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
-        OutputFile.write(output, bytes);
+        place.write(output, bytes);
     }
 }

@@ -1,7 +1,5 @@
 package dev.jisel.cli.internal;
 
-import dev.jisel.codegen.CompileOptions;
-import dev.jisel.codegen.Jisel;
 import java.io.File;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -69,16 +67,6 @@ final class LocalCaller implements Caller, AutoCloseable {
     @Override
     public boolean showsColors() {
         return Boolean.getBoolean("jisel.colors");
-    }
-
-    @Override
-    public Path locate(Path file) {
-        return file;
-    }
-
-    @Override
-    public Jisel compiler(List<Object> key, CompileOptions options) {
-        return new Jisel(options);
     }
 
     @Override

@@ -81,13 +81,12 @@ public final class Main {
                 terminal.print(given.isSet(Flag.HELP) ? Help.of(command) : Help.version());
                 return SUCCESS;
             }
-            if (given.values(Flag.CPU).contains("help")
-                    || given.values(Flag.FEATURES).contains("help")) {
+            if (given.asksForProcessors()) {
                 terminal.print(Help.of(new Jisel(Settings.of(given)).target()));
                 return SUCCESS;
             }
             return switch (command) {
-                case COMPILE -> new CompileCommand(given, terminal).run();
+                case COMPILE -> new CompileCommand(given, () -> terminal).run();
                 case CC, CXX -> throw new UsageError("--plugin does not go with " + command);
                 case RUN_PROGRAM -> RunCommand.run(given, terminal);
                 case COMPARE ->

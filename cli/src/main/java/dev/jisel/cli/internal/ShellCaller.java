@@ -58,15 +58,19 @@ final class ShellCaller implements Caller {
         this.arguments = words.subList(words.indexOf("") + 1, words.size() - 1);
     }
 
-    /** Carries the command out, and ends the shell. */
+    /** Carries the command out and ends the shell, or leaves a {@code compile} to a plain process. */
     void serve() throws IOException {
-        int status;
+        Integer status;
         try {
-            status = CcCommand.run(Command.of(arguments), arguments.subList(1, arguments.size()), this);
+            Command command = Command.of(arguments);
+            List<String> words = arguments.subList(1, arguments.size());
+            status = command.wrapsClang()
+                    ? Integer.valueOf(CcCommand.run(command, words, this))
+                    : CompileCommand.runFor(this, words);
         } catch (UsageError | RuntimeException bug) {
             status = Main.reportBug("jisel", bug, false, terminal);
         }
-        send("finish " + status);
+        send(status == null ? "declined=true" : "finish " + status);
     }
 
     /** Hands the statuses on, and returns when the shell has gone. */

@@ -140,6 +140,31 @@ class ResidentTest {
                         "640\n42\n1\n1 1\njisel: error: in JISEL_FLAGS: unknown option '-bogus'\nremoved\n1 resident\n");
     }
 
+    @Test
+    void compileUsesTheResidentOnRequestAndWhereItCan() {
+        assertThat(run("""
+                compile() { "$WORK/bin/jisel" compile "$@"; }
+                mkdir a_folder
+                cd a_folder
+                umask 027
+                echo 'define i8 @f() { ret i8 7 }' >good.ll
+                echo 'define i8 @f() { ret i8 %x }' >bad.ll
+                compile --resident good.ll
+                compile --resident -filetype=obj -mtriple=riscv64 good.ll -o /dev/stdout >rv.o
+                compile bad.ll -resident 2>&1 | cut -d: -f1-4 | head -n 1
+                stat -c %a good.s
+                (cd ..; started)
+                compile --resident - <good.ll | grep -c '^f:'
+                compile --resident /dev/stdin <good.ll | grep -c '^f:'
+                compile --resident good.ll -o good.ll 2>/dev/null || echo $?
+                compile --resident good.ll -time-passes -o - 2>&1 | grep -c total
+                compile good.ll -o - | cmp - good.s
+                compile -filetype=obj -mtriple=riscv64 good.ll -o - | cmp - rv.o
+                cd ..
+                started
+                """)).isEqualTo("bad.ll:1:25: error\n640\n1 resident\n1\n1\n2\n1\n6 plain 1 resident\n");
+    }
+
     /** The sources come through pipes, so a job that ran twice would find nothing. */
     @Test
     void sixteenJobsGoOnWhereAKilledResidentHasLeftThem() {
