@@ -167,14 +167,18 @@ public final class Benchmark {
             Path small = Files.writeString(commands.path("small.ll"), shape.module(functions, LARGEST / 10));
             List<Object> cells = new ArrayList<>(List.of(shape));
             for (List<String> compiler : List.of(LLC, with(GISEL, "-j1"), with(DAG, "-j1"))) {
-                double start = meter.of(compiler, empty);
-                double whole = meter.of(compiler, large);
-                Collections.addAll(
-                        cells,
-                        whole,
-                        Double.isInfinite(whole)
-                                ? Double.NaN
-                                : functions * (whole - start) / (meter.of(compiler, small) - start));
+                try {
+                    double start = meter.of(compiler, empty);
+                    double whole = meter.of(compiler, large);
+                    double part = Double.isInfinite(whole) ? Double.NaN : meter.of(compiler, small);
+                    Collections.addAll(cells, whole, functions * (whole - start) / (part - start));
+                } catch (Commands.Failure failure) {
+                    // llc overflows its stack on some shapes.
+                    if (!compiler.equals(LLC)) {
+                        throw failure;
+                    }
+                    Collections.addAll(cells, "fails", Double.NaN);
+                }
             }
             row(cells.toArray());
         }

@@ -14,6 +14,15 @@ import java.util.stream.Stream;
 final class Commands implements AutoCloseable {
     static final int LIMIT_SECONDS = 30;
     private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
+    /** A command has ended with another status than 0. */
+    static final class Failure extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Failure(String message) {
+            super(message);
+        }
+    }
+
     private final Path folder;
 
     Commands() throws IOException {
@@ -74,7 +83,7 @@ final class Commands implements AutoCloseable {
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         if (process.exitValue() != 0) {
-            throw new IOException(String.join(" ", command) + " failed:\n"
+            throw new Failure(String.join(" ", command) + " failed:\n"
                     + Files.readString(path("output"), StandardCharsets.ISO_8859_1));
         }
         return seconds;
