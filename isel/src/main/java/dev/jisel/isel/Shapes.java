@@ -7,8 +7,8 @@ import dev.jisel.mir.MachineOperand;
 import dev.jisel.mir.Opcode;
 import dev.jisel.mir.Operation;
 import dev.jisel.mir.VReg;
+import java.util.Collections;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +82,9 @@ public final class Shapes {
 
     /** The predicate of a comparison, if it is one of these. */
     public static Shape condition(Condition... conditions) {
-        return new OneOf(EnumSet.copyOf(List.of(conditions)));
+        Set<Condition> set = EnumSet.noneOf(Condition.class);
+        Collections.addAll(set, conditions);
+        return new OneOf(set);
     }
 
     /** The very register that an earlier part of the pattern captured. */
